@@ -1,0 +1,1 @@
+"""Grades the elastic collisions assignment."""

@@ -1,0 +1,13 @@
+"""The ways a command can fail, and the exit status of each."""
+
+
+class UsageError(Exception):
+    """A wrong call, config or path. Its text is one line that names the cause. Exit status 2."""
+
+
+class GraderFault(Exception):
+    """The grader itself failed, so no score is given. Exit status 3."""
+
+
+class Refused(Exception):
+    """A submission that cannot be read, or is past a limit. It scores 0, and its text says why."""

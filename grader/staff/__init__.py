@@ -1,0 +1,1 @@
+"""What students never get: the answer key, the audit, class grading and the builds."""
