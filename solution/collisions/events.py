@@ -140,7 +140,7 @@ def _diff(u: Vector, v: Vector) -> Vector:
 
 def _dot(u: Vector, v: Vector) -> float:
     """Return the dot product of u and v."""
-    return sum(map(mul, u, v))
+    return math.fsum(map(mul, u, v))
 
 
 def _add_scaled(u: Vector, v: Vector, scale: float) -> Vector:
