@@ -56,9 +56,9 @@ def simulate(particles: list[Particle], box: Vector, duration: float) -> tuple[l
 
     The box runs from 0 to each of its extents. The particles start inside it and apart.
     """
-    timetable = _Timetable(particles, box)
+    timetable = _Timetable(particles, box, duration)
     collisions = 0
-    for now, flights, wall in timetable.events_before(duration):
+    for now, flights, wall in timetable.events():
         met = [flight.at(now) for flight in flights]
         if len(met) == 2:
             velocities = list(bounce(*met))
@@ -81,6 +81,7 @@ class _Flight:
     index: int
     particle: Particle  # as it was at the start
     start: float
+    middle: Vector  # halfway along the stride
     over: bool = False
 
     def at(self, time: float) -> Particle:
@@ -93,14 +94,16 @@ class _Flight:
 class _Timetable:
     """The current flight of every particle, and a priority queue of the events that may end them.
 
-    No flight is longer than one stride, so two flights that start far apart cannot meet and need no
-    prediction. Any stride gives the same motion; a fraction of the particles' spacing is the quickest.
+    No flight is longer than one stride, so two flights that lie far apart cannot meet and need no
+    prediction. Any stride gives the same motion; one near the spacing of the particles is quick.
     """
 
-    def __init__(self, particles: list[Particle], box: Vector) -> None:
+    def __init__(self, particles: list[Particle], box: Vector, end: float) -> None:
         """Launch every particle at time 0."""
         self.box = box
-        self.stride = max(box) / (1 + 2 * len(particles) ** (1 / len(box)))
+        self.end = end
+        self.stride = max(box) / (len(particles) ** (1 / len(box)) + 1)
+        self.reach = self.stride + 2 * max((particle.radius for particle in particles), default=0)
         self.flights: dict[int, _Flight] = {}
         self.queue: list[tuple[float, int, list[_Flight], int | None]] = []
         self.tickets = itertools.count()  # settles ties in the queue
@@ -109,25 +112,26 @@ class _Timetable:
 
     def launch(self, index: int, particle: Particle, now: float) -> None:
         """Start a new flight, and predict everything that could end it."""
-        flight = self.flights[index] = _Flight(index, particle, now)
         speed = math.hypot(*particle.velocity)
-        if speed:
-            self.expect(now + self.stride / speed, [flight])
+        lasts = self.stride / speed if speed else self.end
+        middle = _add_scaled(particle.position, particle.velocity, lasts / 2)
+        flight = _Flight(index, particle, now, middle)
+        self.expect(now + lasts, [flight])
         for axis in range(len(self.box)):
             self.expect(now + time_to_wall(particle, self.box, axis), [flight], axis)
-        here, reach = particle.position, particle.radius + 2 * self.stride
         for other in self.flights.values():
-            if math.dist(here, other.particle.position) < reach + other.particle.radius:
+            if math.dist(middle, other.middle) < self.reach and not other.over:
                 self.expect(now + time_to_particle(particle, other.at(now)), [flight, other])
+        self.flights[index] = flight
 
     def expect(self, time: float, flights: list[_Flight], wall: int | None = None) -> None:
-        """Queue an event, unless it never happens."""
-        if time < math.inf:
+        """Queue an event, unless it comes too late to matter."""
+        if time < self.end:
             heapq.heappush(self.queue, (time, next(self.tickets), flights, wall))
 
-    def events_before(self, end: float) -> Iterator[tuple[float, list[_Flight], int | None]]:
+    def events(self) -> Iterator[tuple[float, list[_Flight], int | None]]:
         """Yield events in order of time, skipping those that an earlier event has made untrue."""
-        while self.queue and self.queue[0][0] < end:
+        while self.queue:
             time, _, flights, wall = heapq.heappop(self.queue)
             if not any(flight.over for flight in flights):
                 yield time, flights, wall
@@ -145,4 +149,4 @@ def _dot(u: Vector, v: Vector) -> float:
 
 def _add_scaled(u: Vector, v: Vector, scale: float) -> Vector:
     """Return u plus scale times v."""
-    return tuple([x + scale * y for x, y in zip(u, v, strict=True)])
+    return tuple([x + scale * v[axis] for axis, x in enumerate(u)])
