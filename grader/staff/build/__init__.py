@@ -1,0 +1,1 @@
+"""What `grader build` makes."""
