@@ -1,0 +1,1 @@
+"""`grader class`: from a platform's bulk download to feedback pages and a filled gradebook."""

@@ -1,0 +1,205 @@
+"""Reading, matching and filling gradebook exports. tests/test_class.py does it through the command."""
+
+import csv
+import io
+from decimal import Decimal
+
+import invented_class as invented
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from invented_class import (
+    ADA,
+    BEN,
+    GRADE,
+    GRADEBOOKS,
+    NAMESAKE,
+    Person,
+    download,
+    gradebook,
+    save,
+    save_table,
+)
+
+from grader.errors import UsageError
+from grader.staff.classroom.downloads import read_download
+from grader.staff.classroom.gradebook import read_gradebook
+from grader.staff.classroom.matching import match, offer_links, read_links
+
+seeded = settings(derandomize=True, max_examples=25, deadline=None, database=None)
+CANVAS = "Student,ID,Section,{}\nPoints Possible,,,{}\nAda Quill,1,A,{}\n"
+
+
+@pytest.fixture(scope="module")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("gradebooks") / "export.csv"
+
+
+def read(path, text, *options):
+    path.write_bytes(text.encode() if isinstance(text, str) else text)
+    return read_gradebook(path, *options)
+
+
+def filled(book, score=97, overwrite=False):
+    """Fill the first student's cell, and return it."""
+    book.fill(book.rows[0], score, 100, overwrite)
+    return book.rows[0].cells[book.column.index]
+
+
+@pytest.mark.parametrize("platform", GRADEBOOKS)
+@seeded
+@given(
+    names=st.lists(st.text('aé李 ,;\t"\n\r=0', max_size=8), min_size=1, max_size=4),
+    score=st.integers(0, 100),
+    delimiter=st.sampled_from(",;\t"),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig"]),
+    case=st.sampled_from([str, str.upper, str.lower]),
+    above=st.sampled_from([[], [[]], [["Grades, spring"], ["", ""]]]),
+)
+def test_however_it_was_saved_one_cell_changes(
+    scratch, platform, names, score, delimiter, encoding, case, above
+):
+    people = [Person(n, name, f"u{n}") for n, name in enumerate(names)]
+    header, *rows = GRADEBOOKS[platform](people)
+    if delimiter == ";":
+        rows = [[{"20.00": "20,00", "71.50": "71,50"}.get(cell, cell) for cell in row] for row in rows]
+    table = [*above, [*map(case, header)], *rows, [], [""] * len(header)]
+    book = read_gradebook(save_table(scratch, table, encoding, delimiter=delimiter))
+    assert (book.platform, len(book.rows)) == (platform, len(people))
+    filled(book, score)
+    rows[2 * (platform == "canvas")][GRADE] = f"{score / 5:.2f}".replace(
+        ".", "," if delimiter == ";" else "."
+    )
+    text = book.sheet.text().removeprefix("\ufeff")
+    assert list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)) == table
+
+
+@seeded
+@given(
+    text=st.text('Student,ID;\t"\n (1)Points Possible0.', max_size=60), front=st.sampled_from(["", CANVAS])
+)
+def test_any_text_is_read_or_refused_by_name(scratch, text, front):
+    try:
+        assert read(scratch, front.format("Lab (1)", 5, "") + text).rows
+    except UsageError as error:
+        assert scratch.name in str(error)
+
+
+@pytest.mark.parametrize(
+    ("maximum", "score", "cell"),
+    [
+        ("10", 97, "9.70"),
+        ("6.6666", 100, "6.66"),
+        ('"1,500.00"', 100, "1500.00"),
+        ('"2,5"', 33, "0,83"),
+        ("", 97, "97.00"),
+    ],
+)
+def test_scores_are_scaled_and_never_above_the_maximum(scratch, maximum, score, cell):
+    book = read(scratch, CANVAS.format("Lab (1)", maximum, ""))
+    assert filled(book, score) == cell
+    assert bool(book.warnings()) == (not maximum)
+
+
+@pytest.mark.parametrize("maximum", ["0", '"1,000"', "lots"])
+def test_an_unclear_maximum_must_be_given(scratch, maximum):
+    with pytest.raises(UsageError, match="--out-of"):
+        read(scratch, CANVAS.format("Lab (1)", maximum, ""))
+    assert filled(read_gradebook(scratch, None, Decimal(1000))) == "970.00"
+
+
+@pytest.mark.parametrize("old", ["0", "EX", "Needs Grading(4.00)"])
+def test_a_grade_or_excusal_stays_unless_overwritten(scratch, old):
+    book = read(scratch, CANVAS.format("Lab (1)", 10, old))
+    assert (filled(book), filled(book, overwrite=True)) == (old, "9.70")
+
+
+def test_a_column_is_chosen_by_title_or_heading_and_never_guessed(scratch):
+    text = CANVAS.format("Lab 1 (1),Lab (2),Lab (3)", "1,2,3", ",,")
+    assert [read(scratch, text, name).maximum for name in ("LAB 1", "Lab (3)")] == [1, 3]
+    for name, cause in [
+        (None, "several columns"),
+        ("Lab", "several columns"),
+        ("Lab 2", "no column 'Lab 2'"),
+    ]:
+        with pytest.raises(UsageError, match=f"{cause}.*--column.*'Lab \\(3\\)'"):
+            read(scratch, text, name)
+
+
+def test_a_moodle_worksheet_in_another_language(scratch):
+    header = (
+        "ID,Vollständiger Name,Matrikelnummer,Status,Bewertung,Bestwertung,Zuletzt geändert (Bewertung)\n"
+    )
+    book = read(scratch, header + 'Teilnehmer/in5512,Ada Quill,0071,Abgegeben,,"10,00",-\n')
+    assert (book.heading, book.rows[0].id, filled(book)) == ("Bewertung", "5512", "9,70")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,name,score\n1,Ada,3\n", "not a gradebook export"),
+        (b"PK\3\4\0\0", "CSV UTF-8"),
+        (CANVAS.format("Café (1)", 5, "").encode("cp1252"), "CSV UTF-8"),
+        (CANVAS.format("Lab (1)", 5, "3,4"), "Line 3 .* more cells"),
+        (CANVAS.format("Lab (1)", 5, '"3') + "Ben,2,A,\n", "Row 3 .* quotation mark"),
+        (CANVAS.format("Notes", "", ""), "no column for points"),
+        ("Username,Lab [Total Pts: 5 Letter] |1\nada,\n", "show it as Score"),
+        ("Identifier,Grade,Scale\nParticipant 1,,Pass\n", "on a scale"),
+    ],
+)
+def test_a_file_that_cannot_be_filled_safely_is_refused_with_the_cause(scratch, text, cause):
+    with pytest.raises(UsageError, match=cause):
+        read(scratch, text)
+
+
+def matched(work, book, links=None):
+    matching = match(read_download(work), read_gradebook(book), links or {})
+    return {id: [row.id for row in rows] for id, rows in matching.rows.items()}, matching.unmatched
+
+
+def test_a_name_never_matches_and_nor_does_another_platforms_number(tmp_path):
+    book = gradebook(tmp_path / "book.csv", "canvas")
+    for work in [
+        "Ada Quill_4811_assignsubmission_file_/a.py",
+        "4811-1 - Ada Quill - Mar 4, 2026 120 PM/a.py",
+    ]:
+        rows, unmatched = matched(save(tmp_path / "class.zip", [(work, b"")]), book)
+        assert not rows
+        assert "share no id" in unmatched["4811"]
+
+
+def test_folders_match_by_any_shared_id_with_its_zeros(tmp_path):
+    work = save(tmp_path / "class.zip", [(f"{id}/a.py", b"") for id in ("AQuill", BEN.sid, "12", "Pia Wren")])
+    rows, unmatched = matched(work, gradebook(tmp_path / "book.csv", "canvas"))
+    assert (rows, set(unmatched)) == ({"AQuill": ["4811"], BEN.sid: ["4814"]}, {"12", "Pia Wren"})
+
+
+def test_two_submissions_for_one_student_fill_nothing(tmp_path):
+    work = save(tmp_path / "class.zip", [(f"{id}/a.py", b"") for id in (ADA.username, ADA.sid)])
+    rows, unmatched = matched(work, gradebook(tmp_path / "book.csv", "canvas"))
+    assert (rows, len(unmatched)) == ({}, 2)
+
+
+def test_ids_that_point_at_two_students_fill_nothing(tmp_path):
+    mixed = Person(ADA.number, ADA.name, NAMESAKE.username, ADA.attempts)
+    work = download(tmp_path / "class.zip", "gradescope", [mixed])
+    rows, unmatched = matched(work, gradebook(tmp_path / "book.csv", "brightspace"))
+    assert not rows
+    assert "more than one student" in unmatched[ADA.sid]
+
+
+def test_a_moodle_group_is_never_taken_for_the_participant_with_its_number(tmp_path):
+    groups = [(f"{group}_assignsubmission_file/a.py", b"") for group in ("Team 2_5511", "Gone_5512")]
+    rows, unmatched = matched(
+        save(tmp_path / "class.zip", groups), gradebook(tmp_path / "book.csv", "moodle")
+    )
+    assert (rows, set(unmatched)) == ({"5511": ["5517", "5518"]}, {"5512"})
+
+
+def test_offering_links_again_keeps_those_filled_in(tmp_path):
+    links = save_table(
+        tmp_path / "ids.csv", [["Download_ID", "gradebook_id"], ["7311", "aquill"]], delimiter=";"
+    )
+    offer_links(links, read_download(download(tmp_path / "class.zip", "brightspace", [ADA, BEN])).students)
+    assert invented.read_table(links, delimiter=";")[1:] == [["7311", "aquill"], ["7314", ""]]
+    assert read_links(links) == {"7311": ["aquill"]}
