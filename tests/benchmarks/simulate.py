@@ -3,7 +3,7 @@
     python tests/benchmarks/simulate.py
 
 python-billiards is under the GPL and is no part of the kit: pip puts it in a temporary folder for this run.
-The exit status is 1 if the reference is less than five times as fast at any size.
+It takes a few minutes. The exit status is 1 if the reference is less than five times as fast at any size.
 """
 
 import argparse
