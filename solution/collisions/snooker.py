@@ -57,9 +57,10 @@ def contact_slip(a: SnookerBall, b: SnookerBall) -> tuple[float, float, float]:
     rx, ry = (b.x - a.x) / 2, (b.y - a.y) / 2
     # b's arm is -r and a's velocity is subtracted, so the two spins enter with the same sign.
     wx, wy, wz = a.wx + b.wx, a.wy + b.wy, a.wz + b.wz
-    sx, sy, sz = b.vx - a.vx + wz * ry, b.vy - a.vy - wz * rx, wy * rx - wx * ry
-    along = (sx * rx + sy * ry) / (rx**2 + ry**2)
-    return sx - along * rx, sy - along * ry, sz
+    # Keep the part along (-ry, rx). Subtracting the normal part instead would leave a rounding error along
+    # the normal, and in a dead straight hit the whole force of friction would follow it.
+    across = ((b.vy - a.vy) * rx - (b.vx - a.vx) * ry) / (rx**2 + ry**2) - wz
+    return -across * ry, across * rx, wy * rx - wx * ry
 
 
 def collide(a: SnookerBall, b: SnookerBall) -> tuple[SnookerBall, SnookerBall, float]:

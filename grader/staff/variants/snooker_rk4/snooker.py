@@ -73,7 +73,7 @@ def rates(state):
     a, b = SnookerBall(*state[:7]), SnookerBall(*state[7:])
     r = (b.x - a.x) / 2, (b.y - a.y) / 2, 0
     push, s = radial_force(2 * math.hypot(*r)), contact_slip(a, b)
-    friction = [MU_BALL * push * part / (math.hypot(*s) + 1e-15) for part in s]
+    friction = [MU_BALL * push * part / max(math.hypot(*s), 1e-9) for part in s]
     ax, ay, _ = (part / MASS for part in plus(friction, r, -push / math.hypot(*r)))
     spin = [part / INERTIA for part in cross(r, friction)]
     return [a.vx, a.vy, ax, ay, *spin, b.vx, b.vy, -ax, -ay, *spin]

@@ -84,7 +84,7 @@ def kick(a, b, dt):
 
 def collide(a, b, dt=COLLTIME / 50):
     time = 0
-    while abs(arm(a, b)) <= RADIUS:
+    while not time or abs(arm(a, b)) <= RADIUS:
         a, b = (replace(p, x=p.x + p.vx * dt, y=p.y + p.vy * dt) for p in kick(a, b, dt / 2))
         a, b = kick(a, b, dt / 2)
         time += dt
