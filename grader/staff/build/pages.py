@@ -136,4 +136,6 @@ def mathml(latex: str, display: str) -> str:
         element.attrib.pop("href", None)
         if element.tag == "mi" and element.text in STYLED:
             element.set("class", STYLED[element.text])
+        if element.tag == "mo" and element.text in ("|", "‖", "/"):  # or a closing bar is spaced like a plus
+            element.attrib.update(lspace="0", rspace="0")
     return ElementTree.tostring(formula, encoding="unicode", short_empty_elements=False)

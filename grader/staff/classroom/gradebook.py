@@ -128,8 +128,8 @@ def _rows(platform: str, sheet: Sheet, layout: Layout) -> list[Row]:
 
 
 def _id(cell: str) -> str:
-    """Return an id without Brightspace's "#", or the marks that make a spreadsheet keep its zeros."""
-    return re.sub(r'^="(.*)"$', r"\1", cell.strip()).lstrip("#'")
+    """Return an id without Brightspace's "#", or what a spreadsheet adds: '007, ="007" and 12.0."""
+    return re.sub(r'^="(.*)"$|^(\d+)\.0$', r"\1\2", cell.strip()).lstrip("#'")
 
 
 def _decimal_mark(sheet: Sheet, layout: Layout) -> str:

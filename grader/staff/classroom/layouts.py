@@ -51,13 +51,13 @@ def platform_of(header: list[str], below: list[str]) -> str | None:
 def canvas(sheet: Sheet) -> Layout:
     """Read a Canvas export. The rows of maxima and posting policies have no ID."""
     header, id = sheet.header, sheet.header.index("id")
-    maxima = next((row for row in sheet.body if "points possible" in map(tidy, row[:id])), [""] * len(header))
+    maxima = next((row for row in sheet.body if "points possible" in map(tidy, row)), [""] * len(header))
     columns = []
     for index, heading in enumerate(sheet.rows[sheet.top]):
         titled = re.fullmatch(r"(.*)\(\d+\)", heading.strip(), re.DOTALL)
         if titled or number(maxima[index]):
             columns.append(Column(index, titled[1] if titled else heading, maxima[index]))
-    students = [row for row in sheet.body if row[id].strip() and "student, test" not in map(tidy, row[:id])]
+    students = [row for row in sheet.body if row[id].strip() and "student, test" not in map(tidy, row)]
     return Layout(students, id, columns)
 
 
@@ -68,7 +68,8 @@ def moodle(sheet: Sheet) -> Layout:
     students = [row for row in sheet.body if re.search(r"\d\s*$", row[id])]
     if "grade" in header:
         grade = header.index("grade")
-        maximum = students[0][header.index("maximum grade")] if students and "maximum grade" in header else ""
+        maxima = [row[header.index("maximum grade")] for row in students if "maximum grade" in header]
+        maximum = next(filter(str.strip, maxima), "")
         refusal = "it is graded on a scale, not in points" if "scale" in header else ""
         return Layout(students, id, [Column(grade, "Grade", maximum, refusal)])
     for index in range(len(header) - 1, 1, -1):
@@ -98,7 +99,7 @@ def brightspace(sheet: Sheet) -> Layout:
     columns = []
     for index, heading in enumerate(sheet.rows[sheet.top]):
         if parts := re.fullmatch(r"(.*)\spoints\s+grade\s*(<.*>)?\s*", heading, re.I | re.DOTALL):
-            maximum = re.search(r"maxpoints:\s*([\d.,]+)", parts[2] or "", re.I)
+            maximum = re.search(r"max\s?points:\s*([\d.,]+)", parts[2] or "", re.I)
             columns.append(Column(index, parts[1], maximum[1] if maximum else ""))
     fullest = max(ids, key=lambda index: sum(bool(row[index].strip("# ")) for row in students))
     return Layout(students, fullest, columns)

@@ -1,0 +1,53 @@
+"""Run a submission inside pytest's own process, so that pdb and editors can stop in it.
+
+Nothing is confined here. It is for students' own code on their own machines.
+"""
+
+import json
+from bdb import BdbQuit
+from dataclasses import dataclass
+from typing import Any
+
+import pytest
+
+from .calls import Call
+from .faults import Fault
+from .student import Result, Student
+from .worker.runner import Runner
+from .worker.watchdog import Clock
+
+
+@dataclass
+class InProcessStudent(Student):
+    """A Student with no worker. pytest-timeout is its only deadline."""
+
+    steps_into_failure: bool = False
+    in_process = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.confined = False
+        setup = self.setup()
+        for name, source in self.submission.modules.items():
+            setup["sources"][name][0] = str(source.path or source.name)
+        self.runner = Runner(setup, caught=(Exception, SystemExit))
+        self.runner.package.__enter__()
+
+    def running(self) -> bool:
+        return True
+
+    def ask(self, request: str, count: int, clock: Clock) -> list[Result]:
+        try:
+            reply: Any = self.runner.answer(json.loads(f"{{{request}}}"))
+        except pytest.fail.Exception as alarm:
+            return [Result(fault=Fault("timeout", f"It did not finish. {alarm}", costly=True))]
+        results = self.read(reply)
+        if results[-1].fault and results[-1].fault.text.startswith(BdbQuit.__name__):
+            pytest.exit("Left the debugger.")
+        return results
+
+    def on_failure(self, module: str, call: Call, clock: Clock) -> None:
+        if self.steps_into_failure:
+            print(f"\nThis call fails its check. Here it is again, in the debugger:\n>>> {call}")
+            self.call(module, [call], clock, mode="debug")
+            pytest.exit("Left the debugger.")

@@ -1,0 +1,207 @@
+"""The scenes: where the balls start, and what is drawn around them. How they move is up to the driver."""
+
+import math
+from dataclasses import dataclass
+
+BLUE, ORANGE, GREEN, PURPLE, STEEL = "#3b82d6", "#e8862a", "#2f9e6b", "#9567c9", "#9aa5b1"
+WHITE, RED = "#f8f5ea", "#f0503f"
+ROOT_2 = math.sqrt(2)
+SNOOKER_RADIUS = 0.02625
+
+
+@dataclass(frozen=True)
+class Disc:
+    """A ball as a scene starts."""
+
+    x: float
+    y: float
+    vx: float = 0.0
+    vy: float = 0.0
+    radius: float = 1.0
+    mass: float = 1.0
+    colour: str = ""  # none: it shows its speed, from blue to red
+    spin: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One animation. The function of the same name in driver.py computes its frames."""
+
+    name: str
+    part: str
+    title: str
+    caption: str
+    tasks: tuple[str, ...]  # those that the driver calls
+    balls: list[Disc]
+    view: tuple[float, float, float, float]  # left, bottom, width, height
+    frames: int
+    dt: float  # the time between frames
+    fps: float  # frames shown in a second, at normal speed
+    box: tuple[float, ...] = ()  # width and height, from (0, 0)
+    labels: tuple[tuple[float, float, str], ...] = ()
+    trail: int = 0  # in frames
+    chart: str = ""  # beside the energy: "histogram" or "speeds"
+    string: float = 0.0  # the length that each ball hangs by
+    stepped: bool = False  # show the frames alone, and no motion between them
+    cloth: bool = False  # on a snooker table, where friction takes energy away
+
+
+CORE = ("TwoD.__init__", "Ball.__init__")
+
+BOX = Scene(
+    "box",
+    "ball",
+    "Balls in a box",
+    "Your Ball methods decide every contact and every bounce. Bigger balls are heavier. "
+    "If the methods are right, no ball leaves the box or passes through another, and the energy stays level.",
+    (
+        *CORE,
+        "Ball.contact_ball",
+        "Ball.contact_wall",
+        "Ball.update_velocity_wall",
+        "Ball.update_velocity_ball",
+    ),
+    [
+        Disc(x, y, vx, vy, radius, radius**2, colour)
+        for x, y, vx, vy, radius, colour in [
+            (8.1, 6.2, 6.3, 2.9, 2.6, BLUE),
+            (22.3, 13.4, -4.1, -2.3, 2.0, ORANGE),
+            (30.2, 5.3, -5.7, 6.1, 1.6, GREEN),
+            (5.2, 15.6, 3.7, -7.3, 1.2, PURPLE),
+            (14.4, 16.1, -8.3, 3.1, 1.0, RED),
+            (18.7, 3.4, 7.9, -4.3, 1.3, STEEL),
+            (31.0, 15.0, 5.3, 5.3, 0.9, BLUE),
+        ]
+    ],
+    view=(-1.5, -1.5, 39, 23),
+    frames=900,
+    dt=1 / 60,
+    fps=60,
+    box=(36, 20),
+    trail=25,
+)
+
+CRADLE = Scene(
+    "cradle",
+    "formulas",
+    "Newton's cradle",
+    "Your collide_1d passes each blow along the row. Equal balls hand all of it on. On the right the first "
+    "ball is three times as heavy, and keeps some. The energy, of motion and of height together, stays level.",
+    ("formulas.collide_1d",),
+    [Disc(2 * place, 0, -9 * (place == 0), colour=STEEL) for place in range(5)]
+    + [Disc(24, 0, -6, mass=3, colour=ORANGE)]
+    + [Disc(24 + 2 * place, 0, colour=STEEL) for place in range(1, 5)],
+    view=(-7, -4, 47, 16),
+    frames=720,
+    dt=1 / 60,
+    fps=60,
+    labels=((1.5, -3, "Equal masses"), (25, -3, "One heavy ball")),
+    string=10,
+)
+
+TUNNEL = Scene(
+    "tunnel",
+    "frames",
+    "Tunnelling, and its cure",
+    "The same shot twice, one frame at a time. Above, your step looks for contact once a frame, and the "
+    "fast ball jumps its target. Below, your safe_substeps says how often to look, and it hits.",
+    (*CORE, "frames.safe_substeps", "frames.step"),
+    [ball for y in (18, 5) for ball in (Disc(12, y, 11, 0, 2, 1, ORANGE), Disc(39.5, y, 0, 0, 2, 1, BLUE))],
+    view=(-2, -2, 72, 30),
+    frames=30,
+    dt=1,
+    fps=2.5,
+    box=(68, 26),
+    labels=((2, 22.5, "No substeps"), (2, 9.5, "Safe substeps")),
+    trail=3,
+    stepped=True,
+)
+
+GAS = Scene(
+    "gas",
+    "events",
+    "A gas",
+    "Every particle starts at the same speed. The collisions in your simulate share the energy out, until "
+    "the speeds follow the Maxwell–Boltzmann curve. Slow particles are blue, and fast ones red.",
+    ("events.simulate",),
+    # Turning by the golden angle, 2.39996 radians, spreads the directions evenly.
+    [
+        Disc(3 + 6 * (n % 10), 3 + 5.6 * (n // 10), 6 * math.cos(2.39996 * n), 6 * math.sin(2.39996 * n))
+        for n in range(60)
+    ],
+    view=(-1.5, -1.5, 63, 37),
+    frames=360,
+    dt=1 / 24,
+    fps=24,
+    box=(60, 34),
+    chart="histogram",
+)
+
+# Each row is x and y, as whole numbers and multiples of the root of 2, and then the velocity.
+CASCADE_ROWS = [
+    (-28, 0, -17, 0, 1, 0),
+    (-25, 0, -22, 0, 0, 1),
+    (-26, -1, 4, 1, 0, -1),
+    (-30, -1, 2, 1, 1, 0),
+    (-18, 0, -31, 0, 0, 1),
+    (-21, 0, -30, 0, 1, 0),
+    (3, 1, -23, -1, -1, 0),
+    (-5, 1, -33, -1, 0, 1),
+    (27, 1, -14, -1, -1, 0),
+    (22, 1, -21, -1, 0, 1),
+    (21, 2, 7, 0, 0, -1),
+    (29, 2, 1, 0, -1, 0),
+    (-4, 1, -28, -1, 1, 0),
+    (0, 1, -34, -1, 0, 1),
+    (9, 2, -32, -2, 0, 1),
+    (18, 2, -25, -2, -1, 0),
+]
+CASCADE = Scene(
+    "cascade",
+    "events",
+    "A cascade of speed",
+    "Sixteen equal particles start at speed 1. In each collision of your simulate, one stops dead and the "
+    "other takes its energy. The last one moving has all of it, and four times the speed.",
+    ("events.simulate",),
+    [Disc(100 + x + i * ROOT_2, 100 + y + j * ROOT_2, vx, vy) for x, i, y, j, vx, vy in CASCADE_ROWS],
+    view=(58, 62, 84, 50),
+    frames=360,
+    dt=0.0613,  # the collisions come at whole times, and no frame ends on one
+    fps=24,
+    box=(200, 200),
+    trail=360,
+    chart="speeds",
+)
+
+# Each shot is the cue ball's y, speed and spin (as the speed of its surface), and the red's y.
+SHOTS = [
+    (0.68, 0.62, (0, 0.62, 0), 0.68),
+    (0.54, 0.95, (0, -0.85, 0), 0.54),
+    (0.40, 0.96, (0, -1.85, 0), 0.40),
+    (0.20, 0.62, (0, 0.40, 0.8), 0.192),
+]
+SNOOKER = Scene(
+    "snooker",
+    "snooker",
+    "Follow, stun and draw",
+    "Four shots in slow motion, by your coast and collide. Topspin carries the white on after the red, a "
+    "white that arrives without spin stops, and backspin brings it back. Friction drains the energy.",
+    ("snooker.coast", "snooker.collide"),
+    [
+        ball
+        for y, speed, spin, red_y in SHOTS
+        for ball in (
+            Disc(0.25, y, speed, 0, SNOOKER_RADIUS, 0.142, WHITE, tuple(w / SNOOKER_RADIUS for w in spin)),
+            Disc(0.45, red_y, 0, 0, SNOOKER_RADIUS, 0.142, RED, (0, 0, 0)),
+        )
+    ],
+    view=(0, 0, 1.6, 0.8),
+    frames=520,
+    dt=0.01,
+    fps=30,
+    labels=((0.03, 0.725, "Follow"), (0.03, 0.585, "Stun"), (0.03, 0.445, "Draw"), (0.03, 0.245, "Cut, with side spin")),
+    trail=520,
+    cloth=True,
+)
+
+SCENES = {scene.name: scene for scene in (BOX, CRADLE, TUNNEL, GAS, CASCADE, SNOOKER)}

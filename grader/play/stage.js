@@ -1,0 +1,166 @@
+// The data, and the picture of the balls. The pen works in CSS pixels.
+
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const scene = data.scene;
+const INK = "#1f2933", GREY = "#616e7c", BLUE = "#1763b5", RED = "#b42318";
+const SPOTS = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
+const startSpeed = Math.max(...scene.balls.map((ball) => Math.hypot(ball.vx, ball.vy)));
+const film = unpack(data.film);
+const reference = data.reference && unpack(data.reference);
+
+/** Turn flat frames into {energy, balls}. A ball with spin carries spots, turned on from frame to frame. */
+function unpack(rows) {
+  const frames = [];
+  for (const row of rows) {
+    const [energy, ...numbers] = row.map((number) => number ?? NaN);
+    const balls = scene.balls.map((start, index) => {
+      const [x, y, speed, ...spin] = numbers.splice(0, 3 + start.spin.length);
+      const before = frames.at(-1)?.balls[index];
+      const spots = before ? turned(before.spots, before.spin, scene.dt) : spin.length ? SPOTS : [];
+      return { x, y, speed, spin, spots };
+    });
+    frames.push({ energy, balls });
+  }
+  return frames;
+}
+
+/** Return points on a ball after it has spun for a time (Rodrigues' formula). */
+function turned(points, spin, time) {
+  const rate = Math.hypot(...spin);
+  if (!(rate > 0)) return points;
+  const axis = spin.map((part) => part / rate), cos = Math.cos(rate * time), sin = Math.sin(rate * time);
+  return points.map((p) => {
+    const along = (axis[0] * p[0] + axis[1] * p[1] + axis[2] * p[2]) * (1 - cos);
+    const across = (i, j) => axis[i % 3] * p[j % 3] - axis[j % 3] * p[i % 3];
+    return p.map((part, i) => part * cos + across(i + 1, i + 2) * sin + axis[i] * along);
+  });
+}
+
+/** Return the balls at a position in a film, which may lie between two frames. */
+function ballsAt(frames, position) {
+  const index = Math.floor(position), share = scene.stepped ? 0 : position - index;
+  return (frames[index]?.balls ?? []).map((ball, i) => {
+    if (!share) return ball;
+    const next = frames[index + 1].balls[i];
+    const spots = turned(ball.spots, ball.spin, share * scene.dt);
+    return { ...ball, x: ball.x + (next.x - ball.x) * share, y: ball.y + (next.y - ball.y) * share, spots };
+  });
+}
+
+/** Clear a canvas, match it to the screen's pixels, and return its pen, width and height. */
+function blank(canvas) {
+  const width = canvas.clientWidth, height = canvas.clientHeight, pen = canvas.getContext("2d");
+  canvas.width = Math.round(width * devicePixelRatio);
+  canvas.height = Math.round(height * devicePixelRatio);
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.font = "12px system-ui, sans-serif";
+  pen.lineJoin = "round";
+  return [pen, width, height];
+}
+
+function line(pen, points, colour, width, dashes = []) {
+  pen.beginPath();
+  for (const [x, y] of points) pen.lineTo(x, y);
+  outline(pen, colour, width, dashes);
+}
+
+function outline(pen, colour, width, dashes = []) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width });
+  pen.setLineDash(dashes);
+  pen.stroke();
+}
+
+function circle(pen, x, y, radius, colour) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.fillStyle = colour;
+  pen.fill();
+}
+
+function write(pen, text, x, y, align = "left", colour = GREY) {
+  Object.assign(pen, { fillStyle: colour, textAlign: align });
+  pen.fillText(text, x, y);
+}
+
+/** Return the colour of a speed: pale blue at rest, purple at the starting speed, red at twice that. */
+function heat(speed) {
+  const share = Math.min(1, (speed || 0) / startSpeed / 2);
+  return `hsl(${205 + 155 * share} 70% ${78 - 32 * Math.sqrt(share)}%)`;
+}
+
+function drawStage(position, withTrails, withReference) {
+  const [pen, width, height] = blank(byId("stage"));
+  const [left, bottom, across] = scene.view, scale = width / across;
+  const place = ({ x, y }) => [(x - left) * scale, height - (y - bottom) * scale];
+  const ink = scene.cloth ? "#fff" : INK;
+
+  pen.fillStyle = scene.cloth ? "#17663f" : "#eef1f4";
+  pen.fillRect(0, 0, width, height);
+  if (scene.box.length) {
+    const [xdim, ydim] = scene.box;
+    pen.rect(...place({ x: 0, y: ydim }), xdim * scale, ydim * scale);
+    pen.fillStyle = "#fafbfc";
+    pen.fill();
+    outline(pen, INK, 2);
+  }
+  pen.font = `${width < 500 ? 11 : 15}px system-ui, sans-serif`;
+  for (const [x, y, text] of scene.labels) write(pen, text, ...place({ x, y }), "left", ink);
+
+  const balls = ballsAt(film, position).map((ball, i) => {
+    const { radius, colour } = scene.balls[i];
+    return { ...ball, at: place(ball), radius: radius * scale, colour: colour || heat(ball.speed) };
+  });
+  const past = film.slice(Math.max(0, Math.floor(position) - (scene.trail || 12)), Math.floor(position) + 1);
+  balls.forEach((ball, i) => {
+    if (withTrails) drawTrail(pen, ball, past.map((frame) => place(frame.balls[i])));
+    if (scene.string) {
+      const [x, y] = place({ x: scene.balls[i].x, y: scene.balls[i].y + scene.string });
+      line(pen, [[x, y], ball.at], GREY, 1);
+      line(pen, [[x - ball.radius - 1, y], [x + ball.radius + 1, y]], INK, 4);
+    }
+  });
+  for (const ball of balls) {
+    drawBall(pen, ball);
+    pointAtIfLost(pen, ball, width, height);
+  }
+  (withReference ? ballsAt(reference, position) : []).forEach((ball, i) => {
+    circle(pen, ...place(ball), scene.balls[i].radius * scale + 2, "transparent");
+    outline(pen, ink, 1.5, [4, 3]);
+  });
+  const lost = balls.filter((ball) => !Number.isFinite(ball.x + ball.y)).length;
+  if (lost) write(pen, `${lost} not drawn: NaN or infinite`, width / 2, height / 2, "center", scene.cloth ? ink : RED);
+}
+
+function drawTrail(pen, ball, points) {
+  pen.globalAlpha = scene.stepped ? 0.2 : 0.7;
+  if (scene.stepped) for (const point of points) circle(pen, ...point, ball.radius, ball.colour);
+  else line(pen, [...points, ball.at], ball.colour, 2);
+  pen.globalAlpha = 1;
+}
+
+function drawBall(pen, { at: [x, y], radius, colour, spots }) {
+  circle(pen, x, y, radius, colour);
+  outline(pen, "#0007", 1);
+  // Seen from above, a spot narrows as it nears the rim, and is hidden underneath.
+  pen.fillStyle = "#1f2933cc";
+  for (const [right, up, top] of spots.filter((spot) => spot[2] > 0)) {
+    const reach = 0.96 * radius, size = 0.26 * radius;
+    pen.beginPath();
+    pen.ellipse(x + right * reach, y - up * reach, size * top, size, Math.atan2(-up, right), 0, 2 * Math.PI);
+    pen.fill();
+  }
+}
+
+/** Draw an arrowhead at the edge of the picture for a ball that has gone out of it. */
+function pointAtIfLost(pen, { at: [x, y], radius, colour }, width, height) {
+  if (!(Math.abs(x - width / 2) > width / 2 + radius || Math.abs(y - height / 2) > height / 2 + radius)) return;
+  const edgeX = Math.max(12, Math.min(width - 12, x)), edgeY = Math.max(12, Math.min(height - 12, y));
+  pen.save();
+  pen.translate(edgeX, edgeY);
+  pen.rotate(Math.atan2(y - edgeY, x - edgeX));
+  line(pen, [[9, 0], [-6, 7], [-6, -7], [9, 0]], INK, 2);
+  pen.fillStyle = colour;
+  pen.fill();
+  pen.restore();
+}

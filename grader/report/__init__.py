@@ -1,0 +1,1 @@
+"""One Report, and the forms that are made from it."""

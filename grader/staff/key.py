@@ -1,0 +1,82 @@
+"""The official run's key: generated cases answered by the reference, known mistakes, and code to lend."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from ..calls import Call, to_wire
+from ..course import Course, Limits
+from ..errors import GraderFault
+from ..hints import Clinic, Symptoms
+from ..key import Key
+from ..rubric import Case, Check, Task, part_named
+from ..student import Student
+from ..submission import Submission
+from ..worker.launcher import Launcher
+from ..worker.watchdog import Clock
+from .generate import generate
+from .kit import solution_source, solution_with, submission_of
+
+PROBES = 4  # generated calls a check, beside its written ones, that tell mistakes apart
+
+
+class StaffKey(Key):
+    """Works everything out when it is first wanted, and keeps it for the next submission."""
+
+    def __init__(self, course: Course, launcher: Launcher, public: bool = False) -> None:
+        super().__init__(course, public=public)
+        self.launcher = launcher
+        self.solution = self.trusted(solution_with(course.modules))
+        self.cases: dict[Check, list[Case]] = {}
+
+    def trusted(self, submission: Submission) -> Student:
+        """Return code of our own, to be run under the default limits whatever the course's are."""
+        return Student(submission, Limits(), self.launcher)
+
+    def prepare(self, checks: list[Check]) -> None:
+        for check in [] if self.public else checks:
+            if check not in self.cases:
+                self.cases[check] = self.answered(check, generate(check, self.course.seed, check.generated))
+
+    def generated(self, check: Check) -> list[Case]:
+        return self.cases.get(check, [])
+
+    def answered(self, check: Check, calls: list[Call]) -> list[Case]:
+        """Return some calls with the reference's answers."""
+        results = self.solution.call(check.task.part.name, calls, Clock(60)) if calls else []
+        if results and results[-1].fault:
+            raise GraderFault(f"The solution fails on {calls[len(results) - 1]}: {results[-1].fault.text}")
+        return [Case(call, result.value) for call, result in zip(calls, results, strict=True)]
+
+    def clinic(self, task: Task) -> Clinic:
+        from .mistakes import known_mistakes
+
+        if task.id not in self.clinics:
+            checks = [check for check in task.checks if not check.by_laws]
+            extra = [self.answered(check, generate(check, "hints", min(PROBES, check.generated))) for check in checks]
+            clinic = Clinic([check.cases + cases for check, cases in zip(checks, extra, strict=True)], [])
+            for mistake in known_mistakes(task):
+                with suppress(LookupError):  # it no longer fits the solution; the audit says so
+                    wrong = self.trusted(solution_with(self.course.modules, {task.part.name: mistake.source()}))
+                    answers = [[] if each.fault else [to_wire(each.value)] for each in clinic.examine(wrong, task)]
+                    if len(answers) == sum(map(len, clinic.probes)):
+                        clinic.mistakes.append(Symptoms(mistake.name, mistake.hint, answers, mistake.raises))
+            self.clinics[task.id] = clinic
+        found: Clinic = self.clinics[task.id]
+        return found
+
+    def lend(self, student: Student, task: Task, broken: list[Task], whole: set[str]) -> Student:
+        modules = student.submission.modules | submission_of({name: solution_source(name) for name in whole}).modules
+        lent = {}
+        for module in {used.part.name for used in broken} - whole:
+            ids = [used.id for used in broken if used.part.name == module]
+            lent[module] = (lendable(module, frozenset(self.course.uses[task])), ids)
+        return Student(replace(student.submission, modules=modules), student.limits, self.launcher, lent)
+
+
+@cache
+def lendable(module: str, allowed: frozenset[Task]) -> str:
+    """Return a module of the solution with only these tasks in it, so that a task is never lent itself."""
+    from .source import with_stubs
+
+    return with_stubs(solution_source(module), {task: task.id for task in part_named(module).tasks if task not in allowed})

@@ -1,0 +1,50 @@
+"""Known mistakes: small wrong versions of the solution, each with a question. They are listed in parts/*.toml."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..rubric import Task
+from .kit import solution_source
+from .source import with_bodies
+
+
+@dataclass
+class Mistake:
+    """One wrong version of a task: another `body`, or the solution with some text replaced."""
+
+    task: Task
+    name: str
+    hint: str
+    body: str = ""
+    replace: tuple[tuple[str, str], ...] = ()
+    raises: str = ""  # if it raises: a pattern that the exception's text matches, however it is written
+
+    def source(self) -> str:
+        """Return the task's module with this mistake in it."""
+        source = solution_source(self.task.part.name)
+        for old, new in self.replace:
+            if source.count(old) != 1:
+                raise LookupError(f"{old!r} is in the solution {source.count(old)} times, not once")
+            source = source.replace(old, new)
+        return with_bodies(source, {self.task: self.body}) if self.body else source
+
+
+@cache
+def staff_notes(part: str) -> dict[str, Any]:
+    """Return what a part's TOML file holds, if it has one."""
+    import tomli
+
+    path = Path(__file__).with_name("parts") / f"{part}.toml"
+    return tomli.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+
+def known_mistakes(task: Task) -> list[Mistake]:
+    """Return a task's mistakes. One that lists several `bodies` is a mistake for each."""
+    mistakes = []
+    for entry in staff_notes(task.part.name).get("mistake", []):
+        if entry["task"] == task.id:
+            settings = {name: value for name, value in entry.items() if name != "bodies"} | {"task": task}
+            mistakes += [Mistake(**settings, body=body) for body in entry.get("bodies", [])] or [Mistake(**settings)]
+    return mistakes

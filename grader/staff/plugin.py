@@ -1,0 +1,27 @@
+"""Make plain pytest in a checkout the official run: generated cases, refunds and a course's config."""
+
+from pathlib import Path
+
+import pytest
+
+from ..plugin import MAKE_KEY
+from .config import load_course
+from .key import StaffKey
+
+pytest_plugins = ["grader.plugin"]
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("grader")
+    group.addoption("--config", type=Path, metavar="FILE", help="a course.toml")
+    group.addoption("--parts", metavar="LIST", help="part names with commas, or all")
+    group.addoption("--seed", type=int, metavar="N", help="chooses the generated cases")
+    group.addoption("--public", action="store_true", help="only the written cases, as students run them")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config: pytest.Config) -> None:
+    option = config.option
+    config.stash[MAKE_KEY] = lambda launcher: StaffKey(
+        load_course(option.config, option.parts, option.seed), launcher, public=option.public
+    )

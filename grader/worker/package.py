@@ -1,0 +1,106 @@
+"""Import a submission from memory as the package `collisions`, whichever import style it uses."""
+
+import sys
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+NAME = "collisions"
+UNREADABLE = "Python cannot read this file's characters. Save it as UTF-8"
+
+
+class Package:
+    """An import finder and loader. `twod`, `.twod` and `collisions.twod` are one and the same module."""
+
+    def __init__(self, setup: dict[str, Any]) -> None:
+        self.sources: dict[str, list[str]] = setup["sources"]  # module: [file name, bytes as Latin-1]
+        self.aliases: dict[str, str] = setup["aliases"]  # "Ball": "ball"
+        self.folders = {NAME, *setup["folders"]}  # names that may stand before a module's: src.collisions.twod
+        self.lent: dict[str, list[Any]] = setup["lent"]  # module: [reference source, tasks to take from it]
+        self.filenames = {filename for filename, _ in self.sources.values()}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        """Claim the names that mean a module of the submission. The standard library always wins."""
+        own = self.own_name(name)
+        if own is None or name.partition(".")[0] in sys.stdlib_module_names:
+            return None
+        return ModuleSpec(name, self, is_package=own not in self.sources)  # type: ignore[arg-type]
+
+    def own_name(self, name: str) -> str | None:
+        """Return what this name is within the package: '' for the package itself, None if it is not in it."""
+        steps = name.split(".")
+        while steps and steps[0] in self.folders and not (len(steps) == 1 and steps[0] in self.sources):
+            del steps[0]
+        own = self.aliases.get(".".join(steps), ".".join(steps))
+        known = not own or own in self.sources or any(source.startswith(f"{own}.") for source in self.sources)
+        return own if known else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """Let Python make the module."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        """Run a module under its one true name; any other name is pointed at that."""
+        own = self.own_name(module.__name__) or ""
+        true_name = f"{NAME}.{own}".rstrip(".")
+        if module.__name__ != true_name:
+            sys.modules[module.__name__] = import_module(true_name)
+        elif not own:
+            vars(module)["__getattr__"] = lambda name: self.exported(module, name)
+        else:
+            self.run(own if own in self.sources else f"{own}.__init__", module)
+            if own in self.lent:
+                self.lend(own, module)
+
+    def run(self, own: str, module: ModuleType) -> None:
+        """Run one source file in a module."""
+        if own in self.sources:
+            module.__file__, text = self.sources[own]
+            try:
+                code = compile(text.encode("latin-1"), module.__file__, "exec", dont_inherit=True)
+            except (SyntaxError, ValueError) as error:
+                if "null bytes" in str(error) or "utf-8" in str(error).lower():
+                    raise SyntaxError(UNREADABLE, (module.__file__, 1, 0, "")) from None
+                raise
+            exec(code, vars(module))
+
+    def exported(self, package: ModuleType, name: str) -> Any:
+        """Run `__init__.py` only when a name is wanted from it, so that one bad file cannot stop the rest."""
+        if name in self.sources:
+            return import_module(f"{NAME}.{name}")
+        if not name.startswith("__") and "__file__" not in vars(package):
+            try:
+                self.run("__init__", package)
+            except Exception:
+                if name not in vars(package):
+                    del package.__file__
+                    raise
+        if name not in vars(package):
+            raise AttributeError(f"module {NAME!r} has no attribute {name!r}")
+        return vars(package)[name]
+
+    def lend(self, own: str, module: ModuleType) -> None:
+        """Put the reference's version of some tasks in place of the student's."""
+        source, tasks = self.lent[own]
+        reference = sys.modules[f"{NAME}._lent_{own}"] = ModuleType(f"{NAME}._lent_{own}")
+        reference.__package__ = NAME
+        exec(compile(source, "<reference>", "exec", dont_inherit=True), vars(reference))
+        for task in tasks:
+            owner, name = task.split(".")
+            if owner == own:
+                setattr(module, name, getattr(reference, name))
+            elif hasattr(module, owner):
+                setattr(getattr(module, owner), name, getattr(getattr(reference, owner), name))
+        for name, value in list(vars(reference).items()):
+            if isinstance(value, type) and not name.startswith("_"):  # so that it builds the student's objects
+                setattr(reference, name, vars(module).get(name, value))
+
+    def __enter__(self) -> "Package":
+        sys.meta_path.insert(0, self)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        sys.meta_path.remove(self)
+        for name, module in list(sys.modules.items()):
+            if getattr(module, "__loader__", None) is self:
+                del sys.modules[name]

@@ -1,0 +1,128 @@
+"""Answer the judge's requests: import a module, or make some calls. Nothing here compares or scores."""
+
+import builtins
+import sys
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from types import FrameType
+from typing import Any
+
+from .faults import Missing, describe, near_match
+from .package import NAME, Package
+from .values import Values
+
+
+class Runner:
+    """One submission, imported and ready to be called."""
+
+    def __init__(
+        self,
+        setup: dict[str, Any],
+        before_call: Callable[[], None] = lambda: None,
+        caught: tuple[type[BaseException], ...] = (BaseException,),
+    ) -> None:
+        self.package = Package(setup)
+        self.values = Values(setup["shapes"], self.find, setup["most_values"])
+        self.before_call, self.caught = before_call, caught
+        self.called: set[tuple[str, str]] = set()
+        self.restore_builtins = partial(vars(builtins).update, dict(vars(builtins)))
+
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Return the reply to one request."""
+        if "load" in request:
+            return {"results": [self.attempt(self.load, request["load"])]}
+        if "is_stub" in request:
+            return {"results": [self.attempt(self.is_stub, request["module"], request["is_stub"])]}
+        through = {"watch": self.watched, "debug": debugged}.get(request["mode"])
+        self.called.clear()
+        results = []
+        for arguments in request["calls"]:
+            results.append(self.attempt(self.call, request["module"], request["task"], arguments, through))
+            if "kind" in results[-1] and (request["mode"] == "judge" or results[-1]["kind"] == "memory"):
+                break
+        return {"results": results, "called": sorted(self.called)}
+
+    def attempt(self, action: Callable[..., dict[str, Any]], *arguments: Any) -> dict[str, Any]:
+        """Return what an action gives, or a description of what it raised."""
+        self.before_call()
+        spare = bytes(2**16)  # room to describe a MemoryError in
+        try:
+            return action(*arguments)
+        except self.caught as error:
+            del spare
+            self.restore_builtins()
+            return describe(error, self.package.filenames)
+
+    def load(self, module: str) -> dict[str, Any]:
+        """Import one module."""
+        import_module(f"{NAME}.{module}")
+        self.restore_builtins()
+        return {"value": None}
+
+    def find(self, module: str, name: str, inside: Any = None) -> Any:
+        """Return a class or function of a module, or a method of a class."""
+        holder = inside or sys.modules.get(f"{NAME}.{module}") or import_module(f"{NAME}.{module}")
+        found = getattr(holder, name, None)
+        if found is None or found is object.__init__:
+            place = f"class {inside.__name__}" if inside else f"{module}.py"
+            raise Missing(f"Looked for '{name}' in {place}, and it is not there.{self.advice(module, name, holder)}")
+        return found
+
+    def advice(self, module: str, name: str, holder: Any) -> str:
+        """Say where a missing name may have gone."""
+        if isinstance(holder, type) and hasattr(sys.modules[f"{NAME}.{module}"], name):
+            return " There is a function of that name outside the class: is it indented?"
+        return near_match(name, [other for other in vars(holder) if not other.startswith("__") or "init" in other])
+
+    def function(self, module: str, task: str) -> Any:
+        """Return what a task's id names. For a constructor that is the class."""
+        owner, name = task.split(".")
+        if owner == module:
+            return self.find(module, name)
+        cls = self.find(module, owner)
+        if name == "__init__" and (cls.__init__ is not object.__init__ or cls.__new__ is not object.__new__):
+            return cls
+        return self.find(module, name, cls)
+
+    def is_stub(self, module: str, task: str) -> dict[str, Any]:
+        """Tell, without calling it, whether a function does nothing but raise NotImplementedError."""
+        function = self.function(module, task)
+        code = getattr(vars(function).get("__init__", function), "__code__", None)
+        return {"value": code is not None and code.co_names == ("NotImplementedError",)}
+
+    def call(self, module: str, task: str, wire: list[Any], through: Callable[..., Any] | None) -> dict[str, Any]:
+        """Make one call. Its arguments go back with the value if they are no longer as they came."""
+        function = self.function(module, task)
+        arguments = given = self.values.build(wire)
+        owner, name = task.split(".")
+        if owner != module and name != "__init__":
+            function, given = getattr(arguments[0], name), arguments[1:]
+        value = through(function, given) if through else function(*given)
+        self.restore_builtins()
+        result, after = {"value": self.values.read(value)}, self.values.read(arguments)
+        return result if after == wire else {**result, "after": after}
+
+    def watched(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
+        """Make a call, and note which of the student's functions it goes through."""
+
+        def note(frame: FrameType, event: str, argument: object) -> None:
+            if frame.f_code.co_filename in self.package.filenames:
+                self.called.add((frame.f_code.co_filename, frame.f_code.co_name))
+
+        sys.settrace(note)
+        try:
+            return function(*arguments)
+        finally:
+            sys.settrace(None)
+
+
+def debugged(function: Callable[..., Any], arguments: list[Any]) -> Any:
+    """Make a call in the debugger, stopping at its first line, and again if it raises."""
+    import pdb
+
+    try:
+        return pdb.runcall(function, *arguments)
+    except Exception as error:
+        pdb.post_mortem(error.__traceback__)
+        raise
