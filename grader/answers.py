@@ -110,7 +110,11 @@ class Answers:
         if result.fault:
             self.fail(answer, outcome_of(result.fault), result.fault)
         if change := changed_argument(answer.call, result):
-            lines = [f"gave      {shown(answer.value)}", f"changed   {shown(change[0])}", f"to        {shown(change[1])}"]
+            lines = [
+                f"gave      {shown(answer.value)}",
+                f"changed   {shown(change[0])}",
+                f"to        {shown(change[1])}",
+            ]
             rule = "A call must leave its object and its arguments as they were."
             self.fail(answer, Outcome("failed", "\n".join([*lines, rule])))
         if not alike(answer.value, answer.expected):
@@ -132,7 +136,9 @@ class Answers:
 def outcome_of(fault: Fault) -> Outcome:
     """Return a fault as its lines of the student's, then its text."""
     places = [
-        f"{frame.file}, line {frame.line}" + f", in {frame.function}" * (frame.function != "<module>") + f": {frame.code}"
+        f"{frame.file}, line {frame.line}"
+        + f", in {frame.function}" * (frame.function != "<module>")
+        + f": {frame.code}"
         for frame in fault.frames
     ]
     outcome = Outcome(fault.status, "\n".join(map(harmless_line, [*places, fault.text])))

@@ -110,4 +110,6 @@ def dress(value: Any, expected: Any) -> Any:
         return value
     if isinstance(expected, Thing):
         return Thing(expected.shape, tuple(value))
-    return list(map(dress, value, expected)) + list(value[len(expected) :]) if type(expected) in (tuple, list) else value
+    return (
+        list(map(dress, value, expected)) + list(value[len(expected) :]) if type(expected) in (tuple, list) else value
+    )

@@ -135,7 +135,9 @@ class Grading:
     def unbuildable(self, task: Task) -> list[Task]:
         """Return the constructors that a task's cases need, and that fail their first check."""
         needed = {f"{name}.__init__" for check in task.checks for name in check.classes}
-        return [used for used in self.broken(task) if used.id in needed and used.checks[0] in self.standings[used].failing]
+        return [
+            used for used in self.broken(task) if used.id in needed and used.checks[0] in self.standings[used].failing
+        ]
 
     def diagnose(self, task: Task) -> None:
         """Give a task's failures the hint of the mistake that explains them, or name a failing task that it calls."""

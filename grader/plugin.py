@@ -98,7 +98,9 @@ class PlainPytest(Referee):
             return None
         arguments = self.submission, self.key.course.limits, self.launcher
         debugging = self.option.in_process
-        student = InProcessStudent(*arguments, steps_into_failure=self.option.usepdb) if debugging else Student(*arguments)
+        student = (
+            InProcessStudent(*arguments, steps_into_failure=self.option.usepdb) if debugging else Student(*arguments)
+        )
         checks = [check for check, item in self.items.items() if item in session.items]
         self.report = grade(student, self.key, self.run, self.tasks, checks, self.option.maxfail or 0)
         items = {check.id: item for check, item in self.items.items()}
@@ -124,6 +126,8 @@ def log(item: pytest.Item, check: CheckReport) -> None:
     for when in ("setup", "call", "teardown"):
         failed = when == "call" and check.status != "passed"
         outcome, text = ("failed", f"{check.title}\n{check.feedback}") if failed else ("passed", None)
-        report = pytest.TestReport(item.nodeid, item.location, item.keywords, outcome, text, when, user_properties=points)  # type: ignore[arg-type]
+        report = pytest.TestReport(
+            item.nodeid, item.location, item.keywords, outcome, text, when, user_properties=points
+        )  # type: ignore[arg-type]
         item.ihook.pytest_runtest_logreport(report=report)
     item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)

@@ -93,7 +93,9 @@ class Referee:
         """Keep what a check raised. pytest's own report would spend milliseconds on a traceback."""
         if call.excinfo:
             self.error = self.error or call.excinfo.value
-        return pytest.TestReport(item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", None, call.when)
+        return pytest.TestReport(
+            item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", None, call.when
+        )
 
 
 def check_files(course: Course) -> list[str]:
@@ -121,7 +123,12 @@ def with_referee(key: Key, launcher: Launcher, job: Callable[[Referee], T]) -> T
     for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_TIMEOUT"):
         os.environ.pop(variable, None)
     options = ["-c", os.devnull, f"--rootdir={CHECKS}", f"--confcutdir={CHECKS}", "--noconftest"]
-    options += ["--disable-plugin-autoload", "-p", "pytest_timeout", *(f"-pno:{name}" for name in UNUSED_PLUGINS.split())]
+    options += [
+        "--disable-plugin-autoload",
+        "-p",
+        "pytest_timeout",
+        *(f"-pno:{name}" for name in UNUSED_PLUGINS.split()),
+    ]
     status = pytest.main([*options, *check_files(key.course)], plugins=[Job(key, launcher)])
     if errors or not results:
         raise errors[0] if errors else GraderFault(f"pytest ended with {status!r} before any check ran.")

@@ -105,9 +105,7 @@ def gradescope_download(people):
             quoted = member.name.replace("'", "''")
             lines += [f"  - :name: '{quoted}'", f"    :sid: {member.sid}", f"    :email: {member.email}"]
         lines += [f"  :created_at: {time}.000000000 Z", "  :results:", "    output: |+", "      text", "..."]
-        lines += ["  :history:"] + [
-            f"  - :id: {n}\n    :created_at: {old} Z" for n, (old, _) in enumerate(earlier)
-        ]
+        lines += ["  :history:"] + [f"  - :id: {n}\n    :created_at: {old} Z" for n, (old, _) in enumerate(earlier)]
         for file, data in files.items():
             yield f"assignment_77_export/submission_{900 + person.number}/{file}", data
     yield "assignment_77_export/submission_metadata.yml", "\n".join(lines).encode()

@@ -33,19 +33,14 @@ def read(path, *names):
 
 names = st.text("abcXYZ éñ李'-.", min_size=1, max_size=12).map(lambda text: f"A{text}z")
 file_names = st.text("abz019_ -()", max_size=8).map(lambda text: f"f{text}.py")
-attempts = st.lists(
-    st.dictionaries(file_names, st.binary(max_size=4), min_size=1, max_size=3), min_size=1, max_size=3
-)
+attempts = st.lists(st.dictionaries(file_names, st.binary(max_size=4), min_size=1, max_size=3), min_size=1, max_size=3)
 usernames = st.text(string.ascii_lowercase + "_.", min_size=1, max_size=5)
 
 
 @st.composite
 def classes(draw):
     numbers = draw(st.lists(st.integers(1, 99), min_size=2, max_size=5, unique=True))
-    return [
-        Person(2 * n, draw(names), f"u{draw(usernames)}{n}", draw(attempts), draw(st.booleans()))
-        for n in numbers
-    ]
+    return [Person(2 * n, draw(names), f"u{draw(usernames)}{n}", draw(attempts), draw(st.booleans())) for n in numbers]
 
 
 @pytest.mark.parametrize("platform", DOWNLOADS)
@@ -68,9 +63,7 @@ def test_a_zip_its_folder_and_that_folder_zipped_again_are_read_alike(tmp_path, 
     if platform != "gradescope":  # which has its folder already
         again = [(f"week 3/{name}", data) for name, data in files] + [("__MACOSX/week 3/._x", b"")]
         forms.append(save(tmp_path / "b.zip", again))
-    first, *others = [
-        [(s.id, s.attempts, contents(s)) for s in read_download(form).students] for form in forms
-    ]
+    first, *others = [[(s.id, s.attempts, contents(s)) for s in read_download(form).students] for form in forms]
     assert len(first) >= 7
     assert all(other == first for other in others)
 
@@ -147,9 +140,7 @@ def test_a_broken_gradescope_record_costs_only_its_own_name(scratch):
         "submission_1:\n  :submitters:\n  - :name: [unclosed\n"
         "submission_2:\n  :submitters:\n  - :name: Ada Quill\n    :sid:\n    :email: aquill@example.edu\n"
     )
-    save(
-        scratch, [("submission_metadata.yml", metadata), ("submission_1/a.py", ""), ("submission_2/a.py", "")]
-    )
+    save(scratch, [("submission_metadata.yml", metadata), ("submission_1/a.py", ""), ("submission_2/a.py", "")])
     found = {student.id: bool(student.attention) for student in read_download(scratch).students}
     assert found == {"aquill@example.edu": False, "submission_1": True}
 
@@ -172,17 +163,11 @@ def test_the_platform_can_be_named_when_names_mislead(scratch):
     assert len(read_download(scratch, "plain").students) == 2
 
 
-awkward = st.sampled_from(
-    ["ada", "Ada", "ada.", "ada~1", "CON", "nul.x", "a:b", "a?b", "é", "e\u0301", "x" * 300]
-)
+awkward = st.sampled_from(["ada", "Ada", "ada.", "ada~1", "CON", "nul.x", "a:b", "a?b", "é", "e\u0301", "x" * 300])
 
 
 @seeded
-@given(
-    st.lists(
-        st.tuples(awkward, st.sampled_from(["/a.py", ".zip", ".py"])), min_size=2, max_size=12, unique=True
-    )
-)
+@given(st.lists(st.tuples(awkward, st.sampled_from(["/a.py", ".zip", ".py"])), min_size=2, max_size=12, unique=True))
 def test_ids_are_distinct_and_their_folders_safe_on_any_system(scratch, entries):
     students = read(scratch, *(stem + end for stem, end in entries)).values()
     folders = {unicodedata.normalize("NFC", student.folder).lower() for student in students}

@@ -56,9 +56,7 @@ def filled(book, score=97, overwrite=False):
     case=st.sampled_from([str, str.upper, str.lower]),
     above=st.sampled_from([[], [[]], [["Grades, spring"], ["", ""]]]),
 )
-def test_however_it_was_saved_one_cell_changes(
-    scratch, platform, names, score, delimiter, encoding, case, above
-):
+def test_however_it_was_saved_one_cell_changes(scratch, platform, names, score, delimiter, encoding, case, above):
     people = [Person(n, name, f"u{n}") for n, name in enumerate(names)]
     header, *rows = GRADEBOOKS[platform](people)
     if delimiter == ";":
@@ -67,17 +65,13 @@ def test_however_it_was_saved_one_cell_changes(
     book = read_gradebook(save_table(scratch, table, encoding, delimiter=delimiter))
     assert (book.platform, len(book.rows)) == (platform, len(people))
     filled(book, score)
-    rows[2 * (platform == "canvas")][GRADE] = f"{score / 5:.2f}".replace(
-        ".", "," if delimiter == ";" else "."
-    )
+    rows[2 * (platform == "canvas")][GRADE] = f"{score / 5:.2f}".replace(".", "," if delimiter == ";" else ".")
     text = book.sheet.text().removeprefix("\ufeff")
     assert list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)) == table
 
 
 @seeded
-@given(
-    text=st.text('Student,ID;\t"\n (1)Points Possible0.', max_size=60), front=st.sampled_from(["", CANVAS])
-)
+@given(text=st.text('Student,ID;\t"\n (1)Points Possible0.', max_size=60), front=st.sampled_from(["", CANVAS]))
 def test_any_text_is_read_or_refused_by_name(scratch, text, front):
     try:
         assert read(scratch, front.format("Lab (1)", 5, "") + text).rows
@@ -127,9 +121,7 @@ def test_a_column_is_chosen_by_title_or_heading_and_never_guessed(scratch):
 
 
 def test_a_moodle_worksheet_in_another_language(scratch):
-    header = (
-        "ID,Vollständiger Name,Matrikelnummer,Status,Bewertung,Bestwertung,Zuletzt geändert (Bewertung)\n"
-    )
+    header = "ID,Vollständiger Name,Matrikelnummer,Status,Bewertung,Bestwertung,Zuletzt geändert (Bewertung)\n"
     book = read(scratch, header + 'Teilnehmer/in5512,Ada Quill,0071,Abgegeben,,"10,00",-\n')
     assert (book.heading, book.rows[0].id, filled(book)) == ("Bewertung", "5512", "9,70")
 
@@ -190,16 +182,12 @@ def test_ids_that_point_at_two_students_fill_nothing(tmp_path):
 
 def test_a_moodle_group_is_never_taken_for_the_participant_with_its_number(tmp_path):
     groups = [(f"{group}_assignsubmission_file/a.py", b"") for group in ("Team 2_5511", "Gone_5512")]
-    rows, unmatched = matched(
-        save(tmp_path / "class.zip", groups), gradebook(tmp_path / "book.csv", "moodle")
-    )
+    rows, unmatched = matched(save(tmp_path / "class.zip", groups), gradebook(tmp_path / "book.csv", "moodle"))
     assert (rows, set(unmatched)) == ({"5511": ["5517", "5518"]}, {"5512"})
 
 
 def test_offering_links_again_keeps_those_filled_in(tmp_path):
-    links = save_table(
-        tmp_path / "ids.csv", [["Download_ID", "gradebook_id"], ["7311", "aquill"]], delimiter=";"
-    )
+    links = save_table(tmp_path / "ids.csv", [["Download_ID", "gradebook_id"], ["7311", "aquill"]], delimiter=";")
     offer_links(links, read_download(download(tmp_path / "class.zip", "brightspace", [ADA, BEN])).students)
     assert invented.read_table(links, delimiter=";")[1:] == [["7311", "aquill"], ["7314", ""]]
     assert read_links(links) == {"7311": ["aquill"]}

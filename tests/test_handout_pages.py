@@ -107,9 +107,7 @@ def test_a_faulty_page_is_refused_with_the_cause(content, message):
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
-@given(
-    st.lists(st.sampled_from(["# ", "### ", "`", "$", "\n", "<i>", "\\text{", "}", "x", "|", "[a](a.md)"]))
-)
+@given(st.lists(st.sampled_from(["# ", "### ", "`", "$", "\n", "<i>", "\\text{", "}", "x", "|", "[a](a.md)"])))
 def test_any_markdown_gives_a_page_or_a_named_refusal(pieces):
     try:
         assert "<i>" not in front("".join(pieces))

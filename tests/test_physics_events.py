@@ -160,14 +160,10 @@ def test_a_long_run_keeps_its_energy_with_none_outside_or_overlapping(seed, size
     assert energy(after) == pytest.approx(energy(gas), rel=1e-12)
     assert min(gap(a, b) for a, b in itertools.combinations(after, 2)) > -1e-9
     for p in after:
-        assert all(
-            p.radius - 1e-9 < x < end - p.radius + 1e-9 for x, end in zip(p.position, box, strict=True)
-        )
+        assert all(p.radius - 1e-9 < x < end - p.radius + 1e-9 for x, end in zip(p.position, box, strict=True))
 
 
-@pytest.mark.parametrize(
-    ("starts", "final"), [(FOUR, (0, 2)), (SIXTEEN_FLAT, (0, 4)), (SIXTEEN_SOLID, (2, 2, 2 * S))]
-)
+@pytest.mark.parametrize(("starts", "final"), [(FOUR, (0, 2)), (SIXTEEN_FLAT, (0, 4)), (SIXTEEN_SOLID, (2, 2, 2 * S))])
 def test_a_cascade_gives_one_particle_all_the_energy(starts, final):
     gas = [Particle(1, tuple(x + 100 for x in position), velocity, 1) for position, velocity in starts]
     (winner, *rest), collisions = simulate(gas, (200,) * len(final), 22)

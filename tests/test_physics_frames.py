@@ -25,10 +25,7 @@ balls = st.builds(Ball, masses, anywhere, velocities, radii)
 def crowds(draw):
     """Six close balls. Random floats keep any two from ever having the same centre."""
     between = draw(st.randoms(use_true_random=True)).uniform
-    return [
-        Ball(draw(masses), TwoD(between(3, 12), between(3, 12)), draw(velocities), draw(radii))
-        for _ in range(6)
-    ]
+    return [Ball(draw(masses), TwoD(between(3, 12), between(3, 12)), draw(velocities), draw(radii)) for _ in range(6)]
 
 
 def xy(vector):

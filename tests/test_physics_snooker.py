@@ -99,17 +99,13 @@ def test_sliding_shrinks_the_slip_steadily_and_keeps_the_rolling_velocity(ball, 
 @quick
 @given(balls, times, times)
 def test_two_coasts_are_one_long_coast(ball, first, second):
-    assert astuple(coast(coast(ball, first), second)) == approx(
-        astuple(coast(ball, first + second)), abs=1e-8
-    )
+    assert astuple(coast(coast(ball, first), second)) == approx(astuple(coast(ball, first + second)), abs=1e-8)
 
 
 @quick
 @given(balls, times, angles)
 def test_the_cloth_has_no_favourite_direction(ball, time, angle):
-    assert astuple(coast(turn(ball, angle), time)) == approx(
-        astuple(turn(coast(ball, time), angle)), abs=1e-8
-    )
+    assert astuple(coast(turn(ball, angle), time)) == approx(astuple(turn(coast(ball, time), angle)), abs=1e-8)
 
 
 @quick

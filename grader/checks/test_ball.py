@@ -285,9 +285,7 @@ def test_heavy_and_light(answers: Answers) -> None:
 
 @collide.check(
     5,
-    both_ways(
-        Ball(3, TwoD(2, 2), TwoD(5, 0), 3), Ball(3, TwoD(5, 6), TwoD(0, 0), 3), TwoD(3.2, -2.4), TwoD(1.8, 2.4)
-    )
+    both_ways(Ball(3, TwoD(2, 2), TwoD(5, 0), 3), Ball(3, TwoD(5, 6), TwoD(0, 0), 3), TwoD(3.2, -2.4), TwoD(1.8, 2.4))
     + both_ways(Ball(1, TwoD(6, 3), TwoD(-2, 3), 1.5), Ball(1, TwoD(4, 3), TwoD(1, -4), 1), TwoD(1, 3), TwoD(-2, -4)),
 )
 def test_glancing(answers: Answers) -> None:
@@ -298,7 +296,10 @@ def test_glancing(answers: Answers) -> None:
 @collide.check(
     7,
     both_ways(
-        Ball(2, TwoD(4, 4), TwoD(3, 1), 3), Ball(6, TwoD(7, 8), TwoD(-1, -2), 2.5), TwoD(-1.32, -4.76), TwoD(0.44, -0.08)
+        Ball(2, TwoD(4, 4), TwoD(3, 1), 3),
+        Ball(6, TwoD(7, 8), TwoD(-1, -2), 2.5),
+        TwoD(-1.32, -4.76),
+        TwoD(0.44, -0.08),
     )
     + both_ways(
         Ball(4, TwoD(8, 3), TwoD(-4, 3), 1), Ball(1, TwoD(6, 4), TwoD(-1, -1), 1.5), TwoD(-2.4, 2.2), TwoD(-7.4, 2.2)

@@ -257,9 +257,7 @@ def judge_shots(answers: Answers) -> None:
         answer.must_match()
 
 
-@oblique_shot.check(
-    2, [(oblique_shot(9, 2, 1, 1, 5, 0), (0, 4, 9)), (oblique_shot(1, 1, 4, 3, 10, 0), (0, 6, 4))]
-)
+@oblique_shot.check(2, [(oblique_shot(9, 2, 1, 1, 5, 0), (0, 4, 9)), (oblique_shot(1, 1, 4, 3, 10, 0), (0, 6, 4))])
 def test_head_on(answers: Answers) -> None:
     """A head-on shot: a heavy ball follows through, and a light one bounces back."""
     judge_shots(answers)

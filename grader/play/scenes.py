@@ -199,7 +199,12 @@ SNOOKER = Scene(
     frames=520,
     dt=0.01,
     fps=30,
-    labels=((0.03, 0.725, "Follow"), (0.03, 0.585, "Stun"), (0.03, 0.445, "Draw"), (0.03, 0.245, "Cut, with side spin")),
+    labels=(
+        (0.03, 0.725, "Follow"),
+        (0.03, 0.585, "Stun"),
+        (0.03, 0.445, "Draw"),
+        (0.03, 0.245, "Cut, with side spin"),
+    ),
     trail=520,
     cloth=True,
 )

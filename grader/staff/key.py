@@ -79,4 +79,6 @@ def lendable(module: str, allowed: frozenset[Task]) -> str:
     """Return a module of the solution with only these tasks in it, so that a task is never lent itself."""
     from .source import with_stubs
 
-    return with_stubs(solution_source(module), {task: task.id for task in part_named(module).tasks if task not in allowed})
+    return with_stubs(
+        solution_source(module), {task: task.id for task in part_named(module).tasks if task not in allowed}
+    )

@@ -85,9 +85,7 @@ def main():
         parser.error("--particles and --repeats must be at least 1")
     # Windows cannot delete NumPy's libraries while they are loaded.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        if subprocess.run(
-            [sys.executable, "-m", "pip", "install", "-q", "--target", folder, RIVAL]
-        ).returncode:
+        if subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--target", folder, RIVAL]).returncode:
             sys.exit(f"pip could not install {RIVAL}.")
         sys.path.insert(0, folder)
         print(f"Collisions a CPU second, walls included: median of {options.repeats}")

@@ -45,9 +45,7 @@ def render(files: dict[str, bytes]) -> dict[str, bytes]:
     pages = {name: convert(name, files) for name in files if is_page(name)}
     order = dict.fromkeys([FRONT, *pages[FRONT].links, *sorted(pages)])
     menu = [pages[name] for name in order if name in pages]
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
-    )
+    templates = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined)
     template = templates.get_template("page.html")
     others = {name: content for name, content in files.items() if name not in pages}
     return {page.address: template.render(page=page, menu=menu).encode() for page in menu} | others

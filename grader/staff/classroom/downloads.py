@@ -51,9 +51,7 @@ def read_download(path: Path, platform: str | None = None, skip: Collection[str]
     if not students:
         raise UsageError(f"'{path}' holds no submissions.")
     if len(students) > MOST_STUDENTS:
-        raise UsageError(
-            f"'{path}' holds {len(students):,} students; the limit is {MOST_STUDENTS:,}. Split it."
-        )
+        raise UsageError(f"'{path}' holds {len(students):,} students; the limit is {MOST_STUDENTS:,}. Split it.")
     _keep_apart(students)
     strays = [entry.name for entry in others if not _is_paperwork(entry)]
     return Download(platform, sorted(students, key=lambda student: student.id), strays)

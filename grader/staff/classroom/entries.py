@@ -56,16 +56,12 @@ def entries_at(path: Path) -> list[Entry]:
         return [_entry_on_disk(path / name) for name in sorted(os.listdir(path)) if not is_clutter(name)]
     files = list(files_in_zip(next(files_at(path)), MOST_IN_ZIP))
     with zipfile.ZipFile(path) as archive:  # a student whose folder is empty must not vanish
-        folders = {
-            name.replace("\\", "/").removeprefix("./").rpartition("/")[0] for name in archive.namelist()
-        }
+        folders = {name.replace("\\", "/").removeprefix("./").rpartition("/")[0] for name in archive.namelist()}
     return _entries_in_zip(files, folders)
 
 
 def _entry_on_disk(path: Path) -> Entry:
-    return Entry(
-        path.name, partial(files_at, path), partial(entries_at, path) if os.path.isdir(path) else None
-    )
+    return Entry(path.name, partial(files_at, path), partial(entries_at, path) if os.path.isdir(path) else None)
 
 
 def _entries_in_zip(files: list[File], folders: set[str]) -> list[Entry]:

@@ -65,13 +65,9 @@ class Gradebook:
         """Return what the instructor should know before importing."""
         warnings = []
         if self.maximum is None:
-            warnings.append(
-                f"'{self.heading}' states no maximum, so scores are not scaled. --out-of gives one."
-            )
+            warnings.append(f"'{self.heading}' states no maximum, so scores are not scaled. --out-of gives one.")
         if self.sheet.top:
-            warnings.append(
-                "The rows above the gradebook's header were kept. Delete them before you import it."
-            )
+            warnings.append("The rows above the gradebook's header were kept. Delete them before you import it.")
         if self.sheet.delimiter not in {"brightspace": ",", "blackboard": ",\t"}.get(self.platform, ",;\t"):
             warnings.append(f"{self.platform.title()} imports commas. Save the gradebook with them first.")
         return warnings
@@ -94,9 +90,7 @@ def read_gradebook(path: Path, column: str | None = None, out_of: Decimal | None
         )
     sheet.byte_order_mark &= platform != "canvas"  # Canvas exports one on request, but imports without
     sheet.quote_all |= platform == "blackboard" and sheet.delimiter == ","
-    return Gradebook(
-        platform, sheet, _rows(platform, sheet, layout), chosen, maximum, _decimal_mark(sheet, layout)
-    )
+    return Gradebook(platform, sheet, _rows(platform, sheet, layout), chosen, maximum, _decimal_mark(sheet, layout))
 
 
 def _choose(sheet: Sheet, columns: list[Column], wanted: str | None) -> Column:

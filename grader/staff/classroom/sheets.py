@@ -61,9 +61,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool], wa
     except OSError as error:
         raise UsageError(f"'{path}' cannot be read: {error.strerror}.") from error
     except UnicodeDecodeError as error:
-        raise UsageError(
-            f"'{path}' is not UTF-8 text. Export it with commas, or save it as 'CSV UTF-8'."
-        ) from error
+        raise UsageError(f"'{path}' is not UTF-8 text. Export it with commas, or save it as 'CSV UTF-8'.") from error
     if "\0" in text:
         raise UsageError(f"'{path}' is not UTF-8 text: it holds NUL bytes. Save it as 'CSV UTF-8'.")
     csv.field_size_limit(MOST_SHEET)  # Moodle puts a student's whole online text in one cell
@@ -94,9 +92,7 @@ def _rows(path: Path, text: str, delimiter: str, top: int) -> list[list[str]]:
                 row += [""] * (width - len(row))
             rows.append(row)
     except csv.Error as error:
-        raise UsageError(
-            f"Row {len(rows) + 1} of '{path}' has a stray or unclosed quotation mark."
-        ) from error
+        raise UsageError(f"Row {len(rows) + 1} of '{path}' has a stray or unclosed quotation mark.") from error
     return rows
 
 
@@ -118,9 +114,7 @@ def number(cell: str) -> Decimal | None:
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
     """Return a new table in which no text can be taken for a formula."""
     out = io.StringIO()
-    csv.writer(out).writerows(
-        [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
+    csv.writer(out).writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return out.getvalue()
 
 
