@@ -1,0 +1,66 @@
+"""Run the kit's commands as users do, and make submissions for them to grade."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+KIT = Path(__file__).resolve().parent.parent
+SOLUTION = KIT / "solution"
+
+
+def environment(**variables):
+    """Return this process's environment, less what would change a run, with the checkout importable."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("GITHUB_", "PYTEST_"))}
+    return kept | {"PYTHONPATH": str(KIT), "PYTHONIOENCODING": "utf-8"} | variables
+
+
+def run(*command, cwd=KIT, env=None, **options):
+    """Run a command to its end, and return what it did."""
+    options |= {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": 500}
+    return subprocess.run([str(word) for word in command], cwd=cwd, env=env or environment(), **options)
+
+
+def grader(*arguments, **options):
+    """Run the `grader` command."""
+    return run(sys.executable, "-m", "grader", *arguments, **options)
+
+
+def source(module):
+    """Return the text of one module of the solution."""
+    return (SOLUTION / "collisions" / f"{module}.py").read_text(encoding="utf-8")
+
+
+def changed(module, old, new):
+    """Return a module of the solution with one piece of its text replaced."""
+    assert source(module).count(old) == 1
+    return source(module).replace(old, new)
+
+
+def write(folder, files):
+    """Write texts or bytes under a folder, by their relative names, and return the folder."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def submission(folder, **modules):
+    """Write the core's solution to folder/collisions, with other texts, or more modules, as given."""
+    modules = {"twod": source("twod"), "ball": source("ball")} | modules
+    return write(folder, {f"collisions/{name}.py": text for name, text in modules.items() if text is not None})
+
+
+def graded(path, *arguments, **options):
+    """Grade a submission, and return its JSON report. The report is written beside it."""
+    out = path.with_name(f"{path.name}.json")
+    done = grader("grade", path, "--json", out, *arguments, **options)
+    assert done.returncode in (0, 1), done.stderr
+    return json.loads(out.read_text(encoding="utf-8"))
+
+
+def failing(report):
+    """Return the first check that has not passed, for each task that has one."""
+    checks = [(task["id"], check) for task in report["tasks"] for check in task["checks"]]
+    return {id: check for id, check in reversed(checks) if check["status"] != "passed"}
