@@ -1,0 +1,57 @@
+"""The `play` command, for students and for staff. It imports the rest only when it runs."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..cli import add_command, save
+
+if TYPE_CHECKING:
+    from ..cli import Commands
+    from ..course import Course
+    from ..submission import Submission
+
+    CourseOf = Callable[[argparse.Namespace], Course]
+    Reference = Callable[[list[str]], Submission]
+
+SCENE_NAMES = ("box", "cradle", "tunnel", "gas", "cascade", "snooker")
+UNCONFINED = "grader: warning: student code is not confined on this system, so it can do whatever you can."
+
+
+def add_play(commands: "Commands", course_of: "CourseOf", reference: "Reference | None" = None) -> None:
+    """Add the command. Staff pass `reference`, which gives the solution's modules."""
+    does = "Animate a scene that a submission's own code computes."
+    example = f"{'grader play submission/' if reference else 'python -m grader play .'} --scene box --out box.html"
+    parser = add_command(commands, "play", does, example, partial(play, course_of, reference))
+    parser.add_argument("submission", type=Path, metavar="SUBMISSION", help="a folder, a zip or a .py file")
+    parser.add_argument("--scene", required=True, choices=SCENE_NAMES, metavar="NAME", help=", ".join(SCENE_NAMES))
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE.html", help="the page to write")
+    if reference:
+        parser.add_argument("--reference", action="store_true", help="draw the solution's balls over them, dashed")
+        parser.add_argument("--config", type=Path, metavar="FILE", help="a course.toml, for its limits")
+
+
+def play(course_of: "CourseOf", reference: "Reference | None", options: argparse.Namespace) -> int:
+    """Write a scene's page. The exit status is 1 if the submission's code could not finish the scene."""
+    from dataclasses import replace
+
+    from ..submission import read_submission
+    from ..worker.launcher import Launcher
+    from .film import shoot
+    from .page import page_of
+    from .remarks import remarks_on
+    from .scenes import SCENES
+
+    scene = SCENES[options.scene]
+    course = replace(course_of(options), parts=(scene.part,))
+    with Launcher() as launcher:
+        film = shoot(scene, read_submission(options.submission, course), course, launcher)
+        overlay = shoot(scene, reference(course.modules), course, launcher) if reference and options.reference else None
+    if reference and not film.confined:
+        print(UNCONFINED, file=sys.stderr)
+    save(options.out, page_of(scene, film, overlay))
+    print(*filter(None, [film.fault, *remarks_on(scene, film)]), f"Wrote {options.out}.", sep="\n")
+    return 1 if film.fault else 0
