@@ -57,11 +57,17 @@ def needs_words(task: TaskReport) -> bool:
     return task.status != "passed"
 
 
-def first_step(task: TaskReport) -> str:
+def word_for(task: TaskReport) -> str:
+    """Return a task's result, as the table has it."""
+    return "not run" if task.worst.message == NOT_RUN else WORDS.get(task.status, task.status)
+
+
+def first_step(task: TaskReport, where: str = "above") -> str:
     """Return one line on what to do about a task."""
     if task.worst.hint:
         return task.worst.hint
-    return "see its message above." if needs_words(task) else task.worst.message[:1].lower() + task.worst.message[1:]
+    message = task.worst.message
+    return f"see its message {where}." if needs_words(task) else message[:1].lower() + message[1:]
 
 
 def failure(task: TaskReport, paint: Paint) -> str:
@@ -81,7 +87,7 @@ def table(report: Report, paint: Paint) -> list[str]:
     for part, tasks in groupby(report.tasks, lambda task: task.part):
         rows.append(part)
         for task in tasks:
-            word = "not run" if task.worst.message == NOT_RUN else WORDS.get(task.status, task.status)
+            word = word_for(task)
             why = task.worst.message.partition("\n")[0] if word == "blocked" else ""
             points = f"{task.score}/{task.max_score}"
             rows.append(f"  {task.id:<{width}} {points:>7}  {paint(word, task.status)}  {why}".rstrip())

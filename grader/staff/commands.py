@@ -33,6 +33,16 @@ def add_commands(commands: "Commands") -> None:
     for form in ("JSON", "HTML", "JUnit"):
         parser.add_argument(f"--{form.lower()}", type=Path, metavar="FILE", help=f"also write the report as {form}")
 
+    example = "grader class submissions.zip --out graded --gradebook export.csv --column Collisions"
+    parser = add_command(commands, "class", "Grade a whole class, and fill in its gradebook.", example, grade_class)
+    parser.add_argument("download", type=Path, metavar="DOWNLOAD", help="a bulk download, or a folder of submissions")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where grades and feedback go")
+    parser.add_argument("--gradebook", type=Path, metavar="FILE", help="your exported gradebook, to fill in")
+    parser.add_argument("--column", metavar="NAME", help="the gradebook's column to fill")
+    parser.add_argument("--overwrite", action="store_true", help="also replace grades already in that column")
+    parser.add_argument("--ids", type=Path, metavar="FILE", help="links the download's ids to the gradebook's")
+    add_course_options(parser, seed=True, jobs=True)
+
     example = "grader build student --out collisions.zip"
     builds = add_command(commands, "build", "Make what a course hands out or uploads.", example, None)
     kinds = builds.add_subparsers(metavar="WHAT", required=True, dest="kind")
@@ -44,6 +54,7 @@ def add_commands(commands: "Commands") -> None:
     parser = add_command(commands, "audit", "Test the checks themselves.", "grader audit --parts all", audit)
     add_course_options(parser, seed=True, jobs=True)
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the findings as JSON")
+    parser.add_argument("--task", action="append", default=[], metavar="ID", help="only this task; may repeat")
     parser.add_argument("--seeds", type=positive, default=3, metavar="N", help="seeds to compare (default: 3)")
     parser.add_argument("--no-mutants", action="store_true", help="leave out the mutants, which take longest")
 
@@ -98,6 +109,13 @@ def grade(options: argparse.Namespace) -> int:
     return 0 if report.score == report.max_score else 1
 
 
+def grade_class(options: argparse.Namespace) -> int:
+    """Grade a class."""
+    from .classroom.run import run
+
+    return run(options)
+
+
 def build(options: argparse.Namespace) -> int:
     """Make one of the builds."""
     from .build.output import build
@@ -107,6 +125,6 @@ def build(options: argparse.Namespace) -> int:
 
 def audit(options: argparse.Namespace) -> int:
     """Test the checks."""
-    from .audit.run import audit
+    from .audit.run import run
 
-    return audit(course_of(options), options.seeds, not options.no_mutants, options.jobs, options.json)
+    return run(course_of(options), options)
