@@ -32,17 +32,16 @@ function bars(pen, place, heights, colourOf) {
 
 function drawEnergy(index, withReference) {
   const [pen, place] = axes("energy", 46);
-  const top = Math.min(5, 1.25 * Math.max(1, ...shares.filter(Number.isFinite))); // beyond it, off the chart
+  const top = Math.min(5, 1.25 * Math.max(...shares)); // beyond it, off the chart
   const curve = (values) => values.map((share, i) => place(i / scene.frames, Math.min(1.1, share / top)));
-  for (let level = 1; level <= top; level++) markLevel(pen, place, level / top, `${100 * level}%`);
+  for (let level = 0; level <= top; level += top < 2 ? 0.5 : 1) markLevel(pen, place, level / top, `${100 * level}%`);
   markBelow(pen, place, 0, "0 s");
   markBelow(pen, place, 1, `${(scene.frames * scene.dt).toFixed(1)} s`);
   line(pen, curve(shares), BLUE, 2);
   if (withReference) line(pen, curve(energyShares(reference)), INK, 1.5, [4, 3]);
   line(pen, [place(index / scene.frames, 0), place(index / scene.frames, 1)], GREY, 1);
   circle(pen, ...curve(shares)[index], 4, BLUE);
-  const share = shares[index];
-  byId("energy-text").textContent = `Energy: ${Number.isFinite(share) ? `${percent(share)} of the start` : "not a number"}`;
+  byId("energy-text").textContent = `Energy: ${percent(shares[index])} of the start`;
 }
 
 /** Draw how common each speed is, beside the curve for a flat gas with the starting energy. */
@@ -52,8 +51,8 @@ function drawHistogram(index) {
   const recent = film.slice(Math.max(0, index - 3 * scene.fps), index + 1); // one frame alone is too noisy
   const speeds = recent.flatMap((frame) => frame.balls.map((ball) => ball.speed / startSpeed));
   const density = Array(bins).fill(0);
-  for (const speed of speeds.filter(Number.isFinite)) {
-    density[Math.max(0, Math.min(bins - 1, Math.floor((speed / fastest) * bins)))] += bins / fastest / speeds.length;
+  for (const speed of speeds) {
+    density[Math.min(bins - 1, Math.floor((speed / fastest) * bins))] += bins / fastest / speeds.length;
   }
   const top = Math.max(1.2, ...density);
   bars(pen, place, density.map((value) => value / top), (i) => heat(((i + 0.5) / bins) * fastest * startSpeed));

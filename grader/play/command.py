@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..cli import add_command, save
+from ..errors import GraderFault
 
 if TYPE_CHECKING:
     from ..cli import Commands
@@ -28,7 +29,7 @@ def add_play(commands: "Commands", course_of: "CourseOf", reference: "Reference 
     parser = add_command(commands, "play", does, example, partial(play, course_of, reference))
     parser.add_argument("submission", type=Path, metavar="SUBMISSION", help="a folder, a zip or a .py file")
     parser.add_argument("--scene", required=True, choices=SCENE_NAMES, metavar="NAME", help=", ".join(SCENE_NAMES))
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE.html", help="the page to write")
+    parser.add_argument("--out", type=web_page, required=True, metavar="FILE.html", help="the page to write")
     if reference:
         parser.add_argument("--reference", action="store_true", help="draw the solution's balls over them, dashed")
         parser.add_argument("--config", type=Path, metavar="FILE", help="a course.toml, for its limits")
@@ -38,6 +39,8 @@ def play(course_of: "CourseOf", reference: "Reference | None", options: argparse
     """Write a scene's page. The exit status is 1 if the submission's code could not finish the scene."""
     from dataclasses import replace
 
+    from ..report.harmless import harmless_line
+    from ..rubric import PART_NAMES
     from ..submission import read_submission
     from ..worker.launcher import Launcher
     from .film import shoot
@@ -45,13 +48,25 @@ def play(course_of: "CourseOf", reference: "Reference | None", options: argparse
     from .remarks import remarks_on
     from .scenes import SCENES
 
-    scene = SCENES[options.scene]
-    course = replace(course_of(options), parts=(scene.part,))
+    scene, overlay = SCENES[options.scene], None
+    # Whatever the course grades, the scene's code may use any earlier part.
+    course = replace(course_of(options), parts=PART_NAMES[: PART_NAMES.index(scene.part) + 1])
     with Launcher() as launcher:
         film = shoot(scene, read_submission(options.submission, course), course, launcher)
-        overlay = shoot(scene, reference(course.modules), course, launcher) if reference and options.reference else None
+        if reference and options.reference:
+            overlay = shoot(scene, reference(course.modules), course, launcher)
+    if overlay and overlay.fault:
+        raise GraderFault(f"The solution could not finish the scene. {' '.join(overlay.fault.splitlines())}")
     if reference and not film.confined:
         print(UNCONFINED, file=sys.stderr)
     save(options.out, page_of(scene, film, overlay))
-    print(*filter(None, [film.fault, *remarks_on(scene, film)]), f"Wrote {options.out}.", sep="\n")
+    said = "\n".join([*remarks_on(scene, film), harmless_line(f"Wrote {options.out}. Open it in a browser.")])
+    print(said.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
     return 1 if film.fault else 0
+
+
+def web_page(text: str) -> Path:
+    """Return the path to write. It must be a page's, so that a slip cannot overwrite a student's work."""
+    if not text.lower().endswith((".html", ".htm")):
+        raise argparse.ArgumentTypeError(f"{text!r} does not end in .html")
+    return Path(text)

@@ -14,23 +14,29 @@ from typing import Any, TypeVar
 Frames = Iterator[list[float]]
 Plain = TypeVar("Plain")
 SNOOKER_FIELDS = ("x", "y", "vx", "vy", "wx", "wy", "wz")
+LARGEST = 1e12  # no right answer in any scene comes near it
 running = SimpleNamespace(frames=None, task="")
 
 
-def begin(name: str, dt: float, box: list[float], string: float, rows: list[list[float]]) -> None:
-    """Set a scene up. Each row is a ball's x, y, vx, vy, radius and mass, and then its spin."""
+class BadAnswer(Exception):
+    """A task returned something that the scene cannot go on from."""
+
+
+def next_frame(*setup: Any) -> Any:
+    """Return the next frame. The first call of each batch has the arguments of `begin`, in case the worker is new."""
+    if running.frames is None:
+        begin(*setup)
+    return next(running.frames)
+
+
+def begin(name: str, dt: float, box: list[float], string: float, rows: list[list[float]], first: int) -> None:
+    """Set a scene up, to go on from frame `first`. A row is a ball's x, y, vx, vy, radius, mass and spin."""
     balls = [
         SimpleNamespace(at=complex(x, y), v=complex(vx, vy), radius=radius, mass=mass, spin=spin)
         for x, y, vx, vy, radius, mass, *spin in rows
     ]
-    running.frames = DRIVERS[name](SimpleNamespace(balls=balls, dt=dt, box=tuple(box), string=string))
-
-
-def next_frame(*setup: Any) -> Any:
-    """Return the next frame. The first call has the arguments of `begin`, and gives the scene as it starts."""
-    if setup:
-        begin(*setup)
-    return next(running.frames)
+    scene = SimpleNamespace(balls=balls, dt=dt, box=tuple(box), string=string)
+    running.frames = itertools.islice(DRIVERS[name](scene), first, None)
 
 
 def last_task() -> Any:
@@ -47,8 +53,8 @@ def box(scene: Any) -> Frames:
             for a, b in itertools.combinations(scene.balls, 2):
                 closing = abs(a.at - b.at + (a.v - b.v) * 1e-6) < abs(a.at - b.at)
                 if closing and ask("Ball.contact_ball", yes_or_no, as_ball(a), as_ball(b)):
-                    pairs = [(as_ball(one), as_ball(other)) for one, other in [(a, b), (b, a)]]
-                    a.v, b.v = (ask("Ball.update_velocity_ball", point, *pair) for pair in pairs)
+                    views = [(as_ball(one), as_ball(other)) for one, other in [(a, b), (b, a)]]
+                    a.v, b.v = (ask("Ball.update_velocity_ball", point, *view) for view in views)
             for ball in scene.balls:
                 if ask("Ball.contact_wall", yes_or_no, as_ball(ball, tick), *scene.box):
                     ball.v = ask("Ball.update_velocity_wall", point, as_ball(ball, tick), *scene.box)
@@ -73,7 +79,7 @@ def cradle(scene: Any) -> Frames:
                 a, b = swings[i : i + 2]
                 if a.real > b.real and a.imag > b.imag:
                     arguments = balls[i].mass, a.imag * rate, balls[i + 1].mass, b.imag * rate
-                    new = ask("formulas.collide_1d", lambda pair: complex(*pair) / rate, *arguments)
+                    new = ask("formulas.collide_1d", pair, *arguments) / rate
                     swings[i : i + 2] = complex(a.real, new.real), complex(b.real, new.imag)
 
 
@@ -90,7 +96,7 @@ def tunnel(scene: Any) -> Frames:
         yield snapshot(scene.balls)
         for safe, lane in enumerate(lanes):
             balls = [as_ball(ball) for ball in lane]
-            substeps = ask("frames.safe_substeps", int, balls, scene.dt) if safe else 1
+            substeps = int(ask("frames.safe_substeps", number, balls, scene.dt)) if safe else 1
             moved, touching[safe] = ask("frames.step", read, balls, *scene.box, scene.dt, touching[safe], substeps)
             for ball, state in zip(lane, moved, strict=True):
                 ball.at, ball.v = state
@@ -102,7 +108,7 @@ def particles(scene: Any) -> Frames:
 
     def read(answer: Any) -> None:
         for ball, moved in zip(scene.balls, answer[0], strict=True):
-            ball.at, ball.v = complex(*moved.position), complex(*moved.velocity)
+            ball.at, ball.v = pair(moved.position), pair(moved.velocity)
 
     while True:
         yield snapshot(scene.balls)
@@ -118,7 +124,7 @@ def snooker(scene: Any) -> Frames:
     waiting = set(range(0, len(states), 2))
 
     def read(ball: Any) -> list[float]:
-        return [float(getattr(ball, field)) for field in SNOOKER_FIELDS]
+        return [number(getattr(ball, field)) for field in SNOOKER_FIELDS]
 
     while True:
         frame = [0.0]
@@ -151,14 +157,14 @@ def distance(a: list[float], b: list[float]) -> float:
 
 
 def square(value: complex) -> float:
-    """Return a number's size squared. Past the largest float that is infinity, where ** would raise."""
-    return (value * value.conjugate()).real
+    """Return a number's size squared."""
+    return abs(value) ** 2
 
 
 def snapshot(balls: list[Any]) -> list[float]:
     """Return the frame that shows these balls."""
     energy = sum(ball.mass * square(ball.v) / 2 for ball in balls)
-    return [energy, *(number for ball in balls for number in (ball.at.real, ball.at.imag, abs(ball.v)))]
+    return [energy, *(each for ball in balls for each in (ball.at.real, ball.at.imag, abs(ball.v)))]
 
 
 def find(name: str) -> Any:
@@ -177,8 +183,8 @@ def ask(task: str, read: Callable[[Any], Plain], *arguments: Any) -> Plain:
     try:
         return read(answer)
     except (AttributeError, LookupError, TypeError, ValueError):
-        gave = "None" if answer is None else f"a {type(answer).__name__}"
-        raise TypeError(f"it returned {gave}, which is not the answer that the handout describes") from None
+        gave = "None" if answer is None else f"a value of type {type(answer).__name__}"
+        raise BadAnswer(f"It returned {gave}, which is not the answer that the handout describes.") from None
 
 
 def as_ball(ball: Any, ahead: float = 0.0) -> Any:
@@ -189,9 +195,23 @@ def as_ball(ball: Any, ahead: float = 0.0) -> Any:
     return find("ball.Ball")(ball.mass, *vectors, ball.radius)
 
 
+def number(value: Any) -> float:
+    """Read a number that can be drawn."""
+    if not abs(value) < LARGEST:
+        shown = "NaN, which means 'not a number'" if value != value else "a number that is infinite, or far too large"
+        raise BadAnswer(f"Its answer holds {shown}.")
+    return float(value)
+
+
+def pair(values: Any) -> complex:
+    """Read two numbers."""
+    x, y = values
+    return complex(number(x), number(y))
+
+
 def point(vector: Any) -> complex:
     """Read a TwoD."""
-    return complex(vector.x, vector.y)
+    return pair((vector.x, vector.y))
 
 
 def yes_or_no(answer: Any) -> bool:

@@ -15,7 +15,7 @@ from ..worker.watchdog import Clock
 from .scenes import Scene
 
 DRIVER = "_driver"  # its name among the student's modules
-CHECKS_OF_TIME = 5  # a film may take as long as this many checks
+BATCHES = 10  # the frames are asked for in this many batches, and each has the time limit of one check
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,11 @@ def shoot(scene: Scene, submission: Submission, course: Course, launcher: Launch
     frames: list[list[float]] = []
     fault = unfinished(student, [tasks[id] for id in scene.tasks], seconds)
     if not fault:
-        frames, stop = frames_of(scene, student, CHECKS_OF_TIME * seconds)
+        frames, stop = frames_of(scene, student, seconds)
         if stop:
             culprit = blame(stop, scene, student, tasks)
-            fault = advice("Finish" if stop.stub else "Fix", [culprit], stop)
+            todo = f"Finish {culprit}" if stop.stub else f"Fix {culprit}, or what it uses,"
+            fault = advice(f"{todo} to see {'the rest of ' if frames[1:] else ''}this scene.", stop)
     return Film(frames, fault, student.finish())
 
 
@@ -48,25 +49,34 @@ def unfinished(student: Student, tasks: list[Task], seconds: float) -> str:
     """Say which of a scene's tasks are not there to be called, if any."""
     for task in tasks:
         if fault := student.load(task.part.name, seconds):
-            held_up = [each.id for each in tasks if each.part is task.part]
-            return advice("Finish", held_up, fault)
-    faults = {task.id: student.is_stub(task.part.name, task.id, seconds) for task in tasks}
-    todo = {id: fault for id, fault in faults.items() if fault}
-    return advice("Finish", list(todo), next(iter(todo.values()))) if todo else ""
+            held_up = ", ".join(each.id for each in tasks if each.part is task.part)
+            todo = f"Finish {held_up}" if fault.status == "todo" else f"Fix {task.part.name}.py"
+            return advice(f"{todo} to see this scene.", fault)
+    faults = {task.id: fault for task in tasks if (fault := student.is_stub(task.part.name, task.id, seconds))}
+    return advice(f"Finish {', '.join(faults)} to see this scene.", next(iter(faults.values()))) if faults else ""
 
 
 def frames_of(scene: Scene, student: Student, seconds: float) -> tuple[list[list[float]], Fault | None]:
     """Return the frames that the driver gives, and the fault that ended them early, if any."""
     rows = [[ball.x, ball.y, ball.vx, ball.vy, ball.radius, ball.mass, *ball.spin] for ball in scene.balls]
-    first = Call(f"{DRIVER}.next_frame", (scene.name, scene.dt, scene.box, scene.string, rows))
-    results = student.call(DRIVER, [first] + [Call(first.task, ())] * scene.frames, Clock(seconds))
     length = 1 + sum(3 + len(ball.spin) for ball in scene.balls)
     frames: list[list[float]] = []
-    for frame in (result.value for result in results):
-        if not (isinstance(frame, list) and len(frame) == length and {*map(type, frame)} <= {int, float}):
-            return frames, results[-1].fault or Fault("error", "What came back is not a frame of numbers.")
-        frames.append([float(number) for number in frame])
+    while left := scene.frames + 1 - len(frames):
+        first = Call(f"{DRIVER}.next_frame", (scene.name, scene.dt, scene.box, scene.string, rows, len(frames)))
+        batch = [first] + [Call(first.task, ())] * (scene.frames // BATCHES)
+        results = student.call(DRIVER, batch[:left], Clock(seconds))
+        for result in results:
+            if not is_frame(result.value, length):
+                return frames, results[-1].fault or Fault("error", "What came back is not a frame of numbers.")
+            frames.append(result.value)
     return frames, None
+
+
+def is_frame(value: object, length: int) -> bool:
+    """Return whether something is a list of that many numbers, none of them NaN or vast."""
+    if not isinstance(value, list) or len(value) != length:
+        return False
+    return all(type(each) in (int, float) and abs(each) < 1e100 for each in value)
 
 
 def blame(fault: Fault, scene: Scene, student: Student, tasks: dict[str, Task]) -> str:
@@ -83,9 +93,8 @@ def blame(fault: Fault, scene: Scene, student: Student, tasks: dict[str, Task]) 
     return " or ".join(id for id in scene.tasks if not id.endswith(".__init__"))
 
 
-def advice(verb: str, ids: list[str], fault: Fault) -> str:
+def advice(todo: str, fault: Fault) -> str:
     """Return what to do, then the fault, then the student's line, a line each."""
-    lines = [f"{verb} {', '.join(ids)} to see this scene."]
-    lines += [] if fault.stub else [fault.text]
+    lines = [todo] if fault.stub else [todo, fault.text.removeprefix("BadAnswer: ")]
     lines += [f"{frame.file}, line {frame.line}: {frame.code}" for frame in fault.frames[-1:]]
     return "\n".join(map(harmless_line, lines))

@@ -1,6 +1,7 @@
 """Write a film into one web page that needs no other file."""
 
 import json
+import re
 from dataclasses import asdict
 from html import escape
 from pathlib import Path
@@ -16,21 +17,24 @@ HERE = Path(__file__).parent
 def page_of(scene: Scene, film: Film, reference: Film | None = None) -> str:
     """Return the page that plays a film, with the reference's drawn over it if there is one."""
     data = {"scene": asdict(scene), "film": rounded(film), "reference": reference and rounded(reference)}
-    problems = [film.fault] if film.fault else []
-    problems += remarks_on(scene, film)
     return Template(read("page.html")).substitute(
         title=escape(scene.title),
-        caption=escape(scene.caption),
-        problems="".join(f"<p>{escape(problem)}</p>" for problem in problems),
+        caption=marked_up(scene.caption),
+        problems="".join(f"<p>{escape(problem)}</p>" for problem in remarks_on(scene, film)),
         data=json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
         style=read("page.css"),
         script="\n".join(map(read, ["stage.js", "charts.js", "player.js"])),
     )
 
 
-def rounded(film: Film) -> list[list[float | None]]:
-    """Return the frames to five figures, with None for NaN and for what is too large to draw."""
-    return [[float(f"{n:.5g}") if abs(n) < 1e100 else None for n in frame] for frame in film.frames]
+def rounded(film: Film) -> list[list[float]]:
+    """Return the frames to five figures, which is finer than a screen."""
+    return [[float(f"{number:.5g}") for number in frame] for frame in film.frames]
+
+
+def marked_up(caption: str) -> str:
+    """Return a caption as HTML, with `this` as code."""
+    return re.sub("`(.*?)`", r"<code>\1</code>", escape(caption))
 
 
 def read(name: str) -> str:

@@ -1,6 +1,6 @@
 // The controls, the keys and the clock.
 
-const last = Math.max(0, film.length - 1);
+const last = film.length - 1;
 let position = 0; // in frames, and between two of them while it plays
 let request = null; // for the browser's next animation frame, while it plays
 
@@ -12,7 +12,6 @@ function show(wanted = position) {
   byId("scrub").setAttribute("aria-valuetext", time);
   byId("clock").textContent = time;
   drawStage(position, byId("trails").checked, withReference);
-  if (!film.length) return;
   drawEnergy(index, withReference);
   if (scene.chart) ({ histogram: drawHistogram, speeds: drawSpeeds })[scene.chart](index);
 }
@@ -34,7 +33,7 @@ function play() {
 function pause() {
   cancelAnimationFrame(request);
   request = null;
-  byId("play").textContent = position === last && last ? "Replay" : "Play";
+  byId("play").textContent = position === last ? "Replay" : "Play";
 }
 
 function toggle() {
@@ -61,8 +60,7 @@ byId("scrub").max = last;
 byId("trails").checked = scene.trail > 0;
 byId("overlay").hidden = !reference;
 byId("second").hidden = !scene.chart;
-byId("charts").hidden = !film.length;
-byId("play").disabled = !last;
+for (const id of ["controls", "charts", "keys"]) byId(id).hidden = !last;
 
 byId("play").addEventListener("click", toggle);
 byId("scrub").addEventListener("input", (event) => goTo(Number(event.target.value)));

@@ -1,38 +1,39 @@
-"""Say what a film shows going wrong: a lost number, a ball out of its box, energy that is not kept."""
+"""Say what a film shows going wrong: a ball in a wall or in another ball, or energy that is not kept."""
 
 import math
-from collections.abc import Callable
+from itertools import combinations
 
 from .film import Film
 from .scenes import Scene
 
 DRIFT = 0.01  # of the energy; a sound integrator for snooker gains less than half of this
+SUNK = 0.5  # of a radius; right code overlaps by far less, except in a stepped scene
 
 
 def remarks_on(scene: Scene, film: Film) -> list[str]:
-    """Return a sentence for each law that the film breaks, in the order in which it breaks them."""
-    if not film.frames:
-        return []
-    start = film.frames[0][0]
-    width = (len(film.frames[0]) - 1) // len(scene.balls)
+    """Return why the film stopped, if it did, and then a sentence for the first time that it breaks each law."""
+    first: dict[str, float] = {}
+    for index, frame in enumerate(film.frames):
+        for symptom in symptoms(scene, frame, film.frames[0][0]):
+            first.setdefault(symptom, index * scene.dt)
+    remarks = [f"At {time:.2f} s, {symptom}." for symptom, time in first.items()]
+    return [film.fault, *remarks] if film.fault else remarks
 
-    def escaped(frame: list[float]) -> bool:
-        return any(
-            centre < 0 or centre > extent
-            for axis, extent in enumerate(scene.box)
-            for centre in frame[1 + axis :: width]
-        )
 
-    symptoms: dict[str, Callable[[list[float]], bool]] = {
-        "a position or a velocity is NaN or infinite": lambda frame: not all(map(math.isfinite, frame)),
-        "a ball leaves the box": escaped,
-        "the energy has risen above what it started at": lambda frame: frame[0] > start * (1 + DRIFT),
+def symptoms(scene: Scene, frame: list[float], energy: float) -> list[str]:
+    """Return what is wrong in one frame of a scene that began with this energy."""
+    width = (len(frame) - 1) // len(scene.balls)
+    centres = zip(frame[1::width], frame[2::width], strict=True)
+    # A ball's core is the part of it that nothing should reach.
+    cores = [
+        (at, 0 if scene.stepped else ball.radius * (1 - SUNK)) for at, ball in zip(centres, scene.balls, strict=True)
+    ]
+    shown = {
+        "a ball goes into a wall": any(
+            not core <= at[axis] <= extent - core for at, core in cores for axis, extent in enumerate(scene.box)
+        ),
+        "two balls pass into each other": any(math.dist(p, q) < r + s for (p, r), (q, s) in combinations(cores, 2)),
+        "the energy rises above what it started at": frame[0] > energy * (1 + DRIFT),
+        "the energy falls below what it started at": frame[0] < energy * (1 - DRIFT) and not scene.cloth,
     }
-    if not scene.cloth:
-        symptoms["the energy has fallen below what it started at"] = lambda frame: frame[0] < start * (1 - DRIFT)
-    seen = []
-    for text, shows in symptoms.items():
-        first = next((index for index, frame in enumerate(film.frames) if shows(frame)), None)
-        if first is not None:
-            seen.append((first, text))
-    return [f"At {index * scene.dt:.2f} s, {text}." for index, text in sorted(seen)]
+    return [symptom for symptom, shows in shown.items() if shows]

@@ -52,7 +52,7 @@ BOX = Scene(
     "box",
     "ball",
     "Balls in a box",
-    "Your Ball methods decide every contact and every bounce. Bigger balls are heavier. "
+    "Your `Ball` methods decide every contact and every bounce. Bigger balls are heavier. "
     "If the methods are right, no ball leaves the box or passes through another, and the energy stays level.",
     (
         *CORE,
@@ -85,7 +85,7 @@ CRADLE = Scene(
     "cradle",
     "formulas",
     "Newton's cradle",
-    "Your collide_1d passes each blow along the row. Equal balls hand all of it on. On the right the first "
+    "Your `collide_1d` passes each blow along the row. Equal balls hand all of it on. On the right the first "
     "ball is three times as heavy, and keeps some. The energy, of motion and of height together, stays level.",
     ("formulas.collide_1d",),
     [Disc(2 * place, 0, -9 * (place == 0), colour=STEEL) for place in range(5)]
@@ -103,8 +103,8 @@ TUNNEL = Scene(
     "tunnel",
     "frames",
     "Tunnelling, and its cure",
-    "The same shot twice, one frame at a time. Above, your step looks for contact once a frame, and the "
-    "fast ball jumps its target. Below, your safe_substeps says how often to look, and it hits.",
+    "The same shot twice, one frame at a time. Above, your `step` looks for contact once a frame, and the "
+    "fast ball jumps its target. Below, your `safe_substeps` says how often to look, and it hits.",
     (*CORE, "frames.safe_substeps", "frames.step"),
     [ball for y in (18, 5) for ball in (Disc(12, y, 11, 0, 2, 1, ORANGE), Disc(39.5, y, 0, 0, 2, 1, BLUE))],
     view=(-2, -2, 72, 30),
@@ -121,7 +121,7 @@ GAS = Scene(
     "gas",
     "events",
     "A gas",
-    "Every particle starts at the same speed. The collisions in your simulate share the energy out, until "
+    "Every particle starts at the same speed. The collisions in your `simulate` share the energy out, until "
     "the speeds follow the Maxwell–Boltzmann curve. Slow particles are blue, and fast ones red.",
     ("events.simulate",),
     # Turning by the golden angle, 2.39996 radians, spreads the directions evenly.
@@ -160,7 +160,7 @@ CASCADE = Scene(
     "cascade",
     "events",
     "A cascade of speed",
-    "Sixteen equal particles start at speed 1. In each collision of your simulate, one stops dead and the "
+    "Sixteen equal particles start at speed 1. In each collision of your `simulate`, one stops dead and the "
     "other takes its energy. The last one moving has all of it, and four times the speed.",
     ("events.simulate",),
     [Disc(100 + x + i * ROOT_2, 100 + y + j * ROOT_2, vx, vy) for x, i, y, j, vx, vy in CASCADE_ROWS],
@@ -184,7 +184,7 @@ SNOOKER = Scene(
     "snooker",
     "snooker",
     "Follow, stun and draw",
-    "Four shots in slow motion, by your coast and collide. Topspin carries the white on after the red, a "
+    "Four shots in slow motion, by your `coast` and `collide`. Topspin carries the white on after the red, a "
     "white that arrives without spin stops, and backspin brings it back. Friction drains the energy.",
     ("snooker.coast", "snooker.collide"),
     [

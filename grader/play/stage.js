@@ -3,17 +3,17 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const scene = data.scene;
-const INK = "#1f2933", GREY = "#616e7c", BLUE = "#1763b5", RED = "#b42318";
+const INK = "#1f2933", GREY = "#616e7c", BLUE = "#1763b5";
 const SPOTS = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
 const startSpeed = Math.max(...scene.balls.map((ball) => Math.hypot(ball.vx, ball.vy)));
-const film = unpack(data.film);
+const still = scene.balls.flatMap(({ x, y, vx, vy, spin }) => [x, y, Math.hypot(vx, vy), ...spin]);
+const film = unpack(data.film.length ? data.film : [[1, ...still]]); // with no frames, show how it would start
 const reference = data.reference && unpack(data.reference);
 
 /** Turn flat frames into {energy, balls}. A ball with spin carries spots, turned on from frame to frame. */
 function unpack(rows) {
   const frames = [];
-  for (const row of rows) {
-    const [energy, ...numbers] = row.map((number) => number ?? NaN);
+  for (const [energy, ...numbers] of rows) {
     const balls = scene.balls.map((start, index) => {
       const [x, y, speed, ...spin] = numbers.splice(0, 3 + start.spin.length);
       const before = frames.at(-1)?.balls[index];
@@ -28,7 +28,7 @@ function unpack(rows) {
 /** Return points on a ball after it has spun for a time (Rodrigues' formula). */
 function turned(points, spin, time) {
   const rate = Math.hypot(...spin);
-  if (!(rate > 0)) return points;
+  if (!rate) return points;
   const axis = spin.map((part) => part / rate), cos = Math.cos(rate * time), sin = Math.sin(rate * time);
   return points.map((p) => {
     const along = (axis[0] * p[0] + axis[1] * p[1] + axis[2] * p[2]) * (1 - cos);
@@ -40,7 +40,7 @@ function turned(points, spin, time) {
 /** Return the balls at a position in a film, which may lie between two frames. */
 function ballsAt(frames, position) {
   const index = Math.floor(position), share = scene.stepped ? 0 : position - index;
-  return (frames[index]?.balls ?? []).map((ball, i) => {
+  return frames[index].balls.map((ball, i) => {
     if (!share) return ball;
     const next = frames[index + 1].balls[i];
     const spots = turned(ball.spots, ball.spin, share * scene.dt);
@@ -85,7 +85,7 @@ function write(pen, text, x, y, align = "left", colour = GREY) {
 
 /** Return the colour of a speed: pale blue at rest, purple at the starting speed, red at twice that. */
 function heat(speed) {
-  const share = Math.min(1, (speed || 0) / startSpeed / 2);
+  const share = Math.min(1, speed / startSpeed / 2);
   return `hsl(${205 + 155 * share} 70% ${78 - 32 * Math.sqrt(share)}%)`;
 }
 
@@ -128,19 +128,32 @@ function drawStage(position, withTrails, withReference) {
     circle(pen, ...place(ball), scene.balls[i].radius * scale + 2, "transparent");
     outline(pen, ink, 1.5, [4, 3]);
   });
-  const lost = balls.filter((ball) => !Number.isFinite(ball.x + ball.y)).length;
-  if (lost) write(pen, `${lost} not drawn: NaN or infinite`, width / 2, height / 2, "center", scene.cloth ? ink : RED);
 }
 
+/** Draw where a ball has been: ghosts in a stepped scene, or else a line, which fades unless it is kept whole. */
 function drawTrail(pen, ball, points) {
-  pen.globalAlpha = scene.stepped ? 0.2 : 0.7;
-  if (scene.stepped) for (const point of points) circle(pen, ...point, ball.radius, ball.colour);
-  else line(pen, [...points, ball.at], ball.colour, 2);
+  if (scene.stepped) {
+    pen.globalAlpha = 0.2;
+    for (const point of points) circle(pen, ...point, ball.radius, ball.colour);
+  } else if (scene.trail >= scene.frames) {
+    pen.globalAlpha = 0.7;
+    line(pen, [...points, ball.at], ball.colour, 2);
+  } else {
+    points.forEach((point, i) => {
+      pen.globalAlpha = (0.8 * (i + 1)) / points.length;
+      line(pen, [point, points[i + 1] ?? ball.at], ball.colour, 2.5);
+    });
+  }
   pen.globalAlpha = 1;
 }
 
 function drawBall(pen, { at: [x, y], radius, colour, spots }) {
   circle(pen, x, y, radius, colour);
+  const light = pen.createRadialGradient(x - 0.35 * radius, y - 0.4 * radius, 0, x, y, radius);
+  light.addColorStop(0, "#fff9");
+  light.addColorStop(0.5, "#fff1");
+  light.addColorStop(1, "#0002");
+  circle(pen, x, y, radius, light);
   outline(pen, "#0007", 1);
   // Seen from above, a spot narrows as it nears the rim, and is hidden underneath.
   pen.fillStyle = "#1f2933cc";
