@@ -38,11 +38,10 @@ def slip(ball: SnookerBall) -> tuple[float, float]:
 def coast(ball: SnookerBall, duration: float) -> SnookerBall:
     """Return the ball after that time on an open cloth: it slides, rolls and stops, and its z spin dies."""
     # Friction is constant within each stage, so each has an exact answer and needs no time steps.
-    slide_time = math.hypot(*slip(ball)) / (3.5 * MU_SLIDE * GRAVITY)
-    if duration < slide_time:
-        moved = _slide(ball, duration)
-    else:
-        moved = _roll(_slide(ball, slide_time), duration - slide_time)
+    sliding = min(duration, math.hypot(*slip(ball)) / (3.5 * MU_SLIDE * GRAVITY))
+    moved = _slide(ball, sliding)
+    if sliding < duration:
+        moved = _roll(moved, duration - sliding)
     spin = max(0.0, abs(ball.wz) - MU_SPIN * GRAVITY * duration)
     return SnookerBall(moved.x, moved.y, moved.vx, moved.vy, moved.wx, moved.wy, math.copysign(spin, ball.wz))
 
