@@ -7,13 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..cli import Parser, add_command, save
+from ..play.command import add_play
 from ..worker.launcher import Launcher
 
 if TYPE_CHECKING:
     from ..cli import Commands
     from ..course import Course
+    from ..submission import Submission
 
 UNCONFINED = "grader: warning: student code is not confined on this system, so it can do whatever you can."
+PLATFORMS = ("canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain")
 BUILDS = {
     "student": ("The students' download: starter, handout, public checks, CI workflows.", "collisions.zip"),
     "gradescope": ("The autograder to upload to Gradescope.", "autograder.zip"),
@@ -41,6 +44,9 @@ def add_commands(commands: "Commands") -> None:
     parser.add_argument("--column", metavar="NAME", help="the gradebook's column to fill")
     parser.add_argument("--overwrite", action="store_true", help="also replace grades already in that column")
     parser.add_argument("--ids", type=Path, metavar="FILE", help="links the download's ids to the gradebook's")
+    parser.add_argument("--out-of", metavar="N", help="the column's maximum, if the gradebook does not state it")
+    parser.add_argument("--due", metavar="TIME", help='mark later work as late, such as "2026-03-04 17:00"')
+    parser.add_argument("--platform", choices=PLATFORMS, help="where the download came from, if its names mislead")
     add_course_options(parser, seed=True, jobs=True)
 
     example = "grader build student --out collisions.zip"
@@ -57,6 +63,8 @@ def add_commands(commands: "Commands") -> None:
     parser.add_argument("--task", action="append", default=[], metavar="ID", help="only this task; may repeat")
     parser.add_argument("--seeds", type=positive, default=3, metavar="N", help="seeds to compare (default: 3)")
     parser.add_argument("--no-mutants", action="store_true", help="leave out the mutants, which take longest")
+
+    add_play(commands, course_of, reference)
 
 
 def add_course_options(parser: Parser, seed: bool = False, jobs: bool = False) -> None:
@@ -81,6 +89,13 @@ def course_of(options: argparse.Namespace) -> "Course":
     from .config import load_course
 
     return load_course(options.config, getattr(options, "parts", None), getattr(options, "seed", None))
+
+
+def reference(modules: list[str]) -> "Submission":
+    """Return some modules of the solution, for `play` to draw beside a student's."""
+    from .kit import solution_with
+
+    return solution_with(modules)
 
 
 def grade(options: argparse.Namespace) -> int:

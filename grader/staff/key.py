@@ -70,7 +70,7 @@ class StaffKey(Key):
         lent = {}
         for module in {used.part.name for used in broken} - whole:
             ids = [used.id for used in broken if used.part.name == module]
-            lent[module] = (lendable(module, frozenset(self.course.uses[task])), ids)
+            lent[module] = (lendable(module, frozenset({*self.course.uses[task], *broken})), ids)
         return Student(replace(student.submission, modules=modules), student.limits, self.launcher, lent)
 
 

@@ -20,6 +20,7 @@ class Mistake:
     body: str = ""
     replace: tuple[tuple[str, str], ...] = ()
     raises: str = ""  # if it raises: a pattern that the exception's text matches, however it is written
+    after: str = ""  # code to add at the end of the module
 
     def source(self) -> str:
         """Return the task's module with this mistake in it."""
@@ -28,7 +29,7 @@ class Mistake:
             if source.count(old) != 1:
                 raise LookupError(f"{old!r} is in the solution {source.count(old)} times, not once")
             source = source.replace(old, new)
-        return with_bodies(source, {self.task: self.body}) if self.body else source
+        return (with_bodies(source, {self.task: self.body}) if self.body else source) + self.after
 
 
 @cache
@@ -45,6 +46,7 @@ def known_mistakes(task: Task) -> list[Mistake]:
     mistakes = []
     for entry in staff_notes(task.part.name).get("mistake", []):
         if entry["task"] == task.id:
-            settings = {name: value for name, value in entry.items() if name != "bodies"} | {"task": task}
+            settings: dict[str, Any] = {name: value for name, value in entry.items() if name != "bodies"}
+            settings["task"] = task
             mistakes += [Mistake(**settings, body=body) for body in entry.get("bodies", [])] or [Mistake(**settings)]
     return mistakes

@@ -1,0 +1,117 @@
+"""Grade right and wrong submissions in the judges, and say what each shows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+from ...answers import Answers
+from ...course import Course
+from ...referee import Referee
+from ...report.model import Report
+from ...rubric import Task, part_named
+from ...student import Student
+from ..build.starter import starter_files
+from ..key import StaffKey
+from ..kit import PACKAGE, solution_with
+from ..mistakes import known_mistakes
+from .findings import Finding
+from .general import general_mistakes
+from .mutants import Mutant
+
+VARIANTS = PACKAGE / "staff" / "variants"
+
+
+@dataclass
+class Trial:
+    """The solution with other texts for some modules, and how to grade it."""
+
+    kind: str  # the id of the finding that it bears on
+    name: str
+    sources: dict[str, str]
+    parts: tuple[str, ...]
+    task: str = ""  # for a mistake: the one task that should fail, and the hint that it should get
+    hint: str = ""
+    seed: int | None = None  # only for a repeat with another seed
+
+
+def trials_of(course: Course, tasks: list[Task], mistakes: Finding) -> Iterator[Trial]:
+    """Yield the solution, the starter, each right variant and each known mistake."""
+    yield Trial("solution", "The solution", {}, course.parts)
+    files = starter_files(course)
+    stubs = {module: files[f"collisions/{module}.py"] for module in course.modules}
+    yield Trial("starter", "The starter", stubs, course.parts)
+    for style in sorted(VARIANTS.iterdir()):
+        sources = {path.stem: path.read_text(encoding="utf-8") for path in sorted(style.glob("*.py"))}
+        if parts := parts_touched(course, list(sources)):
+            yield Trial("variants", f"The variant {style.name}", sources, parts)
+    for task in tasks:
+        parts = parts_touched(course, [task.part.name])
+        for mistake in [*known_mistakes(task), *general_mistakes(task)]:
+            name = f"{task.id} with the mistake '{mistake.name}'"
+            try:
+                yield Trial("mistakes", name, {task.part.name: mistake.source()}, parts, task.id, mistake.hint)
+            except LookupError as error:
+                mistakes.add(f"{name} no longer fits: {error}.")
+
+
+def parts_touched(course: Course, modules: list[str]) -> tuple[str, ...]:
+    """Return the graded parts that are among some modules, or need one of them."""
+    return tuple(name for name in course.parts if {name, *part_named(name).needs}.intersection(modules))
+
+
+@lru_cache(maxsize=16)
+def key_for(referee: Referee, parts: tuple[str, ...], seed: int | None, public: bool) -> StaffKey:
+    """Return the key for one way of grading. Hints are the same for all, and a repeat needs none."""
+    course = replace(referee.key.course, parts=parts, refunds=True, show_generated=True, show_hints=seed is None)
+    key = StaffKey(course if seed is None else replace(course, seed=seed), referee.launcher, public)
+    key.clinics = referee.key.clinics
+    return key
+
+
+def run_trial(referee: Referee, trial: Trial) -> tuple[list[str], list[str]]:
+    """Return the checks that a trial does not pass, and the gaps that it shows."""
+    submission = solution_with(referee.key.course.modules, trial.sources)
+    key = key_for(referee, trial.parts, trial.seed, False)
+    report = referee.grade(submission, key=key)
+    checks = [check for task in report.tasks for check in task.checks]
+    failed = [check.id for check in checks if check.status != "passed"]
+    if trial.seed is not None:
+        gaps = []
+    elif trial.kind == "mistakes":
+        public = referee.grade(submission, key.course.choose([trial.task]), key_for(referee, trial.parts, None, True))
+        gaps = list(mistake_gaps(trial, report, public))
+    elif trial.kind == "starter":
+        gaps = [f"has the status {check.status} on {check.id}." for check in checks if check.status != "todo"][:3]
+    else:
+        gaps = [f"fails {task.worst.id}.\n{task.worst.message}" for task in report.tasks if task.status != "passed"][:3]
+    return failed, [f"{trial.name} {gap}" for gap in gaps]
+
+
+def mistake_gaps(trial: Trial, official: Report, public: Report) -> Iterator[str]:
+    """A mistake fails a written case, costs points on its own task alone, and gets its own hint."""
+    if public.tasks[0].status == "passed":
+        yield "fails no written case."
+        return
+    blocks = trial.task.removesuffix("__init__") if trial.task.endswith("__init__") else None
+    others = [task for task in official.tasks if task.status != "passed" and task.id != trial.task]
+    for task in [task for task in others if not (blocks and task.id.startswith(blocks))][:1]:
+        yield f"also costs {task.id}. Does that list it in `uses`?\n{task.worst.message}"
+    for report in (official, public):
+        worst = next(task.worst for task in report.tasks if task.id == trial.task)
+        if worst.hint != trial.hint:
+            got = f"the hint: {worst.hint}" if worst.hint else "no hint. Does another mistake give the same answers?"
+            yield f"gets {got}\n{worst.message}"
+            break
+
+
+def is_caught(referee: Referee, mutant: Mutant) -> bool:
+    """Return whether a mutant fails any check of its part. Its own task's come first."""
+    key, tasks = referee.key, part_named(mutant.part).tasks
+    student = Student(
+        solution_with(key.course.modules, {mutant.part: mutant.source}), key.course.limits, referee.launcher
+    )
+    checks = [check for task in sorted(tasks, key=lambda task: task.id != mutant.function) for check in task.checks]
+    key.prepare(checks)
+    return any(
+        referee.run(check, Answers(check, student, key.course, partial(key.generated, check))) for check in checks
+    )
