@@ -1,0 +1,62 @@
+"""The students' download. It is not built unless it hides the solution, and gives the solution full marks."""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ...course import Course
+from ...errors import UsageError
+from ...files import write_whole
+from ...worker.launcher import Launcher
+from ..key import StaffKey
+from ..kit import solution_source
+from .handout import as_markdown, handout_files
+from .leaks import find_leaks
+from .package import EACH_PART, STUDENT_SIDE, package_files, stored_course, template
+from .pages import render
+from .proof import prove_solution
+from .starter import starter_files
+
+TEMPLATES = {
+    "pytest.ini": "student_pytest.ini",
+    "grader/__main__.py": "student_main.py",
+    ".github/workflows/check.yml": "student_github.yml",
+    ".gitlab-ci.yml": "student_gitlab.yml",
+    ".gitignore": "student_gitignore",
+}
+
+
+def student_files(course: Course) -> dict[str, bytes]:
+    """Return every file of the download, by name."""
+    handout = handout_files(course)
+    readme = template("student_readme.md").decode().format(title=as_markdown(course.title), task=course.tasks[-1].id)
+    files = {name: text.encode() for name, text in (starter_files(course) | {"README.md": readme}).items()}
+    files |= {f"handout/{name}": content for name, content in (handout | render(handout)).items()}
+    files |= {name: template(source) for name, source in TEMPLATES.items()}
+    files |= package_files(course, STUDENT_SIDE + EACH_PART)
+    with Launcher() as launcher:
+        key = StaffKey(course, launcher)
+        prove_solution(key, launcher)
+        clinics = {task.id: key.clinic(task).to_json() for task in course.tasks if course.show_hints}
+    files |= stored_course(replace(course, seed=0, visibility=Course.visibility, column=""), clinics)
+    if leaks := find_leaks(files):
+        raise UsageError(f"Not built, since the solution would leak: {'; '.join(leaks[:3])}.")
+    try_out(files, course)
+    return files
+
+
+def try_out(files: dict[str, bytes], course: Course) -> None:
+    """Unpack the download, fill in the solution, and run pytest there as a student would."""
+    solved = {f"collisions/{module}.py": solution_source(module).encode() for module in course.modules}
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("PYTEST_", "GITHUB_"))}
+    command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-p", "timeout"]
+    with TemporaryDirectory(prefix="grader-") as folder:
+        for name, content in (files | solved).items():
+            write_whole(Path(folder, name), content)
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        ending = " ".join((done.stdout + done.stderr).strip().splitlines()[-5:])
+        raise UsageError(f"Not built, since the solution would not earn full marks in the download: {ending}")

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, as root, to build the image. The system's Python is left as it is.
+set -euo pipefail
+
+if ! python3 -c 'import ensurepip' 2>/dev/null; then
+  apt-get update
+  DEBIAN_FRONTEND=noninteractive apt-get install -y python3-venv
+fi
+python3 -m venv /autograder/venv
+/autograder/venv/bin/pip install 'pytest>=8.4,<10' 'pytest-timeout>=2.4,<3' 'tomli>=2'
+
+# The image fails to build, before any student meets it, unless the solution passes every check in it.
+chmod 700 /autograder/source
+cd /autograder/source
+trial=$(mktemp -d)
+/autograder/venv/bin/python -m grader.staff.build.autograder solution "$trial/results.json"
+if grep '"status": "failed"' "$trial/results.json"; then
+  cat "$trial/results.json"
+  exit 1
+fi
+rm -r "$trial"
