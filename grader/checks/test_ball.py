@@ -3,10 +3,11 @@
 import math
 from typing import Any
 
-from ..answers import Answer, Answers
+from ..answers import Answers
 from ..calls import Call, Shape, Thing
 from ..compare import TOLERANCE, close
 from ..rubric import Part
+from .laws import laws_kept
 from .test_twod import TwoD
 
 Ball = Shape("Ball", "ball", "mass coords velocity radius")
@@ -39,26 +40,13 @@ def both_ways(a: Thing, b: Thing, a_after: Thing, b_after: Thing) -> list[tuple[
 
 def judge_collisions(answers: Answers) -> None:
     """Each ball must get its own new velocity. If one does not, say which laws the pair still keeps."""
-    for first, second in answers.pairs():
-        for answer in (first, second):
+    for pair in answers.pairs():
+        for answer in pair:
             if not answer.matches:
-                answer.fail(laws_kept(first, second))
-
-
-def laws_kept(first: Answer, second: Answer) -> str:
-    """Say whether the two answers to one collision keep momentum and kinetic energy."""
-    masses = [ball.mass for ball in first.call.arguments]
-
-    def totals(velocities: list[Thing]) -> list[float]:
-        pairs = list(zip(masses, velocities, strict=True))
-        momentum = [sum(mass * v.x for mass, v in pairs), sum(mass * v.y for mass, v in pairs)]
-        return [*momentum, sum(mass * (v.x**2 + v.y**2) / 2 for mass, v in pairs)]
-
-    before, after = totals([ball.velocity for ball in first.call.arguments]), totals([first.value, second.value])
-    tolerance = 1e-7 * max(1, *map(abs, before))
-    momentum = "kept" if close(after[:2], before[:2], tolerance) else "not kept"
-    energy = "kept" if close(after[2], before[2], tolerance) else f"not kept ({before[2]:.6g} became {after[2]:.6g})"
-    return f"With your answers for both balls, momentum is {momentum} and kinetic energy is {energy}."
+                balls = pair[0].call.arguments
+                before = [complex(*ball.velocity.values) for ball in balls]
+                after = [complex(*each.value.values) for each in pair]
+                answer.fail(laws_kept([ball.mass for ball in balls], before, after))
 
 
 @init.check(
@@ -187,7 +175,9 @@ def test_top_wall(answers: Answers) -> None:
         (at(1.5, 6, 2, -3, 1).contact_wall(20, 12), True),
         (at(2.5, 6, 2, -3, 1).contact_wall(20, 12), False),
         (at(10, 0.4, 0.5).contact_wall(20, 12), True),
-        (at(10, 0.6, 0.5).contact_wall(20, 12), False),
+        (at(15, 0.6, 0.5).contact_wall(20, 12), False),
+        (at(0.75, 15, 1, -3, 1).contact_wall(8, 30), True),
+        (at(1.25, 15, 1, -3, 1).contact_wall(8, 30), False),
     ],
 )
 def test_left_and_bottom_walls(answers: Answers) -> None:
@@ -200,6 +190,8 @@ def test_left_and_bottom_walls(answers: Answers) -> None:
     [
         (at(19, 1, 2).contact_wall(20, 12), True),
         (at(17, 3, 2).contact_wall(20, 12), False),
+        (at(0.5, 0.75, 1, -1, -4).contact_wall(8, 30), True),
+        (at(1.5, 28.5, 1, -1, 4).contact_wall(8, 30), False),
         (at(20.5, 6, 2).contact_wall(20, 12), True),
         (at(10, -0.5, 2).contact_wall(20, 12), True),
     ],
@@ -266,10 +258,11 @@ def test_only_on_contact(answers: Answers) -> None:
 @collide.check(
     4,
     both_ways(Ball(2, TwoD(4, 5), TwoD(3, 0), 1.5), Ball(2, TwoD(6.5, 5), TwoD(-1, 0), 1.5), TwoD(-1, 0), TwoD(3, 0))
-    + both_ways(Ball(5, TwoD(3, 8), TwoD(0, -4), 2), Ball(5, TwoD(3, 5), TwoD(0, 0), 2), TwoD(0, 0), TwoD(0, -4)),
+    + both_ways(Ball(5, TwoD(3, 8), TwoD(0, -4), 2), Ball(5, TwoD(3, 5), TwoD(0, 0), 2), TwoD(0, 0), TwoD(0, -4))
+    + both_ways(Ball(1, TwoD(6, 3), TwoD(-2, 3), 1.5), Ball(1, TwoD(4, 3), TwoD(1, -4), 1), TwoD(1, 3), TwoD(-2, -4)),
 )
-def test_head_on(answers: Answers) -> None:
-    """Equal masses that meet head on swap velocities."""
+def test_equal_masses(answers: Answers) -> None:
+    """Equal masses, level or upright, swap their motion along the line of centres."""
     judge_collisions(answers)
 
 
@@ -286,10 +279,10 @@ def test_heavy_and_light(answers: Answers) -> None:
 @collide.check(
     5,
     both_ways(Ball(3, TwoD(2, 2), TwoD(5, 0), 3), Ball(3, TwoD(5, 6), TwoD(0, 0), 3), TwoD(3.2, -2.4), TwoD(1.8, 2.4))
-    + both_ways(Ball(1, TwoD(6, 3), TwoD(-2, 3), 1.5), Ball(1, TwoD(4, 3), TwoD(1, -4), 1), TwoD(1, 3), TwoD(-2, -4)),
+    + both_ways(Ball(1, TwoD(8, 7), TwoD(-3, 1), 1), Ball(1, TwoD(7, 6), TwoD(1, 3), 1), TwoD(0, 4), TwoD(-2, 0)),
 )
 def test_glancing(answers: Answers) -> None:
-    """A glancing blow changes only the motion along the line of centres."""
+    """A glancing blow between equal masses, on a slant."""
     judge_collisions(answers)
 
 

@@ -60,4 +60,4 @@ def varied(value: Any, random: Random) -> Any:
 
 def between(random: Random, low: float, high: float, decimals: int = 2) -> float:
     """Return a number that is short enough to read in a message."""
-    return round((low + (high - low) * random.random()) * 10**decimals) / 10.0**decimals
+    return round((low + (high - low) * random.random()) * 10.0**decimals) / 10.0**decimals

@@ -28,11 +28,11 @@ def is_clear(call: Call) -> bool:
         distance = math.hypot(bx - ax, by - ay)
         apart = distance / (a.radius + b.radius)
         if call.task == "Ball.contact_ball":
-            return abs(apart - 1) >= MARGIN
+            return bool(abs(apart - 1) >= MARGIN)
         (avx, avy), (bvx, bvy) = a.velocity.values, b.velocity.values
         closing = (avx - bvx) * (bx - ax) + (avy - bvy) * (by - ay)
         approaching = closing > MARGIN * distance * math.hypot(avx - bvx, avy - bvy)
-        return MARGIN <= apart <= 1 - MARGIN and approaching and min(a.mass, b.mass) > 0
+        return bool(MARGIN <= apart <= 1 - MARGIN and approaching and min(a.mass, b.mass) > 0)
     return twod.is_clear(call)
 
 
@@ -99,20 +99,16 @@ def in_and_out_of_contact(task: str, places: list[str], nearest: float, random: 
     return in_contact(task, places, nearest, random) + short
 
 
-def collision(unequal: bool, glancing: bool, random: Random) -> list[Call]:
+def collision(unequal: bool, slanted: bool, head_on: bool, random: Random) -> list[Call]:
     """A collision, from each ball's side."""
     mass = between(random, 0.5, 9)
     other_mass = round(mass * random.choice([0.1, 0.4, 2.5, 8]), 2) if unequal else mass
     radius, other_radius = between(random, 0.3, 4), between(random, 0.3, 4)
-    distance = (radius + other_radius) * random.uniform(0.7, 0.94)
-    if glancing:
-        here, there = centres(random, random.uniform(0, math.tau), distance)
-        velocities = [any_vector(random, -9, 9), any_vector(random, -9, 9)]
-    else:
-        quarter = random.randrange(4)
-        here, there = centres(random, quarter * math.tau / 4, distance)
-        speeds = [between(random, -9, 9), between(random, -9, 9)]
-        velocities = [TwoD(0.0, speed) if quarter % 2 else TwoD(speed, 0.0) for speed in speeds]
+    quarters = random.uniform(0, 4) if slanted else random.randrange(4)
+    here, there = centres(random, quarters * math.tau / 4, (radius + other_radius) * random.uniform(0.7, 0.94))
+    velocities = [any_vector(random, -9, 9), any_vector(random, -9, 9)]
+    if head_on:
+        velocities = [TwoD(0.0, each.y) if quarters % 2 else TwoD(each.x, 0.0) for each in velocities]
     a, b = Ball(mass, here, velocities[0], radius), Ball(other_mass, there, velocities[1], other_radius)
     return [a.update_velocity_ball(b), b.update_velocity_ball(a)]
 
@@ -131,8 +127,8 @@ GENERATORS: dict[str, Generator] = {
     f"{BOUNCE}/top_or_bottom_bounce": partial(in_contact, BOUNCE, ["bottom", "top"], 0.2),
     f"{BOUNCE}/corner": partial(in_contact, BOUNCE, CORNERS, 0.2),
     f"{BOUNCE}/only_on_contact": partial(in_and_out_of_contact, BOUNCE, WALLS, -0.9),
-    "Ball.update_velocity_ball/head_on": partial(collision, False, False),
-    "Ball.update_velocity_ball/heavy_and_light": partial(collision, True, False),
-    "Ball.update_velocity_ball/glancing": partial(collision, False, True),
-    "Ball.update_velocity_ball/any_collision": partial(collision, True, True),
+    "Ball.update_velocity_ball/equal_masses": partial(collision, False, False, False),
+    "Ball.update_velocity_ball/heavy_and_light": partial(collision, True, False, True),
+    "Ball.update_velocity_ball/glancing": partial(collision, False, True, False),
+    "Ball.update_velocity_ball/any_collision": partial(collision, True, True, False),
 }
