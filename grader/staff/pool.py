@@ -3,20 +3,25 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from multiprocessing.connection import wait
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..course import Course
 from ..errors import GraderFault, UsageError
-from ..referee import Referee, with_referee
 from ..worker.launcher import Launcher
-from .key import StaffKey
+
+if TYPE_CHECKING:
+    from ..referee import Referee
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+TIME_TO_LEAVE = 3  # seconds that a judge has to end its worker and clear up
+SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def usable_cores() -> int:
@@ -30,23 +35,25 @@ class Judges:
     def __init__(self, course: Course, jobs: int | None = None) -> None:
         self.settings = {name: getattr(course, name) for name in course.__dataclass_fields__}
         self.jobs = jobs or usable_cores()
-        self.processes: dict[Any, Any] = {}  # by their connections
+        if sys.platform == "win32":
+            self.jobs = min(self.jobs, 60)  # it cannot wait on more connections
+        self.processes: dict[Any, tuple[Any, Any]] = {}  # by their connections, each with its lifeline
 
     def map(
-        self, work: Callable[[Referee, Item], Result], items: Iterable[Item]
+        self, work: Callable[["Referee", Item], Result], items: Iterable[Item]
     ) -> Iterator[tuple[Item, Result | GraderFault]]:
-        """Yield each item with its result, as they finish. An item is taken only when a judge is free for it.
+        """Yield each item with its result, as they finish. Only one item is taken ahead of the judges.
 
         `work` is a top-level function. If it fails, or its judge dies, the result is a GraderFault.
         """
         busy: dict[Any, Item] = {}
         for item in items:
-            if len(busy) == self.jobs:
-                yield self.collect(busy)
+            finished = [self.collect(busy)] if len(busy) == self.jobs else []
             judge = next((each for each in self.processes if each not in busy), None) or self.start()
             busy[judge] = item
             with suppress(OSError):  # it has died, and collect will say so
                 judge.send((work, item))
+            yield from finished
         while busy:
             yield self.collect(busy)
 
@@ -60,57 +67,73 @@ class Judges:
         if isinstance(result, UsageError):
             raise result
         if isinstance(result, GraderFault):  # it may be in any state, so the next item gets another
-            self.dismiss(judge)
+            self.dismiss([judge])
         return busy.pop(judge), result
 
     def start(self) -> Any:
         """Start one more judge, and return the connection to it."""
         context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        process = context.Process(target=sit, args=(theirs, self.settings))
-        process.start()
-        theirs.close()
-        self.processes[ours] = process
+        (ours, theirs), (their_lifeline, lifeline) = context.Pipe(), context.Pipe(duplex=False)
+        with theirs, their_lifeline:
+            process = context.Process(target=sit, args=(theirs, their_lifeline, self.settings))
+            process.start()
+        self.processes[ours] = process, lifeline
         return ours
 
-    def dismiss(self, judge: Any) -> None:
-        """End a judge. Its fork server then ends the worker and clears the scratch folder."""
-        process = self.processes.pop(judge)
-        judge.close()
-        process.join(1)
-        process.kill()
-        process.join()
+    def dismiss(self, judges: list[Any]) -> None:
+        """End some judges, busy or not, and wait until they have gone."""
+        for judge in judges:
+            self.processes[judge][1].close()
+        for judge in judges:
+            process, _ = self.processes.pop(judge)
+            process.join(2 * TIME_TO_LEAVE)
+            process.kill()
+            process.join()
+            judge.close()
 
     def __enter__(self) -> "Judges":
         return self
 
     def __exit__(self, *error: object) -> None:
-        for judge in self.processes:
-            judge.close()
-        for judge in list(self.processes):
-            self.dismiss(judge)
+        self.dismiss(list(self.processes))
 
 
-def sit(connection: Any, settings: dict[str, Any]) -> None:
-    """Be a judge until the connection closes."""
+def sit(connection: Any, lifeline: Any, settings: dict[str, Any]) -> None:
+    """Be a judge until told to leave, by a signal or by the closing of the lifeline."""
 
-    def serve(referee: Referee) -> None:
+    def serve(referee: "Referee") -> None:
         while True:
             work, item = connection.recv()
             connection.send(work(referee, item))
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to answer
-    threading.Thread(target=end_with_parent, daemon=True).start()
     try:
+        for each in SIGNALS:
+            signal.signal(each, leave)
+        threading.Thread(target=watch, args=[lifeline], daemon=True).start()
         with Launcher() as launcher:
+            from ..referee import with_referee
+            from .key import StaffKey
+
             with_referee(StaffKey(Course(**settings), launcher), launcher, serve)
     except Exception as error:
-        with suppress(OSError):
-            connection.send(error if isinstance(error, GraderFault | UsageError) else GraderFault(repr(error)))
+        connection.send(error if isinstance(error, GraderFault | UsageError) else GraderFault(repr(error)))
+    finally:
+        os._exit(0)  # quietly: whatever went wrong, the parent tells of it
 
 
-def end_with_parent() -> None:
-    """Wait for the parent to die, and follow it."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def leave(*arguments: object) -> None:
+    """Interrupt the judge once, so that nothing interrupts its clearing up."""
+    for each in SIGNALS:
+        signal.signal(each, lambda *arguments: None)
+    raise KeyboardInterrupt
+
+
+def watch(lifeline: Any) -> None:
+    """Wait for the parent to close the lifeline, or to die. Then have the judge leave."""
+    wait([lifeline])
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+    time.sleep(TIME_TO_LEAVE)
+    os._exit(1)

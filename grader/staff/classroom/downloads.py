@@ -8,12 +8,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from ...course import Limits
 from ...errors import Refused, UsageError
 from . import platforms
 from .entries import Entry, Student, entries_at
 from .gradescope import METADATA, gradescope
 
-MOST_STUDENTS = 5_000
 READERS = {  # the stricter patterns first, since the first wins a tie
     "moodle": (platforms.MOODLE, platforms.moodle),
     "blackboard": (platforms.BLACKBOARD, platforms.blackboard),
@@ -34,7 +34,9 @@ class Download:
     strays: list[str]  # entries that may be work, but are named for no student
 
 
-def read_download(path: Path, platform: str | None = None, skip: Collection[str] = ()) -> Download:
+def read_download(
+    path: Path, platform: str | None = None, skip: Collection[str] = (), most: int = Limits.students
+) -> Download:
     """List the students of a zip or a folder, leaving out the top-level entries named in skip."""
     if not path.exists():
         raise UsageError(f"There is no file or folder '{path}'.")
@@ -50,8 +52,8 @@ def read_download(path: Path, platform: str | None = None, skip: Collection[str]
     students, others = _read(platform, entries)
     if not students:
         raise UsageError(f"'{path}' holds no submissions.")
-    if len(students) > MOST_STUDENTS:
-        raise UsageError(f"'{path}' holds {len(students):,} students; the limit is {MOST_STUDENTS:,}. Split it.")
+    if len(students) > most:
+        raise UsageError(f"'{path}' holds {len(students):,} students; the limit is {most:,}. Split it.")
     _keep_apart(students)
     strays = [entry.name for entry in others if not _is_paperwork(entry)]
     return Download(platform, sorted(students, key=lambda student: student.id), strays)

@@ -43,12 +43,15 @@ class Gradebook:
         """Return the heading of the column to fill."""
         return self.sheet.rows[self.sheet.top][self.column.index].strip()
 
-    def fill(self, row: Row, score: int, max_score: int, overwrite: bool) -> str | None:
-        """Write a score, scaled. If another grade is there and must stay, return that grade."""
+    def scaled(self, score: int, max_score: int) -> Decimal:
+        """Return a score as a share of the column's maximum."""
         maximum = self.maximum or Decimal(max_score)
         grade = (maximum * score / (max_score or 1)).quantize(CENT, ROUND_HALF_UP)
-        grade = min(grade, maximum.quantize(CENT, ROUND_DOWN))  # Moodle skips a grade above the maximum
-        old = row.cells[self.column.index].strip()
+        return min(grade, maximum.quantize(CENT, ROUND_DOWN))  # Moodle skips a grade above the maximum
+
+    def fill(self, row: Row, score: int, max_score: int, overwrite: bool) -> str | None:
+        """Write a score, scaled. If another grade is there and must stay, return that grade."""
+        grade, old = self.scaled(score, max_score), row.cells[self.column.index].strip()
         if number(old) == grade:
             return None
         if tidy(old) not in NO_GRADE and not overwrite:
@@ -73,15 +76,15 @@ class Gradebook:
         return warnings
 
 
-def read_gradebook(path: Path, column: str | None = None, out_of: Decimal | None = None) -> Gradebook:
-    """Read an export of any of the four platforms, and find the column to fill."""
+def read_gradebook(path: Path, column: str | None = None, out_of: Decimal | None = None, usual: str = "") -> Gradebook:
+    """Read an export of any of the four platforms, and find the column to fill: this one, or the config's."""
     sheet = read_sheet(path, lambda header, below: platform_of(header, below) is not None, WANTED)
     platform = platform_of(sheet.header, [tidy(cell) for row in sheet.body[:1] for cell in row])
     assert platform
     layout = LAYOUTS[platform](sheet)
     if not layout.students:
         raise UsageError(f"'{path}' lists no students.")
-    chosen = _choose(sheet, layout.columns, column)
+    chosen = _choose(sheet, layout.columns, column or (None if platform == "moodle" else usual))  # it has only one
     maximum = out_of or number(chosen.maximum)
     if not maximum and chosen.maximum.strip():
         raise UsageError(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...files import write_whole
+from ...cli import save
 from .downloads import Download
 from .entries import Student
 from .gradebook import Gradebook, Row
@@ -65,13 +65,13 @@ def _moodle_groups(download: Download, gradebook: Gradebook, own: Index) -> Inde
         return {}
     members = defaultdict(list)
     for row in gradebook.rows:  # the heading of the Group column depends on the language, so all are tried
-        cells = {_letters(cell) for cell in row.cells[1 : gradebook.column.index] if cell.strip() != row.name}
+        cells = {letters(cell) for cell in row.cells[1 : gradebook.column.index] if cell.strip() != row.name}
         for cell in cells - {""}:
             members[cell].append(row)
     groups = {}
     for student in download.students:
-        name = _letters(student.name)
-        if not any(row.name and _letters(row.name) in name for row in own.get(_key(student.id), [])):
+        name = letters(student.name)
+        if not any(row.name and letters(row.name) in name for row in own.get(_key(student.id), [])):
             groups[student.id] = members.get(name, [])
     return groups if any(groups.values()) else {}
 
@@ -111,7 +111,7 @@ def _key(id: str) -> str:
     return unicodedata.normalize("NFC", tidy(id)).lstrip("#'")
 
 
-def _letters(name: str) -> str:
+def letters(name: str) -> str:
     """Return a name without the spaces and signs that Moodle changes in a file name."""
     return re.sub(r"[\W_]", "", _key(name))
 
@@ -130,7 +130,7 @@ def read_links(path: Path) -> dict[str, list[str]]:
 def offer_links(path: Path, students: list[Student]) -> None:
     """Write a file of links to fill in, or add the missing students to the one that is there."""
     if not path.exists():
-        write_whole(path, "\ufeff" + csv_text([[*LINK_COLUMNS, "name"]]))
+        save(path, "\ufeff" + csv_text([[*LINK_COLUMNS, "name"]]))
     sheet = _link_sheet(path)
     header = sheet.header
     listed = {_key(row[header.index("download_id")]) for row in sheet.body}
@@ -138,7 +138,7 @@ def offer_links(path: Path, students: list[Student]) -> None:
         if _key(student.id) not in listed:
             cells = {"download_id": student.id, "name": student.name}
             sheet.rows.append([as_text(cells.get(heading, "")) for heading in header])
-    write_whole(path, sheet.text())
+    save(path, sheet.text())
 
 
 def _link_sheet(path: Path) -> Sheet:

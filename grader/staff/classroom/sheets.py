@@ -119,5 +119,5 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def as_text(cell: str) -> str:
-    """Put an apostrophe before what a spreadsheet would run as a formula."""
-    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    """Put an apostrophe before what a spreadsheet would run as a formula, even one that parts cells at ";"."""
+    return re.sub(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,100}[-=+@])""", "'", cell)
