@@ -47,8 +47,8 @@ function drawEnergy(index, withReference) {
 /** Draw how common each speed is, beside the curve for a flat gas with the starting energy. */
 function drawHistogram(index) {
   const [pen, place] = axes("speeds", 8);
-  const bins = 16, fastest = 2.8; // speeds are in units of the starting speed, which lies inside a bin
-  const recent = film.slice(Math.max(0, index - 3 * scene.fps), index + 1); // one frame alone is too noisy
+  const bins = 10, fastest = 2.8; // speeds are in units of the starting speed, which lies inside a bin
+  const first = Math.ceil(index / 3), recent = film.slice(first, index + 1); // one frame alone is too noisy
   const speeds = recent.flatMap((frame) => frame.balls.map((ball) => ball.speed / startSpeed));
   const density = Array(bins).fill(0);
   for (const speed of speeds) {
@@ -59,7 +59,7 @@ function drawHistogram(index) {
   const maxwell = (speed) => place(speed / fastest, (2 * speed * Math.exp(-speed * speed)) / top);
   line(pen, Array.from({ length: 61 }, (_, i) => maxwell((i / 60) * fastest)), INK, 2);
   ["0", "starting speed", "twice that"].forEach((text, speed) => markBelow(pen, place, speed / fastest, text));
-  byId("speeds-text").textContent = "Speeds in the last 3 s, and Maxwell–Boltzmann";
+  byId("speeds-text").textContent = `Speeds since ${(first * scene.dt).toFixed(1)} s, and Maxwell–Boltzmann`;
 }
 
 /** Draw one bar for each ball's speed. If one ball had all the energy, its bar would reach the top. */

@@ -41,6 +41,7 @@ class Scene:
     labels: tuple[tuple[float, float, str], ...] = ()
     trail: int = 0  # in frames
     chart: str = ""  # beside the energy: "histogram" or "speeds"
+    hottest: float = 0.0  # the speed that is drawn red
     string: float = 0.0  # the length that each ball hangs by
     stepped: bool = False  # show the frames alone, and no motion between them
     cloth: bool = False  # on a snooker table, where friction takes energy away
@@ -124,17 +125,19 @@ GAS = Scene(
     "Every particle starts at the same speed. The collisions in your `simulate` share the energy out, until "
     "the speeds follow the Maxwell–Boltzmann curve. Slow particles are blue, and fast ones red.",
     ("events.simulate",),
+    # Few enough for a search of all pairs at every event.
     # Turning by the golden angle, 2.39996 radians, spreads the directions evenly.
     [
-        Disc(3 + 6 * (n % 10), 3 + 5.6 * (n // 10), 6 * math.cos(2.39996 * n), 6 * math.sin(2.39996 * n))
-        for n in range(60)
+        Disc(3 + 6 * (n % 8), 3 + 5 * (n // 8), 8 * math.cos(2.39996 * n), 8 * math.sin(2.39996 * n))
+        for n in range(40)
     ],
-    view=(-1.5, -1.5, 63, 37),
-    frames=360,
+    view=(-1.5, -1.5, 51, 29),
+    frames=300,
     dt=1 / 24,
     fps=24,
-    box=(60, 34),
+    box=(48, 26),
     chart="histogram",
+    hottest=16,
 )
 
 # Each row is x and y, as whole numbers and multiples of the root of 2, and then the velocity.
@@ -171,41 +174,43 @@ CASCADE = Scene(
     box=(200, 200),
     trail=360,
     chart="speeds",
+    hottest=4,
 )
 
-# Each shot is the cue ball's y, speed and spin (as the speed of its surface), and the red's y.
+# Each shot is the white's y, its velocity and its spin (as the speed of its surface), and then the red's place.
 SHOTS = [
-    (0.68, 0.62, (0, 0.62, 0), 0.68),
-    (0.54, 0.95, (0, -0.85, 0), 0.54),
-    (0.40, 0.96, (0, -1.85, 0), 0.40),
-    (0.20, 0.62, (0, 0.40, 0.8), 0.192),
+    (0.68, (0.62, 0), (0, 0.62, 0), (0.45, 0.68)),
+    (0.54, (0.95, 0), (0, -0.85, 0), (0.45, 0.54)),
+    (0.40, (0.96, 0), (0, -1.85, 0), (0.45, 0.40)),
+    (0.22, (0.6, -0.68), (-1.85, 0.6, 0.5), (0.62, 0.104)),
 ]
 SNOOKER = Scene(
     "snooker",
     "snooker",
-    "Follow, stun and draw",
+    "Follow, stun, draw and swerve",
     "Four shots in slow motion, by your `coast` and `collide`. Topspin carries the white on after the red, a "
-    "white that arrives without spin stops, and backspin brings it back. Friction drains the energy.",
+    "white that arrives without spin stops, and backspin brings it back. Spin about its line of travel "
+    "bends its path. The spots show the spin, and friction drains the energy.",
     ("snooker.coast", "snooker.collide"),
     [
         ball
-        for y, speed, spin, red_y in SHOTS
+        for y, velocity, spin, red in SHOTS
         for ball in (
-            Disc(0.25, y, speed, 0, SNOOKER_RADIUS, 0.142, WHITE, tuple(w / SNOOKER_RADIUS for w in spin)),
-            Disc(0.45, red_y, 0, 0, SNOOKER_RADIUS, 0.142, RED, (0, 0, 0)),
+            Disc(0.25, y, *velocity, SNOOKER_RADIUS, 0.142, WHITE, tuple(w / SNOOKER_RADIUS for w in spin)),
+            Disc(*red, 0, 0, SNOOKER_RADIUS, 0.142, RED, (0, 0, 0)),
         )
     ],
     view=(0, 0, 1.6, 0.8),
-    frames=520,
+    frames=500,
     dt=0.01,
-    fps=30,
+    fps=25,
     labels=(
         (0.03, 0.725, "Follow"),
         (0.03, 0.585, "Stun"),
         (0.03, 0.445, "Draw"),
-        (0.03, 0.245, "Cut, with side spin"),
+        (0.03, 0.265, "Swerve"),
     ),
-    trail=520,
+    trail=500,
     cloth=True,
 )
 

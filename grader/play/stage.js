@@ -5,7 +5,9 @@ const data = JSON.parse(byId("data").textContent);
 const scene = data.scene;
 const INK = "#1f2933", GREY = "#616e7c", BLUE = "#1763b5";
 const SPOTS = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
+const HEAT = [[47, 95, 196], [72, 178, 200], [240, 196, 70], [238, 132, 52], [194, 31, 48]];
 const startSpeed = Math.max(...scene.balls.map((ball) => Math.hypot(ball.vx, ball.vy)));
+const wholeTrails = scene.trail >= scene.frames;
 const still = scene.balls.flatMap(({ x, y, vx, vy, spin }) => [x, y, Math.hypot(vx, vy), ...spin]);
 const film = unpack(data.film.length ? data.film : [[1, ...still]]); // with no frames, show how it would start
 const reference = data.reference && unpack(data.reference);
@@ -83,10 +85,10 @@ function write(pen, text, x, y, align = "left", colour = GREY) {
   pen.fillText(text, x, y);
 }
 
-/** Return the colour of a speed: pale blue at rest, purple at the starting speed, red at twice that. */
+/** Return the colour of a speed: blue at rest, through yellow, to red at the scene's hottest. */
 function heat(speed) {
-  const share = Math.min(1, speed / startSpeed / 2);
-  return `hsl(${205 + 155 * share} 70% ${78 - 32 * Math.sqrt(share)}%)`;
+  const along = Math.max(0, Math.min(3.999, (4 * speed) / scene.hottest)), [from, to] = HEAT.slice(Math.floor(along));
+  return `rgb(${from.map((part, i) => Math.round(part + (to[i] - part) * (along % 1)))})`;
 }
 
 function drawStage(position, withTrails, withReference) {
@@ -107,13 +109,14 @@ function drawStage(position, withTrails, withReference) {
   pen.font = `${width < 500 ? 11 : 15}px system-ui, sans-serif`;
   for (const [x, y, text] of scene.labels) write(pen, text, ...place({ x, y }), "left", ink);
 
-  const balls = ballsAt(film, position).map((ball, i) => {
+  const drawn = (ball, i) => {
     const { radius, colour } = scene.balls[i];
-    return { ...ball, at: place(ball), radius: radius * scale, colour: colour || heat(ball.speed) };
-  });
+    return { at: place(ball), radius: radius * scale, colour: colour || heat(ball.speed), spots: ball.spots };
+  };
+  const balls = ballsAt(film, position).map(drawn);
   const past = film.slice(Math.max(0, Math.floor(position) - (scene.trail || 12)), Math.floor(position) + 1);
   balls.forEach((ball, i) => {
-    if (withTrails) drawTrail(pen, ball, past.map((frame) => place(frame.balls[i])));
+    if (withTrails) drawTrail(pen, [...past.map((frame) => drawn(frame.balls[i], i)), ball]);
     if (scene.string) {
       const [x, y] = place({ x: scene.balls[i].x, y: scene.balls[i].y + scene.string });
       line(pen, [[x, y], ball.at], GREY, 1);
@@ -124,27 +127,30 @@ function drawStage(position, withTrails, withReference) {
     drawBall(pen, ball);
     pointAtIfLost(pen, ball, width, height);
   }
-  (withReference ? ballsAt(reference, position) : []).forEach((ball, i) => {
-    circle(pen, ...place(ball), scene.balls[i].radius * scale + 2, "transparent");
-    outline(pen, ink, 1.5, [4, 3]);
+  (withReference ? ballsAt(reference, position) : []).map(drawn).forEach((twin, i) => {
+    if (withTrails && wholeTrails) {
+      const path = reference.slice(0, Math.floor(position) + 1).map((frame) => place(frame.balls[i]));
+      line(pen, path, ink, 1, [2, 4]);
+    }
+    circle(pen, ...twin.at, twin.radius + 2, "transparent");
+    outline(pen, scene.cloth ? ink : scene.balls[i].colour || ink, 2, [5, 3]);
   });
 }
 
 /** Draw where a ball has been: ghosts in a stepped scene, or else a line, which fades unless it is kept whole. */
-function drawTrail(pen, ball, points) {
-  if (scene.stepped) {
-    pen.globalAlpha = 0.2;
-    for (const point of points) circle(pen, ...point, ball.radius, ball.colour);
-  } else if (scene.trail >= scene.frames) {
-    pen.globalAlpha = 0.7;
-    line(pen, [...points, ball.at], ball.colour, 2);
-  } else {
-    points.forEach((point, i) => {
-      pen.globalAlpha = (0.8 * (i + 1)) / points.length;
-      line(pen, [point, points[i + 1] ?? ball.at], ball.colour, 2.5);
-    });
-  }
-  pen.globalAlpha = 1;
+function drawTrail(pen, path) {
+  let from = path[0];
+  pen.save();
+  if (wholeTrails) pen.lineCap = "round";
+  path.forEach((ball, i) => {
+    pen.globalAlpha = scene.stepped ? 0.2 : wholeTrails ? 1 : (0.8 * i) / path.length;
+    if (scene.stepped) circle(pen, ...ball.at, ball.radius, ball.colour);
+    else if (Math.hypot(ball.at[0] - from.at[0], ball.at[1] - from.at[1]) > 2) {
+      line(pen, [from.at, ball.at], ball.colour, Math.min(2.5, ball.radius / 3.5));
+      from = ball;
+    }
+  });
+  pen.restore();
 }
 
 function drawBall(pen, { at: [x, y], radius, colour, spots }) {
