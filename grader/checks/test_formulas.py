@@ -7,6 +7,7 @@ from ..answers import Answers
 from ..calls import Call, Thing
 from ..compare import TOLERANCE, close
 from ..rubric import Part, Task
+from .laws import laws_kept
 from .test_ball import Ball, at, same_velocity
 from .test_twod import TwoD
 
@@ -32,7 +33,7 @@ disc_mass = PART.task("formulas.disc_mass")
 heading = PART.task("formulas.heading", same=same_heading)
 rotate = PART.task("formulas.rotate", uses=[heading.id])
 normal_tangent = PART.task("formulas.normal_tangent", uses=[rotate.id])
-blocks = [collide_1d.id, normal_tangent.id]
+blocks = [collide_1d.id, disc_mass.id, normal_tangent.id]  # and, through them, every earlier task
 by_projection = PART.task("formulas.collide_by_projection", uses=blocks, same=same_velocity)
 by_rotation = PART.task("formulas.collide_by_rotation", uses=[by_projection.id], same=same_velocity)
 oblique_shot = PART.task("formulas.oblique_shot", uses=[by_rotation.id], same=same_shot)
@@ -41,7 +42,7 @@ oblique_shot = PART.task("formulas.oblique_shot", uses=[by_rotation.id], same=sa
 Collision = tuple[Thing, Thing, Thing, Thing]
 LEVEL_OR_UPRIGHT = [
     (Ball(9, TwoD(4, 5), TwoD(2, 1), 2), Ball(1, TwoD(6.5, 5), TwoD(0, -3), 1), TwoD(1.6, 1), TwoD(3.6, -3)),
-    (Ball(1, TwoD(6, 3), TwoD(-2, 3), 1.5), Ball(3, TwoD(4, 3), TwoD(2, -4), 1), TwoD(4, 3), TwoD(0, -4)),
+    (Ball(1, TwoD(6, 3), TwoD(-2, 3), 2), Ball(2, TwoD(4, 3), TwoD(2, -4), 1), TwoD(10 / 3, 3), TwoD(-2 / 3, -4)),
     (Ball(2, TwoD(4, 4), TwoD(3, 1), 3), Ball(6, TwoD(4, 9), TwoD(-1, -2), 3), TwoD(3, -3.5), TwoD(-1, -0.5)),
     (Ball(4, TwoD(3, 8), TwoD(1, -4), 2), Ball(1, TwoD(3, 5), TwoD(2, 1), 2), TwoD(1, -2), TwoD(2, -7)),
 ]
@@ -60,20 +61,6 @@ def through(route: Task, collisions: list[Collision]) -> list[tuple[Call, tuple[
     return [(route(a, b), (new_a, new_b)) for a, b, new_a, new_b in collisions]
 
 
-def laws_kept(masses: list[float], before: list[complex], after: list[complex]) -> str:
-    """Say whether new velocities, each written as x + yj, keep momentum and kinetic energy."""
-    bodies = list(zip(masses, before, after, strict=True))
-    energy = sum(mass * abs(old) ** 2 / 2 for mass, old, _ in bodies)
-    new_energy = sum(mass * abs(new) ** 2 / 2 for mass, _, new in bodies)
-    push = abs(sum(mass * (new - old) for mass, old, new in bodies))
-    tolerance = 1e-7 * max(1, energy)
-    lost = f"not kept ({energy:.6g} became {new_energy:.6g})"
-    return (
-        f"With your answers, momentum is {'kept' if push <= tolerance else 'not kept'} "
-        f"and kinetic energy is {'kept' if close(new_energy, energy, tolerance) else lost}."
-    )
-
-
 def judge_on_a_line(answers: Answers) -> None:
     """Both velocities must be right. If they are not, say which laws they still keep."""
     for answer in answers:
@@ -90,13 +77,13 @@ def judge_in_the_plane(answers: Answers) -> None:
         answer.must(answer.matches, laws_kept(masses, before, after))
 
 
-@collide_1d.check(1, [(collide_1d(3, 5, 3, -1), (-1, 5)), (collide_1d(0.5, -4, 0.5, 0), (0, -4))])
-def test_equal_masses(answers: Answers) -> None:
-    """Equal masses exchange their velocities."""
+@collide_1d.check(1, [(collide_1d(3, 5, 3, -1), (-1, 5)), (collide_1d(8, 4, 7, -1), (-2 / 3, 13 / 3))])
+def test_similar_masses(answers: Answers) -> None:
+    """Equal masses exchange their velocities, and nearly equal ones nearly do."""
     judge_on_a_line(answers)
 
 
-@collide_1d.check(2, [(collide_1d(9, 2, 1, 0), (1.6, 3.6)), (collide_1d(1, -5, 4, 0), (3, -2))])
+@collide_1d.check(2, [(collide_1d(9, 2, 1, 0), (1.6, 3.6)), (collide_1d(1, -5, 2, 0), (5 / 3, -10 / 3))])
 def test_resting_target(answers: Answers) -> None:
     """A heavy body drives on through a light one at rest; a light one bounces off a heavy one."""
     judge_on_a_line(answers)
@@ -107,7 +94,7 @@ def test_resting_target(answers: Answers) -> None:
     [
         (collide_1d(2, 5, 6, -1), (-4, 2)),
         (collide_1d(3, 6, 2, 1.5), (2.4, 6.9)),
-        (collide_1d(4, -1, 1, 3), (0.6, -3.4)),
+        (collide_1d(5, -1, 1, 3), (1 / 3, -11 / 3)),
     ],
 )
 def test_both_moving(answers: Answers) -> None:
@@ -202,7 +189,7 @@ def test_beside_or_above(answers: Answers) -> None:
     [
         (normal_tangent(at(4, 4, 3), at(7, 8, 2.5)), (TwoD(0.6, 0.8), TwoD(-0.8, 0.6))),
         (normal_tangent(at(9, 2, 2), at(6.6, 2.7, 1)), (TwoD(-0.96, 0.28), TwoD(-0.28, -0.96))),
-        (normal_tangent(at(12, 9, 1), at(4, 3, 2)), (TwoD(-0.8, -0.6), TwoD(0.6, -0.8))),
+        (normal_tangent(at(14, 9, 1), at(2, 4, 2)), (TwoD(-12 / 13, -5 / 13), TwoD(5 / 13, -12 / 13))),
     ],
 )
 def test_slanting_line(answers: Answers) -> None:

@@ -41,7 +41,11 @@ def is_clear(call: Call) -> bool:
         return ball.is_clear(a.update_velocity_ball(b))
     if call.task == oblique_shot.id:
         m1, r1, m2, r2, speed, aim = call.arguments
-        return bool(min(m1, r1, m2, r2, speed) > 0 and aim >= 0 and abs(aim / (r1 + r2) - 1) >= MARGIN)
+        if min(m1, r1, m2, r2, speed) <= 0 or aim < 0:
+            return False
+        sine = aim / (r1 + r2)
+        keeps_moving = max(sine, abs(m1 - m2) / (m1 + m2)) >= MARGIN  # or the handout's root is of rounding error
+        return bool(keeps_moving and abs(sine - 1) >= MARGIN)
     return True
 
 
@@ -51,10 +55,16 @@ def masses(unequal: bool, random: Random) -> tuple[float, float]:
     return mass, round(mass * random.choice(RATIOS), 2) if unequal else mass
 
 
-def on_a_line(unequal: bool, resting: bool, random: Random) -> list[Call]:
-    """Two bodies on a line."""
-    m1, m2 = masses(unequal, random)
+def on_a_line(resting: bool, random: Random) -> list[Call]:
+    """Two unequal bodies on a line."""
+    m1, m2 = masses(True, random)
     return [collide_1d(m1, between(random, -9, 9), m2, 0.0 if resting else between(random, -9, 9))]
+
+
+def similar_masses(random: Random) -> list[Call]:
+    """Two equal bodies on a line, and the same with one a little heavier."""
+    mass, v1, v2 = between(random, 0.5, 9), between(random, -9, 9), between(random, -9, 9)
+    return [collide_1d(mass, v1, other, v2) for other in (mass, between(random, 1.1 * mass, 1.3 * mass))]
 
 
 def any_turn(quarters: bool, random: Random) -> list[Call]:
@@ -90,9 +100,9 @@ def other_quadrants(random: Random) -> list[Call]:
 
 
 GENERATORS: dict[str, Generator] = {
-    "formulas.collide_1d/equal_masses": partial(on_a_line, False, False),
-    "formulas.collide_1d/resting_target": partial(on_a_line, True, True),
-    "formulas.collide_1d/both_moving": partial(on_a_line, True, False),
+    "formulas.collide_1d/similar_masses": similar_masses,
+    "formulas.collide_1d/resting_target": partial(on_a_line, True),
+    "formulas.collide_1d/both_moving": partial(on_a_line, False),
     "formulas.heading/other_quadrants": other_quadrants,
     "formulas.rotate/quarter_turns": partial(any_turn, True),
     "formulas.rotate/any_angle": partial(any_turn, False),

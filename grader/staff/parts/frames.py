@@ -2,7 +2,7 @@
 
 import math
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 
 from ...calls import Call, Thing
@@ -77,15 +77,15 @@ def any_ball(random: Random, xdim: float, ydim: float, fastest: float) -> Thing:
     return ball(between(random, 0.5, 9), coords, velocity, between(random, 0.5, 2.5))
 
 
-def at_walls(places: list[str], depths: list[tuple[float, float]], both_ways: bool, random: Random) -> list[Call]:
-    """At each place, a ball that heads out, for each range of radii from the wall. It may also head back in."""
+def at_walls(
+    places: list[str], depths: list[tuple[float, float]], signs: list[tuple[int, int]], random: Random
+) -> list[Call]:
+    """A ball at each place, for each range of radii from its walls, and each way to head: 1 is out, -1 back in."""
     calls = []
-    for walls in places:
-        for nearest, furthest in depths:
-            for sign in (1, -1) if both_ways else (1,):
-                one, xdim, ydim = by_walls(random, walls, nearest, furthest)
-                velocity = sign * one.velocity.x, sign * one.velocity.y
-                calls.append(rebound(ball(one.mass, one.coords.values, velocity, one.radius), xdim, ydim))
+    for walls, (nearest, furthest), (x_sign, y_sign) in product(places, depths, signs):
+        one, xdim, ydim = by_walls(random, walls, nearest, furthest)
+        velocity = x_sign * one.velocity.x, y_sign * one.velocity.y
+        calls.append(rebound(ball(one.mass, one.coords.values, velocity, one.radius), xdim, ydim))
     return calls
 
 
@@ -126,12 +126,16 @@ def retold(check: Check, random: Random) -> list[Call]:
 
 
 def crowd(random: Random) -> list[Call]:
-    """Three to five balls in a small box, which collide at least twice in a frame of several substeps."""
-    xdim, ydim = between(random, 8, 14), between(random, 8, 14)
-    balls = [any_ball(random, xdim, ydim, 9) for _ in range(random.randint(3, 5))]
+    """Three or four balls that make for the middle of a small box, and collide at least twice in a frame."""
+    xdim, ydim, dt = between(random, 8, 14), between(random, 8, 14), between(random, 0.4, 1.2)
+    balls = []
+    for _ in range(random.randint(3, 4)):
+        x, y = between(random, 0, xdim), between(random, 0, ydim)
+        vx, vy = (round((gap + random.uniform(-2, 2)) / dt, 2) for gap in (xdim / 2 - x, ydim / 2 - y))
+        balls.append(ball(between(random, 0.5, 9), (x, y), (vx, vy), between(random, 1, 2.5)))
     pairs = combinations(enumerate(balls), 2)
     touching = {(i, j) for (i, a), (j, b) in pairs if math.dist(a.coords.values, b.coords.values) < a.radius + b.radius}
-    call = step(balls, xdim, ydim, between(random, 0.4, 1.2), touching, random.randint(2, 5))
+    call = step(balls, xdim, ydim, dt, touching, random.randint(2, 4))
     happenings = [what for _, what, _ in story(*call.arguments) or []]
     return [call] if happenings.count("collide") >= 2 else []
 
@@ -140,10 +144,10 @@ IN_A_WALL, SHORT_OF_IT, OUTSIDE = (-0.9, 0.94), (1.06, 1.8), (-5, -1.1)
 GENERATORS: dict[str, Generator] = {
     "frames.move/one_unit_of_time": lambda random: [move(any_ball(random, 50, 50, 9), 1)],
     "frames.move/any_time": lambda random: [move(any_ball(random, 20, 20, 9), between(random, 0.01, 4))],
-    "frames.rebound/each_wall": partial(at_walls, WALLS, [IN_A_WALL, SHORT_OF_IT], False),
-    "frames.rebound/corner": partial(at_walls, CORNERS, [IN_A_WALL], False),
-    "frames.rebound/already_leaving": partial(at_walls, WALLS, [IN_A_WALL], True),
-    "frames.rebound/outside": partial(at_walls, WALLS, [OUTSIDE], True),
+    "frames.rebound/each_wall": partial(at_walls, WALLS, [IN_A_WALL, SHORT_OF_IT], [(1, 1)]),
+    "frames.rebound/corner": partial(at_walls, CORNERS, [IN_A_WALL], [(1, 1)]),
+    "frames.rebound/already_leaving": partial(at_walls, WALLS + CORNERS, [IN_A_WALL], [(1, -1), (-1, 1), (-1, -1)]),
+    "frames.rebound/outside": partial(at_walls, WALLS, [OUTSIDE], [(1, 1), (-1, -1)]),
     "frames.safe_substeps/one_ball": partial(fast_balls, [1]),
     "frames.safe_substeps/several_balls": partial(fast_balls, [2, 3, 4, 5]),
     **{check.id: partial(retold, check) for check in step.checks},
