@@ -33,7 +33,7 @@ function bars(pen, place, heights, colourOf) {
 function drawEnergy(index, withReference) {
   const [pen, place] = axes("energy", 46);
   const top = Math.min(5, 1.25 * Math.max(...shares)); // beyond it, off the chart
-  const curve = (values) => values.map((share, i) => place(i / scene.frames, Math.min(1.1, share / top)));
+  const curve = (values) => values.map((share, i) => place(i / scene.frames, Math.min(1.05, share / top)));
   for (let level = 0; level <= top; level += top < 2 ? 0.5 : 1) markLevel(pen, place, level / top, `${100 * level}%`);
   markBelow(pen, place, 0, "0 s");
   markBelow(pen, place, 1, `${(scene.frames * scene.dt).toFixed(1)} s`);

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..cli import add_command, save
-from ..errors import GraderFault
+from ..errors import GraderFault, UsageError
 
 if TYPE_CHECKING:
     from ..cli import Commands
@@ -40,7 +40,6 @@ def play(course_of: "CourseOf", reference: "Reference | None", options: argparse
     from dataclasses import replace
 
     from ..report.harmless import harmless_line
-    from ..rubric import PART_NAMES
     from ..submission import read_submission
     from ..worker.launcher import Launcher
     from .film import shoot
@@ -48,9 +47,11 @@ def play(course_of: "CourseOf", reference: "Reference | None", options: argparse
     from .remarks import remarks_on
     from .scenes import SCENES
 
-    scene, overlay = SCENES[options.scene], None
-    # Whatever the course grades, the scene's code may use any earlier part.
-    course = replace(course_of(options), parts=PART_NAMES[: PART_NAMES.index(scene.part) + 1])
+    scene, course, overlay = SCENES[options.scene], course_of(options), None
+    if not reference and scene.part not in course.modules:  # a download holds its own parts alone
+        others = ", ".join(name for name in SCENES if SCENES[name].part in course.modules) or "none"
+        raise UsageError(f"This assignment has no {scene.part}.py, which {scene.name} needs. Its scenes: {others}.")
+    course = replace(course, parts=(*course.parts, scene.part))
     with Launcher() as launcher:
         film = shoot(scene, read_submission(options.submission, course), course, launcher)
         if reference and options.reference:

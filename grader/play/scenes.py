@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 BLUE, ORANGE, GREEN, PURPLE, STEEL = "#3b82d6", "#e8862a", "#2f9e6b", "#9567c9", "#9aa5b1"
-WHITE, RED = "#f8f5ea", "#f0503f"
+GOLD, WHITE, RED = "#d9ae1c", "#f8f5ea", "#f0503f"
 ROOT_2 = math.sqrt(2)
 SNOOKER_RADIUS = 0.02625
 
@@ -71,7 +71,7 @@ BOX = Scene(
             (5.2, 15.6, 3.7, -7.3, 1.2, PURPLE),
             (14.4, 16.1, -8.3, 3.1, 1.0, RED),
             (18.7, 3.4, 7.9, -4.3, 1.3, STEEL),
-            (31.0, 15.0, 5.3, 5.3, 0.9, BLUE),
+            (31.0, 15.0, 5.3, 5.3, 0.9, GOLD),
         ]
     ],
     view=(-1.5, -1.5, 39, 23),
@@ -79,7 +79,7 @@ BOX = Scene(
     dt=1 / 60,
     fps=60,
     box=(36, 20),
-    trail=25,
+    trail=45,
 )
 
 CRADLE = Scene(
@@ -127,10 +127,7 @@ GAS = Scene(
     ("events.simulate",),
     # Few enough for a search of all pairs at every event.
     # Turning by the golden angle, 2.39996 radians, spreads the directions evenly.
-    [
-        Disc(3 + 6 * (n % 8), 3 + 5 * (n // 8), 8 * math.cos(2.39996 * n), 8 * math.sin(2.39996 * n))
-        for n in range(40)
-    ],
+    [Disc(3 + 6 * (n % 8), 3 + 5 * (n // 8), 8 * math.cos(2.39996 * n), 8 * math.sin(2.39996 * n)) for n in range(40)],
     view=(-1.5, -1.5, 51, 29),
     frames=300,
     dt=1 / 24,
