@@ -267,7 +267,7 @@ def test_digits_of_pi(answers: Answers) -> None:
     judge_runs(answers)
 
 
-@simulate.check(2, [(gas(0), (gas(0).arguments[0], 250))], generated=2, by_laws=True)
+@simulate.check(2, [(gas(0), (gas(0).arguments[0], 230))], generated=2, by_laws=True)
 def test_gas(answers: Answers) -> None:
     """A gas keeps its energy, stays inside and apart, and collides as often as it should."""
     for answer in answers:
