@@ -4,7 +4,7 @@ Each function here yields a sentence for every quantity that is too far out, and
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..calls import Call, Thing
@@ -12,6 +12,7 @@ from ..calls import Call, Thing
 RADIUS = 0.02625
 STILL = 1e-6  # a speed or a spin that has stopped is zero to within this
 Faults = Iterator[str]
+Comparison = Callable[[Call, Any, Any], Faults]  # a call, what it gave, and what was expected
 
 
 def size_of(*balls: Thing) -> float:

@@ -1,11 +1,9 @@
 """Part 6: snooker."""
 
 import math
-from collections.abc import Callable
-from typing import Any
 
 from ..answers import Answers
-from ..calls import Call, Shape
+from ..calls import Shape
 from ..rubric import Part
 from . import snooker_tolerances as within
 
@@ -20,14 +18,15 @@ slip = PART.task("snooker.slip")
 coast = PART.task("snooker.coast", uses=[slip.id], same=within.same_coast)
 radial_force = PART.task("snooker.radial_force")
 contact_slip = PART.task("snooker.contact_slip")
-collide = PART.task("snooker.collide", uses=[radial_force.id, contact_slip.id], same=within.same_contact)
+collide = PART.task("snooker.collide", uses=[task.id for task in PART.tasks], same=within.same_contact)
 
 
-def judge(answers: Answers, *comparisons: Callable[[Call, Any, Any], within.Faults]) -> None:
+def judge(answers: Answers, *comparisons: within.Comparison) -> None:
     """Fail at the first answer that is too far out, and say which quantities are."""
     for answer in answers:
         faults = [fault for compare in comparisons for fault in compare(answer.call, answer.value, answer.expected)]
-        answer.must(not faults, "\n".join(faults[:MOST_REMARKS]))
+        aside = ["The positions are not graded."] if answer.call.task == collide.id else []
+        answer.must(not faults, "\n".join(faults[:MOST_REMARKS] + aside))
 
 
 @slip.check(2, [(slip(Ball(vx=2, wy=-20)), (2.525, 0)), (slip(Ball(vy=1.5, wx=-40)), (0, 0.45))])
@@ -121,8 +120,8 @@ def test_stops(answers: Answers) -> None:
 @coast.check(
     2,
     [
-        (coast(Ball(vx=2, wz=30), 0.2), Ball(x=0.3608, vx=1.6076, wy=37.37, wz=27.82)),
-        (coast(Ball(vy=1, wz=-35), 1.5), Ball(y=1.0023, vy=0.5814, wx=-22.15, wz=-18.65)),
+        (coast(Ball(vx=1.2, vy=1.6, wz=30), 0.2), Ball(0.2165, 0.2886, 0.9646, 1.2861, -29.9, 22.42, 27.82)),
+        (coast(Ball(vy=1, wz=-60), 4), Ball(y=2.1492, vy=0.3362, wx=-12.81, wz=-16.4)),
         (coast(Ball(vx=-1, wz=-8), 1), Ball(x=-0.6993, vx=-0.6305, wy=-24.02)),
         (coast(Ball(x=1, y=2, wz=20), 2.2), Ball(x=1, y=2)),
     ],
@@ -196,11 +195,11 @@ def test_any_contact(answers: Answers) -> None:
     2,
     [
         (collide(Ball(vx=1), Ball(x=TOUCH)), (Ball(), Ball(vx=1), T)),
-        (collide(Ball(vy=-3), Ball(y=-TOUCH, vy=0.5)), (Ball(vy=0.5), Ball(vy=-3), T)),
+        (collide(Ball(vy=-3, wz=9), Ball(y=-TOUCH, vy=0.5, wz=-9)), (Ball(vy=0.5, wz=9), Ball(vy=-3, wz=-9), T)),
     ],
 )
 def test_straight(answers: Answers) -> None:
-    """In a straight hit with no spin, the balls swap velocities."""
+    """In a straight hit with no rubbing, the balls swap velocities and keep their spins."""
     judge(answers, within.contact_faults)
 
 
@@ -208,7 +207,7 @@ def test_straight(answers: Answers) -> None:
     2,
     [
         (collide(Ball(vy=0.5), Ball(y=TOUCH)), (Ball(), Ball(vy=0.5), T)),
-        (collide(Ball(), Ball(x=TOUCH, vx=-4)), (Ball(vx=-4), Ball(), T)),
+        (collide(Ball(wy=20), Ball(x=TOUCH, vx=-4, wy=-20)), (Ball(vx=-4, wy=20), Ball(wy=-20), T)),
     ],
 )
 def test_duration(answers: Answers) -> None:
@@ -271,19 +270,11 @@ def test_sidespin(answers: Answers) -> None:
     [
         (
             collide(Ball(1, 2, 2, 1, -30, 50, 20), Ball(1.0315, 2.0419999, -0.5, 0, 10, 25, -60)),
-            (
-                Ball(vx=0.5507, vy=-0.784, wx=-25.09, wy=46.33, wz=29.03),
-                Ball(vx=0.9493, vy=1.784, wx=14.91, wy=21.33, wz=-50.97),
-                T,
-            ),
+            (Ball(0, 0, 0.5507, -0.784, -25.09, 46.33, 29.03), Ball(0, 0, 0.9493, 1.784, 14.91, 21.33, -50.97), T),
         ),
         (
-            collide(Ball(0, 0, -1, 3, 40, 0, -70), Ball(-0.0419999, 0.0315, 0.5, 1, 60, -20, 15)),
-            (
-                Ball(vx=0.8586, vy=1.4793, wx=36.63, wy=-4.5, wz=-60.09),
-                Ball(vx=-1.3586, vy=2.5207, wx=56.63, wy=-24.5, wz=24.91),
-                T,
-            ),
+            collide(Ball(2, 0, 2.5, -2, 40, 20, 7), Ball(2.042, -0.0314999, -1.3, 0, -60, -6, -42)),
+            (Ball(0, 0, -0.8671, 0.5754, 40.26, 20.35, 10.25), Ball(0, 0, 2.0671, -2.5754, -59.74, -5.65, -38.75), T),
         ),
     ],
 )
@@ -298,11 +289,7 @@ def test_any_collision(answers: Answers) -> None:
         (collide(Ball(vx=2), Ball(x=TOUCH)), (Ball(), Ball(vx=2), T)),
         (
             collide(Ball(0, 0, 0.8, -0.4, 10, 20, 15), Ball(0.0315, -0.0419999, 0, 0.2, -15, 5, -10)),
-            (
-                Ball(vx=0.1944, vy=0.3457, wx=7.73, wy=18.3, wz=11.43),
-                Ball(vx=0.6056, vy=-0.5457, wx=-17.27, wy=3.3, wz=-13.57),
-                T,
-            ),
+            (Ball(0, 0, 0.1944, 0.3457, 7.73, 18.3, 11.43), Ball(0, 0, 0.6056, -0.5457, -17.27, 3.3, -13.57), T),
         ),
     ],
 )

@@ -15,6 +15,7 @@ COLLTIME = 2e-4  # s, how long a head-on contact lasts
 STIFFNESS = 0.5 * MASS * (math.pi / COLLTIME) ** 2  # N/m
 
 _STEP = COLLTIME / 50
+_LONGEST = 5 * COLLTIME  # no contact lasts as long as this
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,14 @@ def collide(a: SnookerBall, b: SnookerBall) -> tuple[SnookerBall, SnookerBall, f
     The cloth does not act meanwhile. The new positions are not graded.
     """
     duration = 0.0
-    while True:
+    while duration < _LONGEST:
         before = _separation(a, b)
         a, b = _move(a), _move(b)
         duration += _STEP
         if _separation(a, b) >= max(before, 2 * RADIUS):
             return a, b, duration
         a, b = _push(a, b)  # moving first and pushing second keeps the spring from gaining energy
+    raise ValueError("The balls have not parted. Were they touching at the start?")
 
 
 def _slide(ball: SnookerBall, time: float) -> SnookerBall:

@@ -151,9 +151,10 @@ def overlapping(spin: bool, random: Random) -> list[Call]:
 
 
 def straight_hit(random: Random) -> list[Call]:
-    """A hit with no spin. It is along an axis, so that rounding leaves no slip."""
-    way = random.choice(AXES)
-    a, b = struck(way, between(random, 0.5, 4)), struck(way, random.choice([0, between(random, -1, 2)]))
+    """A hit with no spin, or with the spins of two gears. It is along an axis, so that rounding leaves no slip."""
+    way, spin = random.choice(AXES), random.choice([0, between(random, -1, 1)])
+    a = struck(way, between(random, 0.5, 4), side=spin)
+    b = struck(way, random.choice([0, between(random, -1, 2)]), side=-spin)
     return [collide(a, beside(a, b, way, TOUCH))]
 
 
