@@ -1,15 +1,19 @@
 """The `grader` command."""
 
+import os
 import sys
-
-from .cli import run_command
-from .staff.commands import add_commands
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    from .cli import run_command
+    from .staff.commands import add_commands
+
     return run_command(add_commands, "grader grade submission/", arguments)
 
 
 if __name__ == "__main__":
+    # `python -m` looks in the working folder first, and that may be a submission with a json.py of its own.
+    here, kit = os.path.realpath("."), os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+    sys.path[:] = [folder for folder in sys.path if here == kit or os.path.realpath(folder) != here]
     sys.exit(main())

@@ -21,9 +21,9 @@ LONGEST_VALUE = 600  # characters
 class Failure(AssertionError):
     """A check has failed, and this is what the student is told."""
 
-    def __init__(self, outcome: Outcome, fault: Fault | None = None) -> None:
+    def __init__(self, outcome: Outcome, call: Call, fault: Fault | None = None) -> None:
         super().__init__(outcome.message)
-        self.outcome, self.fault = outcome, fault
+        self.outcome, self.call, self.fault = outcome, call, fault
 
 
 @dataclass
@@ -53,12 +53,11 @@ class Answer:
 
     def fail(self, remark: str = "") -> NoReturn:
         """Fail the check: the call, what it gave, what was expected, and any remark."""
-        lines = [f"gave      {shown(self.value)}"]
+        lines, case = [f"gave      {shown(self.value)}"], None
         if not self.answers.check.by_laws:
             lines.append(f"expected  {shown(self.expected)}")
-        case = None
-        if not self.answers.check.by_laws:
             gave = self.value if alike(self.value, self.expected) else None
+            gave = harmless_line(gave) if isinstance(gave, str) else gave
             case = {"arguments": self.call.arguments, "gave": gave, "expected": self.expected}
             case = json.loads(json.dumps({name: to_wire(value) for name, value in case.items()}), parse_constant=str)
         outcome = Outcome("failed", "\n".join([*lines, *filter(None, [remark])]), case=case)
@@ -99,7 +98,8 @@ class Answers:
         if not cases:
             return
         results = self.student.call(self.check.task.part.name, [case.call for case in cases], self.clock)
-        first = len(results) - 1 if results[0].fault and results[0].fault.status == "blocked" else 0
+        lost = results[0].fault and results[0].fault.status == "blocked"  # the worker ended during a later call
+        first = len(results) - 1 if lost else 0
         for index in range(first, len(results)):
             self.latest = Answer(cases[index].call, results[index].value, cases[index].expected, self, index)
             self.screen(self.latest, results[index])
@@ -125,12 +125,12 @@ class Answers:
         self.student.on_failure(self.check.task.part.name, answer.call, self.clock)
         if not self.written and not self.course.show_generated:
             message = "The written cases pass, but a generated case of the same kind does not."
-            raise Failure(Outcome(outcome.status, message), fault)
+            raise Failure(Outcome(outcome.status, message), answer.call, fault)
         printed = fault.printed if fault and fault.printed is not None else self.student.printed(answer.index)
         output = harmless_output(STACK.split(printed)[0], int(self.course.limits.output_kb * 1024))
         if outcome.status != "todo":
             outcome.message = f">>> {answer.call}\n{outcome.message}" + f"\nprinted\n{output}" * bool(output)
-        raise Failure(outcome, fault)
+        raise Failure(outcome, answer.call, fault)
 
 
 def outcome_of(fault: Fault) -> Outcome:
@@ -165,8 +165,12 @@ def wrong_form(value: Any, expected: Any) -> str:
         missing = [name for name, part in zip(value.shape.fields, value.values, strict=False) if is_missing(part)]
         if missing:
             return f"The {value.shape.name} has no attribute named {' or '.join(missing)}."
+    if isinstance(value, tuple | list) and isinstance(expected, tuple | list):  # either serves as the other
+        expected = type(value)(expected)
     got, wanted = kind_of(value), kind_of(expected)
-    return f"That is {got}, where {wanted} is expected." if got != wanted and not isinstance(value, Opaque) else ""
+    if isinstance(value, Opaque):
+        return f"The answer must be {wanted}." * value.endswith(" object")
+    return f"That is {got}, where {wanted} is expected." if got != wanted else ""
 
 
 def is_missing(value: Any) -> bool:
@@ -179,10 +183,10 @@ def kind_of(value: Any) -> str:
     if isinstance(value, Thing):
         return f"a {value.shape.name}"
     if isinstance(value, tuple | list):
-        return f"a sequence of {len(value)}"
+        return f"a {type(value).__name__} of {len(value)}"
     if value != value:
         return "NaN (not a number)"
-    return {bool: "a bool", str: "text", set: "a set", type(None): "None"}.get(type(value), "a number")
+    return {bool: "a bool (True or False)", str: "text", set: "a set", type(None): "None"}.get(type(value), "a number")
 
 
 def shown(value: Any) -> str:

@@ -8,10 +8,13 @@ from typing import Any, NamedTuple
 
 from .course import Limits
 from .submission import Submission
+from .worker.faults import MOST_FRAMES, RECURSION, until_repeat
 from .worker.watchdog import GROWN, Clock
 
 STACK = re.compile(rb"Stack \(most recent call first\)|Fatal Python error: |Timeout \(\d|Windows fatal exception")
 FRAME = re.compile(r'File "(.*)", line (\d{1,9}) in (.*)')
+LOOP = re.compile(r"while\b|for\b(?!.* in ([(\[]|range\(\d{1,3}\)))")  # but not a `for` that is plainly short
+DEEP_STACK = 90  # frames; faulthandler writes 100 at most
 
 
 class Frame(NamedTuple):
@@ -32,6 +35,7 @@ class Fault:
     frames: list[Frame] = field(default_factory=list)  # outermost first
     costly: bool = False  # it used up the time or the memory, so it is not worth meeting again
     stub: bool = False
+    avoided: str = ""  # the task or module that it reached, and that is known to be costly
     printed: bytes | None = None  # if the log would not tell it the same way twice
 
 
@@ -46,6 +50,10 @@ class Witness:
         """Return the fault for an exception that the worker described."""
         if kind == "memory":
             return self.out_of_memory(self.frames(frames[:3]))
+        if kind == "avoided":
+            return Fault("error", "It reached code that never finishes.", self.frames(frames[:3]), avoided=str(text))
+        if kind == "file":
+            text = f"OSError: it wrote a file larger than the limit of {self.limits.scratch_file_mb:g} MB."
         status = "todo" if kind == "missing" else "error"
         return Fault(status, str(text)[:500], self.frames(frames[:3]), stub=kind == "stub")
 
@@ -53,8 +61,9 @@ class Witness:
         """Return the fault for a worker that gave no reply."""
         printed, *stack = STACK.split(log, 1)
         found = FRAME.findall(b"".join(stack).decode(errors="replace").replace("\r", ""))
-        frames = self.frames([(unescaped(file), line, function) for file, line, function in reversed(found)])
-        if clock.grown > GROWN and clock.expired:
+        found = [(unescaped(file), line, unescaped(function)) for file, line, function in reversed(found)]
+        frames = until_repeat(self.frames(found))
+        if clock.grown > GROWN * max(1, clock.seconds) and clock.expired:
             return self.out_of_memory(frames)
         if clock.expired or log[len(printed) :].startswith(b"Timeout"):
             text = f"It did not finish within {clock.seconds:g} s. Is there a loop that never ends, or a long wait?"
@@ -62,11 +71,13 @@ class Witness:
             return Fault("timeout", text, self.loop(frames), costly=True, printed=printed if full else b"")
         if status == -9:
             text = "It was killed, or sent the grader something that is not an answer."
+        elif len(found) > DEEP_STACK:
+            text, frames = f"It crashed Python by {RECURSION}", sorted(self.frames(found))[:1]
         elif status < 0 or stack:
             text = f"It crashed Python{signal_name(-status)}."
         else:
-            text = f"It ended Python with exit status {status}, as os._exit() does. Return the answer instead."
-        return Fault("error", text, frames[-3:], printed=printed)
+            text = f"It ended Python with exit status {status}, as os._exit() does, and gave no answer."
+        return Fault("error", text, frames[-MOST_FRAMES:], printed=printed)
 
     def out_of_memory(self, frames: list[Frame]) -> Fault:
         """Return the one fault for memory, whether it was time or memory that ran out first."""
@@ -83,8 +94,8 @@ class Witness:
         return frames
 
     def loop(self, frames: list[Frame]) -> list[Frame]:
-        """Return the head of the outermost loop. Unlike the line it was stopped on, that is always the same."""
-        for frame in frames:
+        """End at the head of the outermost loop. Unlike the line it was stopped on, that is always the same."""
+        for depth, frame in enumerate(frames):
             heads, indent = [], 10**9
             for number, line in reversed(list(enumerate(self.lines(frame.file)[: frame.line], 1))):
                 code = line.lstrip()
@@ -92,11 +103,11 @@ class Witness:
                     indent = len(line) - len(code)
                     if code.startswith("def "):
                         break
-                    if re.match(r"(while|for)\b", code):
+                    if LOOP.match(code):
                         heads.append(frame._replace(line=number, code=code.strip()[:200]))
             if heads:
-                return heads[-1:]
-        return frames[-1:]
+                return [*frames[:depth], heads[-1]][-MOST_FRAMES:]
+        return frames[-MOST_FRAMES:]
 
     def lines(self, file: str) -> list[str]:
         """Return the lines of the submission's file of this name."""

@@ -17,6 +17,18 @@ MOST_ENTRIES = 50_000  # of any kind, in one submission
 MOST_INNER_ZIP = 100 * MB  # a zip inside a zip is held in memory
 CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
 ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+# Only these are left out, since `python -m venv .` makes the student's own folder the environment.
+ENVIRONMENT_PARTS = ENVIRONMENT_MARKS | {
+    "bin",
+    "etc",
+    "include",
+    "lib",
+    "lib64",
+    "library",
+    "scripts",
+    "share",
+    "tools",
+}
 
 
 @dataclass(frozen=True)
@@ -50,7 +62,7 @@ def files_at(path: Path) -> Iterator[File]:
     if path.is_dir():
         return files_in_folder(path)
     refusal = "" if path.is_file() else "it is not an ordinary file"
-    return iter([File(path.name, path.stat().st_size, partial(path.open, "rb"), refusal, path)])
+    return iter([File(path.name, path.stat().st_size, partial(io.FileIO, path), refusal, path)])
 
 
 def files_in_folder(root: Path, most: int = MOST_ENTRIES) -> Iterator[File]:
@@ -63,8 +75,8 @@ def files_in_folder(root: Path, most: int = MOST_ENTRIES) -> Iterator[File]:
             names = sorted(os.listdir(folder))
         except OSError as error:
             raise Refused(f"The folder '{prefix[:200] or '.'}' cannot be read: {error.strerror}.") from error
-        if prefix and ENVIRONMENT_MARKS.intersection(names):
-            continue
+        if ENVIRONMENT_MARKS.intersection(names):
+            names = [name for name in names if name.lower() not in ENVIRONMENT_PARTS]
         most -= len(names)
         if most < 0:
             raise Refused("It holds too many files. Hand in only your own.")
@@ -72,12 +84,12 @@ def files_in_folder(root: Path, most: int = MOST_ENTRIES) -> Iterator[File]:
             path = folder / name
             if is_clutter(name):
                 continue
-            if os.path.isdir(path) and not os.path.islink(path):
-                waiting.append((path, f"{prefix}{name}/"))
-            elif not Path(os.path.realpath(path)).is_relative_to(root):
+            if not Path(os.path.realpath(path)).is_relative_to(root):
                 yield File(prefix + name, 0, io.BytesIO, "it is a link that points out of the submission")
+            elif os.path.isdir(path) and not os.path.islink(path):
+                waiting.append((path, f"{prefix}{name}/"))
             elif os.path.isfile(path):
-                yield File(prefix + name, path.stat().st_size, partial(path.open, "rb"), path=path)
+                yield File(prefix + name, path.stat().st_size, partial(io.FileIO, path), path=path)
 
 
 def files_in_zip(file: File, most: int = MOST_ENTRIES) -> Iterator[File]:
@@ -91,11 +103,11 @@ def files_in_zip(file: File, most: int = MOST_ENTRIES) -> Iterator[File]:
     if len(archive.infolist()) > most:
         raise Refused(f"'{file.name}' holds more than {most:,} files.")
     entries = [(info.filename.replace("\\", "/"), info) for info in archive.infolist()]
-    environments = {name.rpartition("/")[0] for name, _ in entries if name.endswith("/pyvenv.cfg")}
+    marks = [f"/{name}".lower().partition(f"/{mark}") for name, _ in entries for mark in ENVIRONMENT_MARKS]
+    environments = {folder for folder, mark, _ in marks if mark}
     for name, info in sorted(entries, key=lambda entry: entry[0]):
         steps = name.split("/")
-        above = ("/".join(steps[:depth]) for depth in range(1, min(len(steps), 20)))
-        if not steps[-1] or any(map(is_clutter, steps)) or not environments.isdisjoint(above):
+        if not steps[-1] or any(map(is_clutter, steps)) or in_environment(steps, environments):
             continue
         refusal = ""
         if ".." in steps or PureWindowsPath(name).anchor:
@@ -105,6 +117,12 @@ def files_in_zip(file: File, most: int = MOST_ENTRIES) -> Iterator[File]:
         elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             refusal = "it is packed by an unusual method"  # zipfile cannot bound what the others unpack to
         yield File(name.removeprefix("./"), info.file_size, partial(archive.open, info), refusal)
+
+
+def in_environment(steps: list[str], environments: set[str]) -> bool:
+    """Return whether a path in a zip is a part of the environment in one of these folders."""
+    parts = (depth for depth, step in enumerate(steps[:20]) if step.lower() in ENVIRONMENT_PARTS)
+    return any("/".join(["", *steps[:depth]]).lower() in environments for depth in parts)
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

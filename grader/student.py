@@ -41,7 +41,8 @@ class Student:
         self.confined: bool | None = None
         self.loaded: set[str] = set()
         self.unloadable: dict[str, Fault] = {}
-        self.called: list[Any] = []  # [file, function] for each that the last watched calls went through
+        self.avoided: dict[str, list[str]] = {}  # module: what a later worker must not wait for again
+        self.called: list[Any] = []
         self.witness = Witness(self.submission, self.limits)
 
     def load(self, module: str, seconds: float) -> Fault | None:
@@ -75,10 +76,11 @@ class Student:
     def on_failure(self, module: str, call: Call, clock: Clock) -> None:
         """Hear that a call has failed its check. Only a student who is debugging does anything about it."""
 
-    def went_through(self, module: str, function: str) -> bool:
-        """Return whether the last watched calls went through a function of the student's."""
-        source = self.submission.modules.get(module)
-        return source is not None and [source.name, function] in self.called
+    def watch(self, module: str, calls: Sequence[Call], clock: Clock) -> list[Any]:
+        """Return [file, function] for each function of the student's that some calls go through."""
+        self.called = []
+        self.call(module, calls, clock, "watch")
+        return self.called
 
     def finish(self) -> bool:
         """End the worker, with all that it started, and return whether student code was confined."""
@@ -109,6 +111,7 @@ class Student:
             "aliases": {source.stem: name for name, source in modules.items() if source.stem.lower() == name},
             "folders": sorted({folder for source in modules.values() for folder in source.folder}),
             "lent": self.lent,
+            "avoided": self.avoided,
             "shapes": {name: [shape.module, shape.fields] for name, shape in SHAPES.items()},
             "limits": asdict(self.limits),
             "most_values": self.most_values,

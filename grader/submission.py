@@ -12,7 +12,7 @@ from .rubric import part_named
 from .worker.faults import near_match
 
 # What browsers, editors and course platforms add to a file's name.
-ENDING = re.compile(r"(\.py)+(\.txt)?$", re.IGNORECASE)
+ENDING = re.compile(r"(\.py)+(( ?\(\d+\)|-\d+)?\.txt)?$", re.IGNORECASE)
 COPY_MARK = re.compile(r"( ?\(\d+\)|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[- ]\d+|( -)? copy)$", re.IGNORECASE)
 STUB = re.compile(rb'"""\s*\n\s*raise NotImplementedError\("Task ')
 MOST_ZIPS = 10
@@ -41,7 +41,7 @@ class Source:
 
     def lines(self) -> list[str]:
         """Return its lines, to quote from."""
-        return [line.decode(errors="replace") for line in self.data.splitlines()]
+        return [line.decode("utf-8-sig", "replace") for line in self.data.splitlines()]
 
 
 @dataclass
@@ -63,7 +63,8 @@ def read_submission(path: Path, course: Course) -> Submission:
     """Return the submission in a folder, a zip or a single file."""
     if not path.exists():
         raise UsageError(f"No such file or folder: {path}")
-    prefix = "collisions/" if path.resolve().name == "collisions" and path.is_dir() else ""
+    is_package = path.resolve().name == "collisions" and path.is_dir() and not (path / "collisions").exists()
+    prefix = "collisions/" if is_package else ""
     return gather((replace(file, name=prefix + file.name) for file in files_at(path)), course)
 
 
@@ -71,30 +72,34 @@ def gather(files: Iterable[File], course: Course) -> Submission:
     """Return the submission among some files. One that cannot be used says why; this never raises for it."""
     submission = Submission()
     try:
-        sources, names = read_sources(files, course, submission)
+        sources, found = read_sources(files, course, submission)
     except Refused as error:
         submission.flag(f"The submission was refused. {error}")
         submission.absent = dict.fromkeys(course.modules, ("error", submission.notes[-1]))
         return submission
     for module in course.modules:
         choose(module, sources, submission)
+    for file in found:
+        if file.refusal and (module := Source(file.name, b"").stem.lower()) in submission.absent:
+            submission.absent[module] = ("error", refusal_of(file))
     if not submission.modules and not submission.attention:
         wanted = " and ".join(f"{module}.py" for module in course.modules)
-        submission.flag(f"Nothing to grade. Looked for {wanted}, and found {listed(names) or 'no files'}.")
+        names = listed([file.name for file in found]) or "no files"
+        submission.flag(f"Nothing to grade. Looked for {wanted}, and found {names}.")
     add_helpers(sources, course, submission)
     return submission
 
 
-def read_sources(files: Iterable[File], course: Course, submission: Submission) -> tuple[list[Source], list[str]]:
-    """Return the Python files and the names of all files. Zips are opened until the student's work turns up."""
+def read_sources(files: Iterable[File], course: Course, submission: Submission) -> tuple[list[Source], list[File]]:
+    """Return the Python files, and all files. Zips are opened until the student's work turns up."""
     python: list[File] = []
     sources: list[Source] = []
-    names: list[str] = []
+    seen: list[File] = []
     problems: list[str] = []
     waiting, zips_left = without_grader(list(files)), MOST_ZIPS
     while waiting:
-        names += [file.name for file in waiting]
-        problems += [f"'{file.name}' was refused: {file.refusal}." for file in waiting if file.refusal]
+        seen += waiting
+        problems += [refusal_of(file) for file in waiting if file.refusal]
         found = [file for file in waiting if ENDING.search(file.name[-255:]) and not file.refusal]
         python += found
         keep_within(python, course.limits)
@@ -104,13 +109,19 @@ def read_sources(files: Iterable[File], course: Course, submission: Submission) 
         waiting = []
         for file in [] if done.issuperset(course.modules) else zips[:zips_left]:
             zips_left -= 1
+            prefix = f"{file.name}/" if len(zips) > 1 else ""
             try:
-                waiting += without_grader(list(files_in_zip(file)))
+                waiting += without_grader([replace(each, name=prefix + each.name) for each in files_in_zip(file)])
             except Refused as error:
                 problems.append(str(error))
     for problem in problems[:5]:
         submission.flag(problem)
-    return sorted(sources, key=lambda source: source.name), names
+    return sorted(sources, key=lambda source: source.name), seen
+
+
+def refusal_of(file: File) -> str:
+    """Say why a file is not read."""
+    return f"'{file.name}' was refused: {file.refusal}."
 
 
 def without_grader(files: list[File]) -> list[File]:
@@ -148,7 +159,8 @@ def choose(module: str, sources: list[Source], submission: Submission) -> None:
     different = list({tuple(source.data.splitlines()): source for source in reversed(named)}.values())
     different.sort(key=named.index)
     best = [source for source in different if f"/{source.name}".endswith(f"/{exact}")]
-    best = [source for source in best if source.name == exact][:1] or best
+    tops = {source.name: source.name.removesuffix(exact) for source in best}  # one may hold the rest, as backups
+    best = [source for source in best if all(top.startswith(tops[source.name]) for top in tops.values())] or best
     if not named:
         others = [source.name.rpartition("/")[2] for source in sources]
         others = [name for name in others if name.removesuffix(".py") not in (*submission.modules, "main")]
@@ -173,7 +185,7 @@ def add_helpers(sources: list[Source], course: Course, submission: Submission) -
     bases = {folder[:depth] for folder in folders for depth in range(len(folder) + 1)}
     for source in sorted(sources, key=lambda source: (source.folder not in folders, len(source.name))):
         shared = [len(base) for base in bases if source.folder[: len(base)] == base]
-        if shared and source.stem.lower() not in course.modules:
+        if shared and source.stem and source.stem.lower() not in course.modules:
             submission.modules.setdefault(".".join([*source.folder[max(shared) :], source.stem]), source)
 
 

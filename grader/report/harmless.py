@@ -3,7 +3,7 @@
 import re
 
 CUT = " [cut]"
-CHANGEABLE = re.compile(r"(?<= at 0x)[\dA-Fa-f]{6,}|[^\s'\"]{0,200}[/\\]grader-\w{8}([/\\]tmp\w{8})?")
+CHANGEABLE = re.compile(r"(?<= at 0x)[\dA-Fa-f]+|/proc/\d+/fd/\d+|[^\s'\"]{0,200}[/\\]grader-\w{8}([/\\]+tmp\w{8})?")
 CI_COMMAND = re.compile(r"(?<=##)(?=\w{0,9}\[)|(?<=^:)(?=:)")  # GitHub and Azure obey ::this and ##[this]
 
 
@@ -13,7 +13,7 @@ def harmless_line(text: str, longest: int = 1000) -> str:
         text = text[:longest] + CUT
     if not text.isprintable():
         text = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text.expandtabs(4))
-    if "0x" in text or "grader-" in text:
+    if "0x" in text or "grader-" in text or "/proc/" in text:
         text = CHANGEABLE.sub("...", text)
     code = text.lstrip()
     return text[: len(text) - len(code)] + CI_COMMAND.sub(" ", code)

@@ -2,14 +2,32 @@
 
 import errno
 import sys
+from collections.abc import Callable
 from types import TracebackType
-from typing import Any
+from typing import Any, NoReturn
 
 MOST_FRAMES = 3
+RECURSION = "endless recursion. Does it call itself every time, directly or through another function?"
 
 
 class Missing(Exception):
     """A class or function that the handout names is not there."""
+
+
+class Unreadable(Exception):
+    """The file of this name is not text that Python can read."""
+
+
+class Avoided(BaseException):
+    """The student's code has reached this task, or module, which is known to use up the time or the memory."""
+
+    def stand_in(self) -> Callable[..., NoReturn]:
+        """Return a function that raises this at once."""
+
+        def function(*arguments: object, **named: object) -> NoReturn:
+            raise Avoided(*self.args)
+
+        return function
 
 
 class AskedForInput(BaseException):
@@ -36,6 +54,10 @@ def describe(error: BaseException, filenames: set[str]) -> dict[str, Any]:
     kind, text = "raised", f"{type(error).__name__}: {message_of(error)}".removesuffix(": ")
     if isinstance(error, Missing):
         kind, text = "missing", str(error)
+    elif isinstance(error, Avoided):
+        kind, text = "avoided", str(error)
+    elif isinstance(error, Unreadable):
+        text = f"Python cannot read the characters in '{error}'. Save it as UTF-8."
     elif isinstance(error, NotImplementedError):
         kind = "stub"
     elif isinstance(error, MemoryError):
@@ -44,15 +66,17 @@ def describe(error: BaseException, filenames: set[str]) -> dict[str, Any]:
         text = f"{type(error).__name__}: {error.msg}"
         frames = [[error.filename, error.lineno or 1, "<module>"]]
     elif isinstance(error, RecursionError):
-        text, frames = "RecursionError: endless recursion. Does it call itself every time?", frames[:1]
+        text, frames = f"RecursionError: {RECURSION}", until_repeat(frames)
     elif isinstance(error, SystemExit):
-        text = "SystemExit: it called sys.exit() or exit(). Return the answer instead."
+        text = "SystemExit: it called sys.exit() or exit(), which ends the program with no answer."
     elif isinstance(error, AskedForInput | EOFError):
-        text = "EOFError: it called input(), but nobody types while it is graded. Use the arguments."
+        text = "EOFError: it called input(), but nobody types while it is graded."
     elif isinstance(error, ModuleNotFoundError) and is_outside_package(error.name or ""):
         text += ". Only the standard library and your own files are allowed."
+    elif isinstance(error, ImportError) and error.path:
+        text = text.removesuffix(f" ({error.path})")
     elif isinstance(error, OSError) and error.errno == errno.EFBIG:
-        text = "OSError: it wrote a file that is past the limit on size."
+        kind = "file"
     elif isinstance(error, BlockingIOError) or "can't start new thread" in text:
         text = f"{type(error).__name__}: it started too many threads or processes."
     return {"kind": kind, "text": text, "frames": frames[-MOST_FRAMES:]}
@@ -67,14 +91,19 @@ def message_of(error: BaseException) -> str:
     """Return the start of an exception's text, which the student's own code may compute."""
     try:
         return str(error)[:300]
-    except Exception:
+    except BaseException:
         return ""
+
+
+def until_repeat(frames: list[Any]) -> list[Any]:
+    """Return frames as far as the first that comes again. Where a recursion was stopped differs from run to run."""
+    return next((frames[: index + 1] for index, frame in enumerate(frames) if frame in frames[index + 1 :]), frames)
 
 
 def student_frames(trace: TracebackType | None, filenames: set[str]) -> list[list[Any]]:
     """Return file, line and function for each frame in these files, outermost first."""
-    frames = []
-    while trace:
+    frames: list[list[Any]] = []
+    while trace and len(frames) < 1000:
         code = trace.tb_frame.f_code
         if code.co_filename in filenames:
             frames.append([code.co_filename, trace.tb_lineno or 1, code.co_name])

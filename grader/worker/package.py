@@ -6,8 +6,9 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from .faults import Avoided, Unreadable
+
 NAME = "collisions"
-UNREADABLE = "Python cannot read this file's characters. Save it as UTF-8"
 
 
 class Package:
@@ -18,6 +19,7 @@ class Package:
         self.aliases: dict[str, str] = setup["aliases"]  # "Ball": "ball"
         self.folders = {NAME, *setup["folders"]}  # names that may stand before a module's: src.collisions.twod
         self.lent: dict[str, list[Any]] = setup["lent"]  # module: [reference source, tasks to take from it]
+        self.avoided: dict[str, list[str]] = setup["avoided"]  # module: its tasks that hang, or itself if it does
         self.filenames = {filename for filename, _ in self.sources.values()}
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
@@ -29,12 +31,15 @@ class Package:
 
     def own_name(self, name: str) -> str | None:
         """Return what this name is within the package: '' for the package itself, None if it is not in it."""
-        steps = name.split(".")
-        while steps and steps[0] in self.folders and not (len(steps) == 1 and steps[0] in self.sources):
-            del steps[0]
-        own = self.aliases.get(".".join(steps), ".".join(steps))
-        known = not own or own in self.sources or any(source.startswith(f"{own}.") for source in self.sources)
-        return own if known else None
+        while name != NAME:
+            own = self.aliases.get(name, name)
+            if own in self.sources or any(source.startswith(f"{own}.") for source in self.sources):
+                return own
+            folder, _, name = name.partition(".")
+            if folder not in self.folders:
+                return None
+            name = name or NAME
+        return ""
 
     def create_module(self, spec: ModuleSpec) -> None:
         """Let Python make the module."""
@@ -48,7 +53,11 @@ class Package:
         elif not own:
             vars(module)["__getattr__"] = lambda name: self.exported(module, name)
         else:
+            if own in self.avoided.get(own, []):
+                raise Avoided(own)
             self.run(own if own in self.sources else f"{own}.__init__", module)
+            for task in self.avoided.get(own, []):
+                put(module, task, Avoided(task).stand_in())
             if own in self.lent:
                 self.lend(own, module)
 
@@ -59,8 +68,8 @@ class Package:
             try:
                 code = compile(text.encode("latin-1"), module.__file__, "exec", dont_inherit=True)
             except (SyntaxError, ValueError) as error:
-                if "null bytes" in str(error) or "utf-8" in str(error).lower():
-                    raise SyntaxError(UNREADABLE, (module.__file__, 1, 0, "")) from None
+                if any(sign in error.args[0].lower() for sign in ("null bytes", "utf-8")):
+                    raise Unreadable(module.__file__) from None
                 raise
             exec(code, vars(module))
 
@@ -87,10 +96,7 @@ class Package:
         exec(compile(source, "<reference>", "exec", dont_inherit=True), vars(reference))
         for task in tasks:
             owner, name = task.split(".")
-            if owner == own:
-                setattr(module, name, getattr(reference, name))
-            elif hasattr(module, owner):
-                setattr(getattr(module, owner), name, getattr(getattr(reference, owner), name))
+            put(module, task, getattr(reference if owner == own else getattr(reference, owner), name))
         for name, value in list(vars(reference).items()):
             if isinstance(value, type) and not name.startswith("_"):  # so that it builds the student's objects
                 setattr(reference, name, vars(module).get(name, value))
@@ -104,3 +110,13 @@ class Package:
         for name, module in list(sys.modules.items()):
             if getattr(module, "__loader__", None) is self:
                 del sys.modules[name]
+
+
+def put(module: ModuleType, task: str, function: Any) -> None:
+    """Put a function in place of a task's, and of any second name for it, such as `__sub__ = diff`."""
+    owner, name = task.split(".")
+    holder = module if module.__name__ == f"{NAME}.{owner}" else getattr(module, owner, None)
+    if isinstance(holder, type | ModuleType):
+        old = vars(holder).get(name, function)
+        for each in [name, *(other for other, value in vars(holder).items() if value is old)]:
+            setattr(holder, each, function)

@@ -73,7 +73,8 @@ class Runner:
         """Say where a missing name may have gone."""
         if isinstance(holder, type) and hasattr(sys.modules[f"{NAME}.{module}"], name):
             return " There is a function of that name outside the class: is it indented?"
-        return near_match(name, [other for other in vars(holder) if not other.startswith("__") or "init" in other])
+        own = [other for other, value in vars(holder).items() if callable(value)]
+        return near_match(name, [other for other in own if name == "__init__" or not other.startswith("__")])
 
     def function(self, module: str, task: str) -> Any:
         """Return what a task's id names. For a constructor that is the class."""
@@ -88,7 +89,7 @@ class Runner:
     def is_stub(self, module: str, task: str) -> dict[str, Any]:
         """Tell, without calling it, whether a function does nothing but raise NotImplementedError."""
         function = self.function(module, task)
-        code = getattr(vars(function).get("__init__", function), "__code__", None)
+        code = getattr(getattr(function, "__dict__", {}).get("__init__", function), "__code__", None)
         return {"value": code is not None and code.co_names == ("NotImplementedError",)}
 
     def call(self, module: str, task: str, wire: list[Any], through: Callable[..., Any] | None) -> dict[str, Any]:
@@ -98,6 +99,8 @@ class Runner:
         owner, name = task.split(".")
         if owner != module and name != "__init__":
             function, given = getattr(arguments[0], name), arguments[1:]
+            if not callable(function):
+                raise TypeError(f"{name} must be a method, but here it is an attribute or a property.")
         value = through(function, given) if through else function(*given)
         self.restore_builtins()
         result, after = {"value": self.values.read(value)}, self.values.read(arguments)

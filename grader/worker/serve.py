@@ -9,6 +9,7 @@ import faulthandler
 import io
 import json
 import os
+import random
 import signal
 import sys
 import warnings
@@ -22,12 +23,19 @@ from .runner import Runner
 MB = 2**20
 
 
+class Text(io.TextIOWrapper):
+    """A text stream that student code may take apart without losing it for the next call."""
+
+    def detach(self) -> Any:
+        return self.buffer
+
+
 class Printed(io.RawIOBase):
     """Standard output for student code: it keeps the start of what each call prints, and never fails."""
 
     def __init__(self, log: int, most: int) -> None:
         self.log, self.most, self.room = log, most, most
-        self.text = io.TextIOWrapper(self, "utf-8", "backslashreplace", write_through=True)  # type: ignore[type-var]
+        self.text = Text(self, "utf-8", "backslashreplace", newline="\n", write_through=True)  # type: ignore[arg-type]
 
     def next_call(self) -> None:
         """Mark the start of a call."""
@@ -66,6 +74,8 @@ def serve(confine: Callable[[], bool] = lambda: False) -> None:
     send(replies, encode({"confined": confine()}))  # said before any student code has run
     vars(builtins).update(input=no_input, exit=sys.exit, quit=sys.exit)
     warnings.simplefilter("ignore")
+    random.seed(0)  # so that a regrade repeats
+    sys.setswitchinterval(1e-4)  # so that a busy thread left running hardly slows the calls
     runner = Runner(setup, Printed(log, int(setup["limits"]["output_kb"] * 1024)).next_call)
     with runner.package:
         for line in requests:

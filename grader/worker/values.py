@@ -4,8 +4,11 @@ Numbers, text, bools and None cross as they are. Anything else is a list that st
 ["tuple", 1, 2], ["TwoD", 1, 2], or ["?", "what it was"] for what cannot cross.
 """
 
+import sys
 from collections.abc import Callable
 from typing import Any
+
+from .package import NAME
 
 CONTAINERS: dict[str, Any] = {"tuple": tuple, "list": list, "set": set}
 DEEPEST = 8
@@ -48,6 +51,8 @@ class Values:
 
     def plain(self, value: Any, depth: int) -> Any:
         """Return a value as JSON, without calling any comparison or repr that the student wrote."""
+        if type(value) in (float, bool):
+            return value
         kind = self.kinds.get(type(value)) or self.kind_of(type(value))
         if kind is None:
             return single(value)
@@ -63,6 +68,11 @@ class Values:
 
     def kind_of(self, cls: type) -> str | None:
         """Return the shape or container that a class is, or inherits from."""
+        if cls is int or cls is str:
+            return None
+        for shape, (module, _) in self.shapes.items():  # it may have another name of its own: TwoD = Vector
+            if getattr(sys.modules.get(f"{NAME}.{module}"), shape, None) is cls:
+                self.kinds[cls] = shape
         for base in cls.__mro__:
             kind = self.kinds.get(base) or ("set" if base in (set, frozenset) else None)
             if kind or base.__name__ in self.shapes:
@@ -76,7 +86,7 @@ MISSING = object()
 def single(value: Any) -> Any:
     """Return a value that has no parts as JSON."""
     cls = type(value)
-    if value is None or cls is bool:
+    if value is None:
         return value
     if issubclass(cls, float):
         return float.__float__(value)

@@ -8,7 +8,7 @@ TICK = 0.05
 ASLEEP = 2  # times the CPU limit, for code that sleeps or waits
 AT_MOST = 30  # times the CPU limit, on the wall clock, however busy the machine is
 GRACE = 1.0  # seconds for a worker to write its stack before it is killed
-GROWN = 64 * 2**20  # bytes gained by a loop that is really a list growing without end
+GROWN = 8 * 2**20  # bytes gained a second by a loop that is really a list growing without end
 
 
 @dataclass

@@ -1,0 +1,203 @@
+"""A mistake is paid for once: it costs its own task, whatever else calls it. Wrong work is never refunded."""
+
+import json
+
+import pytest
+from commands import failing, grader, source, submission
+from faulty import LOOP, QUICK, grade, messages, modules_with, statuses, with_body
+
+STUB = 'raise NotImplementedError("Task")'
+WRONG_DIFF = "return TwoD(other.x - self.x, other.y - self.y)"
+NO_CORNER = """
+    if not self.radius < self.coords.x < xdim - self.radius:
+        return TwoD(-self.velocity.x, self.velocity.y)
+    return TwoD(self.velocity.x, self.velocity.y * (1 if self.radius < self.coords.y < ydim - self.radius else -1))
+"""
+# Right ways of writing one method with another.
+FORWARDS = {
+    "TwoD.magnitude_squared": "return self.dot_product(self)",
+    "Ball.update_velocity_wall": """
+        def turned(xdim, ydim, at):
+            return -1 if Ball(1, at, self.velocity, self.radius).contact_wall(xdim, ydim) else 1
+        x, y = turned(xdim, 1e9, TwoD(self.coords.x, 5e8)), turned(1e9, ydim, TwoD(5e8, self.coords.y))
+        return TwoD(self.velocity.x * x, self.velocity.y * y)
+    """,
+}
+BACKWARDS = {
+    "TwoD.dot_product": """
+        apart = TwoD(self.x - other.x, self.y - other.y)
+        return (self.magnitude_squared() + other.magnitude_squared() - apart.magnitude_squared()) / 2
+    """,
+    "Ball.contact_wall": "return Ball(1, self.coords, TwoD(1, 1), self.radius).update_velocity_wall(xdim, ydim).x < 0"
+    " or Ball(1, self.coords, TwoD(1, 1), self.radius).update_velocity_wall(xdim, ydim).y < 0",
+}
+FAULTS = {
+    "wrong": ("return 7", "failed"),
+    "raises": ("return 1 / 0", "error"),
+    "hangs": (LOOP, "timeout"),
+    "exits": ("import os\nos._exit(0)", "error"),
+    "mutates": ("self.x = self.radius = 0.01\nreturn 7", "failed"),
+    "stub": (STUB, "todo"),
+    "missing": (None, "todo"),
+}
+FIELDS = {
+    "twod": "x: float = 0.0\n    y: float = 0.0",
+    "ball": "mass: float = 0.0\n    coords: TwoD = {0}\n    velocity: TwoD = {0}\n    radius: float = 0.0",
+}
+STYLES = {
+    "dataclass": ("@dataclass\nclass {}:", "field(default_factory=TwoD)"),
+    "frozen": ("@dataclass(frozen=True)\nclass {}:", "TwoD()"),
+    "slots": ("@dataclass(slots=True)\nclass {}:", "field(default_factory=TwoD)"),
+    "named tuple": ("class {}(NamedTuple):", "TwoD()"),
+}
+
+
+def in_style(style):
+    """Return the core's modules with classes of another kind."""
+    head, zero = STYLES[style]
+    imports = "from dataclasses import dataclass, field\nfrom typing import NamedTuple\n"
+    return {
+        name.lower(): imports
+        + "from .twod import TwoD\n" * (name == "Ball")
+        + f"{head.format(name)}\n    {FIELDS[name.lower()].format(zero)}\n    def __repr__"
+        + source(name.lower()).partition("def __repr__")[2]
+        for name in ("TwoD", "Ball")
+    }
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize(
+    ("callers", "called"),
+    [
+        (FORWARDS, ["TwoD.dot_product", "Ball.contact_wall"]),
+        (BACKWARDS, ["TwoD.magnitude_squared", "Ball.update_velocity_wall"]),
+    ],
+    ids=["forwards", "backwards"],
+)
+def test_fault_costs_its_own_task(tmp_path, callers, called, fault):
+    body, status = FAULTS[fault]
+    report = grade(tmp_path, modules_with(callers | dict.fromkeys(called, body)), config=QUICK)
+    assert statuses(report) == dict.fromkeys(called, status)
+    assert all(caller in " ".join(report["notes"]) for caller in callers)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_refunds_suit_every_kind_of_class(tmp_path, style):
+    modules = in_style(style)
+    modules["twod"] = modules["twod"].replace("y: float = 0.0", "y: float = 1.0")  # a wrong default, in both classes
+    modules = modules_with(FORWARDS | {"TwoD.diff": WRONG_DIFF, "Ball.contact_wall": STUB}, **modules)
+    modules["ball"] = modules["ball"].replace("mass: float = 0.0", "mass: float = 1.0")
+    assert failing(grade(tmp_path, modules)).keys() == {
+        "TwoD.__init__",
+        "TwoD.diff",
+        "Ball.__init__",
+        "Ball.contact_wall",
+    }
+
+
+def test_through_a_helper_module_a_second_name_and_a_debug_print(tmp_path):
+    modules = modules_with(
+        {
+            "TwoD.diff": "self.x -= other.x\nself.y -= other.y\nreturn self",
+            "Ball.to_string": "return self.weight",
+            "Ball.contact_ball": "print(self.to_string())\nreturn gap(self, other) <= self.radius + other.radius",
+        },
+        helpers="def gap(a, b):\n    return (a.coords - b.coords).magnitude_squared() ** 0.5\n",
+    )
+    modules["twod"] += "\n    __sub__ = diff\n"
+    modules["ball"] += "\nfrom helpers import gap\n"
+    assert statuses(grade(tmp_path, modules)) == {"TwoD.diff": "failed", "Ball.to_string": "error"}
+
+
+def test_missing_defaults_cost_only_the_constructor(tmp_path):
+    modules = modules_with({"TwoD.mult": "new = TwoD()\nnew.x, new.y = self.x * scalar, self.y * scalar\nreturn new"})
+    modules["twod"] = modules["twod"].replace(": float = 0.0", "")
+    assert statuses(grade(tmp_path, modules)) == {"TwoD.__init__": "error"}
+
+
+@pytest.mark.parametrize("body", ["self.x, self.y = y, x", "self.a, self.b = x, y", STUB, LOOP])
+def test_broken_constructor_blocks_its_class_and_no_other(tmp_path, body):
+    modules = modules_with({"TwoD.__init__": body})
+    modules["ball"] = modules["ball"].replace("TwoD | None = None", "TwoD = TwoD()")  # which runs on import
+    report = grade(tmp_path, modules, config=QUICK)
+    assert report["score"] - report["tasks"][0]["score"] == 70
+    assert list(statuses(report).values()).count("blocked") == 5
+
+
+def test_broken_ball_constructor_blocks_ball(tmp_path):
+    report = grade(tmp_path, modules_with({"Ball.__init__": "pass", "TwoD.diff": WRONG_DIFF}))
+    assert report["score"] == 25
+    assert failing(report)["Ball.contact_wall"]["message"] == "Waits for Ball.__init__."
+
+
+def test_wrong_work_is_not_refunded(tmp_path):
+    bodies = {
+        "TwoD.diff": WRONG_DIFF,
+        "Ball.update_velocity_ball": "return self.velocity.diff(other.velocity)",
+        "Ball.contact_wall": "return self.update_velocity_wall(xdim, ydim) is None",
+        "Ball.update_velocity_wall": "self.contact_wall\nreturn self.velocity",
+    }
+    report = grade(tmp_path, modules_with(bodies))
+    assert {task["id"] for task in report["tasks"] if task["score"] == 0} == bodies.keys()
+
+
+def test_two_methods_that_only_call_each_other_are_not_both_refunded(tmp_path):
+    report = grade(tmp_path, modules_with(FORWARDS | BACKWARDS))
+    assert statuses(report) == {"TwoD.magnitude_squared": "error", "Ball.update_velocity_wall": "error"}
+
+
+def test_task_is_never_lent_to_itself(tmp_path):
+    borrowed = "import sys\nreturn sys.modules['collisions._lent_twod'].TwoD.mult(self, scalar)"
+    report = grade(tmp_path, modules_with({"TwoD.diff": WRONG_DIFF, "TwoD.mult": borrowed}))
+    assert failing(report).keys() == {"TwoD.diff", "TwoD.mult"}
+
+
+def test_own_mistake_behind_a_file_that_cannot_load(tmp_path):
+    modules = modules_with({"Ball.update_velocity_wall": NO_CORNER, "Ball.to_string": STUB}) | {"twod": "def ("}
+    report = grade(tmp_path, modules)
+    lost = {task: check for task, check in failing(report).items() if task.startswith("Ball")}
+    assert lost.keys() == {"Ball.update_velocity_wall", "Ball.to_string"}
+    assert lost["Ball.to_string"]["status"] == "todo"
+    assert "fails even with a working twod.py" in lost["Ball.update_velocity_wall"]["message"]
+
+
+def test_second_endless_loop_gets_its_own_line(tmp_path):
+    lost = failing(grade(tmp_path, modules_with({"TwoD.mult": LOOP, "Ball.contact_wall": LOOP}), config=QUICK))
+    assert {task: check["file"] for task, check in lost.items()} == {
+        "TwoD.mult": "collisions/twod.py",
+        "Ball.contact_wall": "collisions/ball.py",
+    }
+
+
+def test_nothing_of_the_reference_shows(tmp_path):
+    spy = "import sys\nseen = [name for name in sys.modules if 'lent' in name]\nprint('saw', seen)\nraise OSError(seen)"
+    report = grade(tmp_path, modules_with({"TwoD.diff": WRONG_DIFF, "Ball.contact_wall": spy}))
+    assert "saw []" in failing(report)["Ball.contact_wall"]["message"]
+    assert "_lent" not in json.dumps(report) and "<reference>" not in json.dumps(report)
+
+
+def test_refunds_can_be_turned_off(tmp_path):
+    report = grade(tmp_path, modules_with({"TwoD.diff": "return 7"}), config="refunds = false")
+    assert failing(report).keys() == {"TwoD.diff", "Ball.contact_ball", "Ball.update_velocity_ball"}
+    assert report["notes"] == []
+    assert "It calls TwoD.diff, which fails too" in failing(report)["Ball.contact_ball"]["message"]
+
+
+def test_public_run_says_that_knock_on_failures_may_be_refunded(tmp_path):
+    done = grader("grade", submission(tmp_path, **modules_with({"TwoD.diff": "return 7"})), "--public")
+    assert "Score: 63/100" in done.stdout
+    assert "may refund" in done.stdout
+
+
+def test_public_run_waits_for_an_endless_loop_once(tmp_path):
+    report = grade(tmp_path, modules_with({"TwoD.diff": LOOP}), "--public", config=QUICK)
+    assert sorted(statuses(report).values()) == ["blocked", "blocked", "timeout"]
+    assert "Waits for TwoD.diff." in messages(report)
+
+
+@pytest.mark.parametrize("task", ["Ball.contact_wall", "Ball.contact_ball"])
+def test_one_task_alone_is_refunded_too(tmp_path, task):
+    modules = modules_with({"Ball.contact_wall": BACKWARDS["Ball.contact_wall"], "TwoD.diff": "return 7"})
+    modules["ball"] = with_body(modules["ball"], "update_velocity_wall", STUB)
+    report = grade(tmp_path, modules, "--task", task)
+    assert [(each["id"], each["score"]) for each in report["tasks"]] == [(task, 12)]
