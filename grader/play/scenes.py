@@ -25,7 +25,7 @@ class Disc:
 
 @dataclass(frozen=True)
 class Scene:
-    """One animation. The function of the same name in driver.py computes its frames."""
+    """One animation. DRIVERS, in driver.py, says which function computes its frames."""
 
     name: str
     part: str
