@@ -1,4 +1,4 @@
-"""The reference for part 5 obeys the laws of motion, and reproduces the classic results."""
+"""The reference for part 5 obeys the laws of motion and reproduces the classic results. A student's gas must too."""
 
 import itertools
 import math
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from collisions.events import Particle, bounce, simulate, time_to_particle, time_to_wall
+from commands import failing, graded, source, write
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -193,6 +194,11 @@ def test_a_blow_passes_through_a_row_of_touching_particles():
     assert [p.velocity[0] for p in after] == pytest.approx([0, 0, 0, 0, 0, 1])
 
 
+def test_a_particle_as_wide_as_its_box_is_an_error_and_no_endless_loop():
+    with pytest.raises(ValueError, match="jammed"):
+        simulate([Particle(1, (1, 5), (1, 0), 1)], (2, 10), 1)
+
+
 def test_a_gas_of_equal_speeds_settles_to_maxwell_boltzmann():
     def distance_from_the_law(gas):
         """Return the Kolmogorov-Smirnov distance."""
@@ -204,3 +210,33 @@ def test_a_gas_of_equal_speeds_settles_to_maxwell_boltzmann():
     assert collisions > 4000
     assert distance_from_the_law(gas) > 0.6
     assert distance_from_the_law(after) < 0.1
+
+
+SPOILT_GAS = """
+from dataclasses import replace
+exact = simulate
+
+def simulate(before, box, duration):
+    after, count = exact(before, box, duration)
+    first, *rest = after or [None]
+    return ({}) if len(before) == 16 and count > 100 else (after, count)
+"""
+
+
+@pytest.mark.parametrize(
+    ("answer", "told"),
+    [
+        ("before, count", "the position or velocity that they began with"),
+        ("after, 0", "about 230 collisions"),
+        ("after, 2 * count", "about 230 collisions"),
+        ("after[::-1], count", "another mass or radius"),
+        ("[replace(first, velocity=(0, 0)), *rest], count", "energy is not kept"),
+        ("[replace(first, position=(0.5, 8)), *rest], count", "not wholly inside"),
+        ("[replace(first, position=rest[0].position), *rest], count", "indices 0 and 1 overlap"),
+    ],
+)
+def test_a_gas_that_breaks_one_law_is_told_which(tmp_path, answer, told):
+    folder = write(tmp_path / "work", {"collisions/events.py": source("events") + SPOILT_GAS.format(answer)})
+    check = failing(graded(folder, "--parts", "events", "--public"))["events.simulate"]
+    assert check["id"] == "events.simulate/gas"
+    assert told in check["message"]

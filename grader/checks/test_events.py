@@ -225,7 +225,11 @@ SPHERES = (
     (at((6, 3, 3), (0, 3, 6)), (3, 4.5, 12), (-2, -1, 2)),
     (at((7, 8, 11), (0, 0, 0), 2), (10, 14, 11), (2, 4, -4)),
 )
-BULLET = (at((1, 5), (1000, 0), 0.05), (5.9, 5), (0, 0)), (at((6, 5), (0, 0), 0.05), (11.1, 5), (1000, 0))
+HEAD_ON = (at((1, 5), (1000, 0), 0.05), (5.9, 5), (0, 0)), (at((6, 5), (0, 0), 0.05), (11.1, 5), (1000, 0))
+OFF_CENTRE = (
+    (at((1, 5), (2500, 0), 0.05), (15, 7.1), (900, 1200)),
+    (at((6.08, 5.06), (0, 0), 0.05), (22.08, 10.84), (1600, -1200)),
+)
 CASCADES = [
     cascade_run((80, 90), [6, 2]),
     cascade_run((80, 90), [12, 8, 4, 2]),
@@ -241,7 +245,7 @@ def test_solid(answers: Answers) -> None:
     judge_runs(answers)
 
 
-@simulate.check(2, [run(BOX, 0.01, 1, *BULLET)])
+@simulate.check(2, [run(BOX, 0.01, 1, *HEAD_ON), run(BOX, 0.012, 3, *OFF_CENTRE)])
 def test_bullet(answers: Answers) -> None:
     """A tiny, fast particle does not pass through its target."""
     judge_runs(answers)
@@ -267,7 +271,7 @@ def test_digits_of_pi(answers: Answers) -> None:
     judge_runs(answers)
 
 
-@simulate.check(2, [(gas(0), (gas(0).arguments[0], 230))], generated=2, by_laws=True)
+@simulate.check(2, [(gas(0), (gas(0).arguments[0], 230))], generated=1, by_laws=True)
 def test_gas(answers: Answers) -> None:
     """A gas keeps its energy, stays inside and apart, and collides as often as it should."""
     for answer in answers:

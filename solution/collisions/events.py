@@ -131,9 +131,13 @@ class _Timetable:
 
     def events(self) -> Iterator[tuple[float, list[_Flight], int | None]]:
         """Yield events in order of time, skipping those that an earlier event has made untrue."""
+        latest, stalled = 0.0, 0
         while self.queue:
             time, _, flights, wall = heapq.heappop(self.queue)
             if not any(flight.over for flight in flights):
+                latest, stalled = (time, 0) if time > latest else (latest, stalled + 1)
+                if stalled > 100 * len(self.flights):
+                    raise ValueError("The particles are jammed: they keep colliding, and no time passes.")
                 yield time, flights, wall
 
 
