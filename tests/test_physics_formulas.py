@@ -18,7 +18,7 @@ from collisions.twod import TwoD
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-seeded = settings(derandomize=True, deadline=None)
+seeded = settings(derandomize=True, deadline=None, database=None)
 masses = st.floats(0.1, 10)
 radii = st.floats(0.1, 5)
 parts = st.floats(-10, 10)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 XDIM, YDIM = 30, 20
 
-seeded = settings(derandomize=True, deadline=None)
+seeded = settings(derandomize=True, deadline=None, database=None)
 masses = st.floats(0.1, 10)
 radii = st.floats(0.5, 3)
 times = st.floats(0.01, 1)

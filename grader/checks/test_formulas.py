@@ -108,7 +108,7 @@ def test_area(answers: Answers) -> None:
     answers.must_match()
 
 
-@heading.check(1, [(heading(TwoD(2, 2)), 45), (heading(TwoD(3, 4)), 53.130102354)])
+@heading.check(1, [(heading(TwoD(2, 2)), 45), (heading(TwoD(3, 4)), 53.1301023542)])
 def test_up_and_right(answers: Answers) -> None:
     """Up and to the right, in degrees."""
     answers.must_match()
@@ -133,7 +133,7 @@ def test_other_quadrants(answers: Answers) -> None:
         (heading(TwoD(5, 0)), 0),
         (heading(TwoD(0, 1)), 90),
         (heading(TwoD(-1, 0)), 180),
-        (heading(TwoD(0, -2)), 270),
+        (heading(TwoD(0, -1)), 270),
         (heading(TwoD(0, 0)), 0),
     ],
 )
@@ -159,9 +159,9 @@ def test_quarter_turns(answers: Answers) -> None:
 @rotate.check(
     4,
     [
-        (rotate(TwoD(4, 1), 60), TwoD(1.133974596, 3.964101615)),
-        (rotate(TwoD(-3, 2), -45), TwoD(-0.707106781, 3.535533906)),
-        (rotate(TwoD(0, -2), 390), TwoD(1, -1.732050808)),
+        (rotate(TwoD(4, 1), 60), TwoD(1.13397459622, 3.96410161514)),
+        (rotate(TwoD(-3, 2), -45), TwoD(-0.707106781187, 3.53553390593)),
+        (rotate(TwoD(0, -2), 390), TwoD(1, -1.73205080757)),
         (rotate(TwoD(0, 0), 22.5), TwoD(0, 0)),
     ],
 )
@@ -253,8 +253,8 @@ def test_head_on(answers: Answers) -> None:
 @oblique_shot.check(
     3,
     [
-        (oblique_shot(1, 2, 4, 3, 10, 3), (36.869897646, 7.683749085, 3.2)),
-        (oblique_shot(3, 1.5, 1, 1, 5, 2), (53.130102354, 4.272001873, 4.5)),
+        (oblique_shot(1, 2, 4, 3, 10, 3), (36.8698976458, 7.68374908492, 3.2)),
+        (oblique_shot(3, 1.5, 1, 1, 5, 2), (53.1301023542, 4.27200187266, 4.5)),
     ],
 )
 def test_off_centre(answers: Answers) -> None:
@@ -265,7 +265,7 @@ def test_off_centre(answers: Answers) -> None:
 @oblique_shot.check(
     3,
     [
-        (oblique_shot(2, 1, 2, 4, 5, 4), (53.130102354, 4, 3)),
+        (oblique_shot(2, 1, 2, 4, 5, 4), (53.1301023542, 4, 3)),
         (oblique_shot(2, 1, 2, 4, 5, 5.5), None),
         (oblique_shot(1, 10, 1, 3, 13, 12), (67.380135052, 12, 5)),
         (oblique_shot(1, 10, 1, 3, 13, 14), None),
