@@ -93,9 +93,8 @@ class Referee:
         """Keep what a check raised. pytest's own report would spend milliseconds on a traceback."""
         if call.excinfo:
             self.error = self.error or call.excinfo.value
-        return pytest.TestReport(
-            item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", None, call.when
-        )
+        when: Any = call.when
+        return pytest.TestReport(item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", None, when)
 
 
 def check_files(course: Course) -> list[str]:

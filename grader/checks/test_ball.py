@@ -27,6 +27,8 @@ contact_wall = PART.task("Ball.contact_wall")
 bounce = PART.task("Ball.update_velocity_wall", uses=["Ball.contact_wall"])
 collide = PART.task("Ball.update_velocity_ball", uses=["Ball.contact_ball"], same=same_velocity)
 
+LIGHT, HEAVY = Ball(2, TwoD(4, 4), TwoD(3, 1), 3), Ball(6, TwoD(7, 8), TwoD(-1, -2), 2.5)  # the handout's example
+
 
 def at(x: float, y: float, radius: float, vx: float = 3, vy: float = -2) -> Thing:
     """Return a ball whose mass does not matter."""
@@ -288,12 +290,7 @@ def test_glancing(answers: Answers) -> None:
 
 @collide.check(
     7,
-    both_ways(
-        Ball(2, TwoD(4, 4), TwoD(3, 1), 3),
-        Ball(6, TwoD(7, 8), TwoD(-1, -2), 2.5),
-        TwoD(-1.32, -4.76),
-        TwoD(0.44, -0.08),
-    )
+    both_ways(LIGHT, HEAVY, TwoD(-1.32, -4.76), TwoD(0.44, -0.08))
     + both_ways(
         Ball(4, TwoD(8, 3), TwoD(-4, 3), 1), Ball(1, TwoD(6, 4), TwoD(-1, -1), 1.5), TwoD(-2.4, 2.2), TwoD(-7.4, 2.2)
     ),

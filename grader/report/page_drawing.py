@@ -10,7 +10,7 @@ from ..calls import Thing, from_wire
 
 DRAWN = ("Ball.contact_", "Ball.update_velocity_", "formulas.collide_by_", "frames.rebound")  # starts of task ids
 NAMES = {"before": "before", "expected": "expected", "gave": "yours"}
-SIZE, MARGIN, HEAD = 320, 12, 9  # pixels
+SIZE, MARGIN, HEAD = 320, 14, 9  # pixels
 LONGEST = 2.5  # times the longest right arrow: past this the student's is cut, so that the balls stay in sight
 
 
@@ -107,7 +107,7 @@ def arrow(kind: str, start: complex, end: complex) -> Arrow:
 
     if start == end:
         return Arrow(kind, "", f"{path(start - 4)}a4 4 0 1 0 8 0a4 4 0 1 0 -8 0")
-    back = (start - end) / abs(start - end) * HEAD
+    back = (start - end) / abs(start - end) * HEAD * (1.4 if kind == "expected" else 1)
     return Arrow(kind, path(start, end), path(end + back * (0.9 + 0.45j), end, end + back * (0.9 - 0.45j)))
 
 

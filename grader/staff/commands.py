@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..cli import Parser, add_command, save
-from ..play.command import add_play
+from ..play.command import UNCONFINED, add_play
 from ..worker.launcher import Launcher
 
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from ..course import Course
     from ..submission import Submission
 
-UNCONFINED = "grader: warning: student code is not confined on this system, so it can do whatever you can."
 PLATFORMS = ("canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain")
 BUILDS = {
     "student": ("The students' download: starter, handout, public checks, CI workflows.", "collisions.zip"),

@@ -1,4 +1,7 @@
-"""Make plain pytest in a checkout the official run: generated cases, refunds and a course's config."""
+"""Make plain pytest in a checkout the official run: generated cases, refunds and a course's config.
+
+The config loads it after grader.plugin, to which it adds.
+"""
 
 from pathlib import Path
 
@@ -7,8 +10,6 @@ import pytest
 from ..plugin import MAKE_KEY
 from .config import load_course
 from .key import StaffKey
-
-pytest_plugins = ["grader.plugin"]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -13,11 +13,11 @@ from ..kit import solution_source
 from ..mistakes import staff_notes
 
 OPERATORS: dict[type, list[type]] = {
-    **{ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Div, ast.Add], ast.Div: [ast.Mult, ast.FloorDiv]},
-    **{ast.Pow: [ast.Mult], ast.Mod: [ast.Sub], ast.FloorDiv: [ast.Div], ast.And: [ast.Or], ast.Or: [ast.And]},
-    **{ast.Lt: [ast.LtE, ast.Gt], ast.LtE: [ast.Lt, ast.GtE], ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt, ast.LtE]},
-    **{ast.Eq: [ast.NotEq], ast.NotEq: [ast.Eq], ast.Is: [ast.IsNot], ast.IsNot: [ast.Is]},
-    **{ast.In: [ast.NotIn], ast.NotIn: [ast.In]},
+    ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Div, ast.Add], ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.Pow: [ast.Mult], ast.Mod: [ast.Sub], ast.FloorDiv: [ast.Div], ast.And: [ast.Or], ast.Or: [ast.And],
+    ast.Lt: [ast.LtE, ast.Gt], ast.LtE: [ast.Lt, ast.GtE], ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt, ast.LtE],
+    ast.Eq: [ast.NotEq], ast.NotEq: [ast.Eq], ast.Is: [ast.IsNot], ast.IsNot: [ast.Is],
+    ast.In: [ast.NotIn], ast.NotIn: [ast.In],
 }
 # Names that are mixed up, beside any two that differ in one letter, such as vx and vy.
 PAIRS = "self/other mass/radius coords/velocity position/velocity min/max sin/cos any/all ceil/floor degrees/radians"

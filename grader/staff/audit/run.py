@@ -58,7 +58,7 @@ def run(course: Course, options: argparse.Namespace) -> int:
 def results(judges: Judges, work: Callable[..., Any], items: list[Any], what: str) -> Iterator[tuple[Any, Any]]:
     """Yield each item with its result, in order. Progress is a bar on a terminal, and a line a stage elsewhere."""
     console = Console(stderr=True)
-    if not console.is_terminal:
+    if items and not console.is_terminal:
         console.print(f"Grading {len(items)} {what}", highlight=False)
     finished = judges.map(work, items)
     bar = track(

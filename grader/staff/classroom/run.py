@@ -13,8 +13,9 @@ from pathlib import Path
 
 from ...course import Course
 from ...errors import UsageError
+from ...play.command import UNCONFINED
 from ...report.harmless import harmless_line
-from ..commands import UNCONFINED, course_of
+from ..commands import course_of
 from .downloads import Download, read_download
 from .folder import GRADEBOOK, GRADES, LINKS, PAGE, check_folder, clear_folder, save_all
 from .gradebook import read_gradebook
@@ -54,7 +55,7 @@ def run(options: argparse.Namespace) -> int:
         print(UNCONFINED, file=sys.stderr)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    print("\n".join(map(harmless_line, ending(overview, roster, out))))
+    print("\n".join(ending(overview, roster, out)))
     return int(len(overview.scores) < len(overview.results) or bool(download.strays or (roster and roster.unmatched)))
 
 
@@ -117,16 +118,16 @@ def ending(overview: Overview, roster: Roster | None, out: Path) -> list[str]:
     """Return the lines that end a run: what was done, where it is, and last who needs a person."""
     lines = [overview.headline, f"Class page: {out / PAGE}", f"Grades:     {out / GRADES}"]
     if roster:
-        rows, column = len(roster.gradebook.rows), roster.gradebook.heading
+        rows, column = len(roster.gradebook.rows), harmless_line(roster.gradebook.heading)
         lines.append(f"Gradebook:  {out / GRADEBOOK}, with {roster.filled:,} of {rows:,} rows filled in '{column}'")
     if overview.absent:
         absent = named([who(row.name, row.id) for row in overview.absent])
         lines.append(f"No work matched, so left as they were: {absent}")
     needs = [
-        f"  {named([who(each.student.name, each.student.id) for each in results])}: {reason}"
+        f"  - {named([who(each.student.name, each.student.id) for each in results])}: {harmless_line(reason)}"
         for reason, results in overview.concerns
     ]
-    needs += [f"  {stray}: Not graded, since it is named for no student." for stray in overview.strays]
+    needs += [f"  - {harmless_line(stray)}: Not graded: it is named for no student." for stray in overview.strays]
     lines += ["", "Needs a person:", *needs] if needs else ["", "Nobody needs a person."]
     return lines + [""] * bool(overview.warnings) + overview.warnings
 
