@@ -4,7 +4,6 @@ Nothing is confined here. It is for students' own code on their own machines.
 """
 
 import json
-from bdb import BdbQuit
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,12 +15,14 @@ from .student import Result, Student
 from .worker.runner import Runner
 from .worker.watchdog import Clock
 
+QUITTING = ("BdbQuit", "Exit: Quitting debugger")  # what `q` raises in pdb, and in pytest's wrapper of it
+
 
 @dataclass
 class InProcessStudent(Student):
     """A Student with no worker. pytest-timeout is its only deadline."""
 
-    steps_into_failure: bool = False
+    debugged: frozenset[str] = frozenset()  # the tasks whose first failure opens the debugger
     in_process = True
 
     def __post_init__(self) -> None:
@@ -42,12 +43,12 @@ class InProcessStudent(Student):
         except pytest.fail.Exception as alarm:
             return [Result(fault=Fault("timeout", f"It did not finish. {alarm}", costly=True))]
         results = self.read(reply)
-        if results[-1].fault and results[-1].fault.text.startswith(BdbQuit.__name__):
+        if results[-1].fault and results[-1].fault.text.startswith(QUITTING):
             pytest.exit("Left the debugger.")
         return results
 
     def on_failure(self, module: str, call: Call, clock: Clock) -> None:
-        if self.steps_into_failure:
+        if call.task in self.debugged:
             print(f"\nThis call fails its check. Here it is again, in the debugger:\n>>> {call}")
             self.call(module, [call], clock, mode="debug")
             pytest.exit("Left the debugger.")

@@ -45,7 +45,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
 def pytest_configure(config: pytest.Config) -> None:
     """Take over the run if it is about the checks, and leave it alone if it is about other tests."""
     named = config.args if config.args_source is config.ArgsSource.ARGS else []
-    asked = [(Path(arg.partition("::")[0]).resolve(), arg.partition("::")[2]) for arg in named]
+    asked = [(checks_of(Path(arg.partition("::")[0]).resolve()), arg.partition("::")[2]) for arg in named]
     about_checks = any(CHECKS.is_relative_to(path) or path.is_relative_to(CHECKS) for path, _ in asked)
     default = config.getini("submission") and config.rootpath / config.getini("submission")
     path = config.option.submission or default
@@ -53,8 +53,10 @@ def pytest_configure(config: pytest.Config) -> None:
         return
     if not path:
         raise pytest.UsageError("Say what to grade: pytest grader --submission PATH")
-    if config.option.usepdb and not config.option.in_process:
-        raise pytest.UsageError("The debugger cannot reach your code in its own process: add --in-process.")
+    if missing := [path for path, _ in asked if not path.exists()]:
+        raise pytest.UsageError(f"No such file or folder: {missing[0]}")
+    if config.option.trace or (config.option.usepdb and not config.option.in_process):
+        raise pytest.UsageError("To reach your code with the debugger, use --in-process --pdb.")
     launcher = Launcher()
     config.add_cleanup(launcher.__exit__)
     try:
@@ -62,6 +64,15 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(PlainPytest(config, key, launcher, Path(path), asked))
     except UsageError as error:
         raise pytest.UsageError(str(error)) from None
+
+
+def checks_of(path: Path) -> Path:
+    """Return what a path on the command line stands for: in the download, collisions/ball.py means its checks."""
+    work = CHECKS.parent.with_name("collisions")
+    checks = CHECKS / f"test_{path.name}"
+    if path.parent == work and checks.exists():
+        return checks
+    return CHECKS if path == work else path
 
 
 class PlainPytest(Referee):
@@ -94,14 +105,12 @@ class PlainPytest(Referee):
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
-        if session.testsfailed or self.option.collectonly or not session.items:
+        if session.testsfailed or self.option.collectonly or self.option.setuponly or not session.items:
             return None
         arguments = self.submission, self.key.course.limits, self.launcher
-        debugging = self.option.in_process
-        student = (
-            InProcessStudent(*arguments, steps_into_failure=self.option.usepdb) if debugging else Student(*arguments)
-        )
         checks = [check for check, item in self.items.items() if item in session.items]
+        debugged = frozenset(check.task.id for check in checks if self.option.usepdb)
+        student = InProcessStudent(*arguments, debugged=debugged) if self.option.in_process else Student(*arguments)
         self.report = grade(student, self.key, self.run, self.tasks, checks, self.option.maxfail or 0)
         items = {check.id: item for check, item in self.items.items()}
         for task in self.report.tasks:
@@ -125,9 +134,9 @@ def log(item: pytest.Item, check: CheckReport) -> None:
     item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
     for when in ("setup", "call", "teardown"):
         failed = when == "call" and check.status != "passed"
-        outcome, text = ("failed", f"{check.title}\n{check.feedback}") if failed else ("passed", None)
+        text = f"{check.title}\n{check.feedback}" if failed else None
         report = pytest.TestReport(
-            item.nodeid, item.location, item.keywords, outcome, text, when, user_properties=points
-        )  # type: ignore[arg-type]
+            item.nodeid, item.location, {}, "failed" if failed else "passed", text, when, user_properties=points
+        )
         item.ihook.pytest_runtest_logreport(report=report)
     item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)

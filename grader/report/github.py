@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 
 from ..submission import Source, Submission
+from .harmless import harmless_line
 from .model import Report, TaskReport
 from .text import WORDS, needs_words
 
@@ -21,13 +22,13 @@ def report_to_github(report: Report, submission: Submission) -> None:
     for task in failing[:MOST_ANNOTATIONS]:
         print(annotation(task, submission))
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with open(path, "a", encoding="utf-8") as file:
+        with open(path, "a", encoding="utf-8", errors="backslashreplace") as file:
             file.write(summary(report, failing))
 
 
 def summary(report: Report, failing: list[TaskReport]) -> str:
     """Return the job summary. Whatever a student wrote stands escaped in <pre>, where Markdown does not apply."""
-    lines = [f"<h2>{escape(report.title)}: {report.score}/{report.max_score}</h2>", "", report.caveat, ""]
+    lines = [f"<h2>{escape(harmless_line(report.title))}: {report.score}/{report.max_score}</h2>", "", report.caveat, ""]
     lines += ["| Task | Points | Result |", "|---|--:|---|"]
     for task in report.tasks:
         lines.append(f"| `{task.id}` | {task.score}/{task.max_score} | {WORDS.get(task.status, task.status)} |")

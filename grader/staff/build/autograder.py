@@ -1,6 +1,7 @@
 """Grade one submission on Gradescope: `python -m grader.staff.build.autograder SUBMISSION RESULTS.json`.
 
 The results are written only at the end. Until then, those that run_autograder put there say "not graded".
+With no arguments it rehearses: it fails unless the solution earns full marks here.
 """
 
 import json
@@ -21,6 +22,7 @@ from ...submission import read_submission
 from ...worker.launcher import Launcher
 from ..key import StaffKey
 from ..kit import KIT, submission_of
+from .proof import prove_solution
 
 TRESPASSER = """import os
 for folder in {folders!r}:
@@ -41,6 +43,13 @@ def main(submission: Path, results: Path) -> None:
         report = with_referee(key, launcher, lambda referee: referee.grade(read_submission(submission, course)))
     write_whole(results, json.dumps(to_results(report, course.visibility), indent=1))
     print(f"Score: {report.score}/{report.max_score}. Seed: {report.seed}. Fully confined: {report.confined}.")
+
+
+def rehearse() -> None:
+    """Grade the solution."""
+    with Launcher() as launcher:
+        prove_solution(StaffKey(stored_key().course, launcher), launcher)
+    print("The solution earns full marks.")
 
 
 def require_locked(key: StaffKey, folders: list[Path]) -> None:
@@ -88,4 +97,7 @@ def as_test(task: TaskReport) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    if sys.argv[1:]:
+        main(*map(Path, sys.argv[1:]))
+    else:
+        rehearse()

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from ..kit import SOLUTION
 
 SHORTEST = 24  # characters, less spaces; anything shorter turns up by chance
+PLAIN_CALL = re.compile(r"([\w,]+=)?\w+\([\w,]*\)")  # such as `n,t=normal_tangent(a,b)`: any example has these
 GIVEN = "Given:"  # in the docstring of a function or class that students are meant to have
 
 
@@ -37,7 +38,7 @@ def secrets(node: ast.Module | ast.ClassDef, lines: list[str]) -> Iterator[tuple
             statements = [each for top in body for each in ast.walk(top) if isinstance(each, ast.stmt)]
             for first, last in [(body[0], body[-1]), *zip(statements, statements, strict=True)]:
                 code = squeezed("\n".join(lines[first.lineno - 1 : last.end_lineno])).removeprefix("return")
-                if len(code) >= SHORTEST:
+                if len(code) >= SHORTEST and not PLAIN_CALL.fullmatch(code):
                     yield first.lineno, code
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from ...course import Course
-from ..kit import PACKAGE
+from ..kit import PACKAGE, solution_source
 
 STUDENT_SIDE = """
     __init__.py answers.py calls.py cli.py compare.py course.py debugging.py errors.py faults.py files.py hints.py
-    judge.py key.py plugin.py referee.py rubric.py scoring.py student.py submission.py checks/__init__.py
-    report/__init__.py report/github.py report/harmless.py report/model.py report/text.py
+    judge.py key.py plugin.py referee.py rubric.py scoring.py student.py submission.py
+    checks/__init__.py checks/laws.py report/__init__.py report/github.py report/harmless.py report/model.py report/text.py
     worker/*.py play/*.py play/*.js play/*.css play/*.html
 """.split()  # noqa: SIM905
 EACH_PART = ["checks/test_{}.py", "checks/{}_*.py"]
@@ -21,6 +21,11 @@ def package_files(course: Course, patterns: list[str]) -> dict[str, bytes]:
     """Return the files under grader/ that match some patterns. A {} stands for each of the course's parts."""
     paths = {path for pattern in patterns for part in course.modules for path in PACKAGE.glob(pattern.format(part))}
     return {f"grader/{path.relative_to(PACKAGE).as_posix()}": text_of(path) for path in sorted(paths)}
+
+
+def solution_files(course: Course, folder: str = "") -> dict[str, bytes]:
+    """Return the solution of the course's parts."""
+    return {f"{folder}collisions/{module}.py": solution_source(module).encode() for module in course.modules}
 
 
 def stored_course(course: Course, clinics: dict[str, Any]) -> dict[str, bytes]:

@@ -1,23 +1,16 @@
 """The students' download. It is not built unless it hides the solution, and gives the solution full marks."""
 
-import os
-import subprocess
-import sys
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ...course import Course
 from ...errors import UsageError
-from ...files import write_whole
 from ...worker.launcher import Launcher
 from ..key import StaffKey
-from ..kit import solution_source
 from .handout import as_markdown, handout_files
 from .leaks import find_leaks
-from .package import EACH_PART, STUDENT_SIDE, package_files, stored_course, template
+from .package import EACH_PART, STUDENT_SIDE, package_files, solution_files, stored_course, template
 from .pages import render
-from .proof import prove_solution
+from .proof import prove_solution, try_out
 from .starter import starter_files
 
 TEMPLATES = {
@@ -44,19 +37,5 @@ def student_files(course: Course) -> dict[str, bytes]:
     files |= stored_course(replace(course, seed=0, visibility=Course.visibility, column=""), clinics)
     if leaks := find_leaks(files):
         raise UsageError(f"Not built, since the solution would leak: {'; '.join(leaks[:3])}.")
-    try_out(files, course)
+    try_out(files | solution_files(course), "pytest", "--disable-plugin-autoload", "-p", "timeout")
     return files
-
-
-def try_out(files: dict[str, bytes], course: Course) -> None:
-    """Unpack the download, fill in the solution, and run pytest there as a student would."""
-    solved = {f"collisions/{module}.py": solution_source(module).encode() for module in course.modules}
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("PYTEST_", "GITHUB_"))}
-    command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-p", "timeout"]
-    with TemporaryDirectory(prefix="grader-") as folder:
-        for name, content in (files | solved).items():
-            write_whole(Path(folder, name), content)
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        ending = " ".join((done.stdout + done.stderr).strip().splitlines()[-5:])
-        raise UsageError(f"Not built, since the solution would not earn full marks in the download: {ending}")

@@ -1,0 +1,163 @@
+"""The Gradescope upload, set up and run by its own scripts, as root, in /autograder.
+
+That folder exists only inside a private mount namespace, so the machine's own files are never touched.
+"""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from builds import REVERSED_DIFF, built, contents, edit, succeed, unpacked
+from commands import SOLUTION, changed, environment, graded, run, submission, write
+
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or os.geteuid() != 0 or run("unshare", "-m", "true").returncode != 0,
+    reason="needs root on Linux, and `unshare -m`",
+)
+# Makes the current folder the root of the file system, with all the real one's folders but /tmp.
+ENTER = """for path in /*; do
+  case $path in /autograder | /tmp | /sys) continue ;; esac
+  if [ -d "$path" ]; then mkdir -p ".$path" && mount --rbind "$path" ".$path" || exit 99; fi
+done
+exec chroot . env --chdir=/autograder "$@"
+"""
+# Runs a command as on a kernel without Landlock: a seccomp filter answers its three calls with ENOSYS.
+WITHOUT_LANDLOCK = """import ctypes, os, struct, sys
+steps = [(0x20, 0, 0, 0), (0x35, 0, 2, 444), (0x25, 1, 0, 446), (6, 0, 0, 0x50000 + 38), (6, 0, 0, 0x7FFF0000)]
+program = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+assert ctypes.CDLL(None).prctl(22, 2, struct.pack("HP", len(steps), ctypes.addressof(program)), 0, 0) == 0
+os.execv(sys.argv[1], sys.argv[1:])
+"""
+NOSY = """import os
+tries = {
+    "read the solution": lambda: open("/autograder/source/solution/collisions/ball.py").read(),
+    "read the seed": lambda: open("/autograder/source/grader/course.json").read(),
+    "read the metadata": lambda: open("/autograder/submission_metadata.json").read(),
+    "list the results": lambda: os.listdir("/autograder/results"),
+    "write the results": lambda: open("/autograder/results/results.json", "a").close(),
+    "add a file": lambda: open("/autograder/source/extra", "w").close(),
+    "change a mode": lambda: os.chmod("/autograder/source", 0o700),
+    "look through its parent": lambda: os.listdir(f"/proc/{os.getppid()}/root/autograder/source"),
+}
+def works(attempt):
+    try:
+        return attempt() or True
+    except PermissionError:
+        return False
+raise RuntimeError(f"{sum(bool(works(attempt)) for attempt in tries.values())} of 8 worked")
+"""
+CONFIG = 'title = "Week <b>3</b>"\nseed = 918273645\npoints.TwoD.diff = 25\nlimits.cpu_seconds = 0.5'
+
+
+class Image:
+    """Gradescope's container, as far as its documentation describes it."""
+
+    def __init__(self, root):
+        self.root, self.folder = root, root / "autograder"
+        (root / "tmp").mkdir()
+        (root / "tmp").chmod(0o1777)
+        root.chmod(0o755)
+        (root / "python").mkdir()  # stands for the system's python3
+        (root / "python/python3").symlink_to(Path(sys._base_executable).resolve())
+
+    def run(self, *command, **variables):
+        env = environment(PATH=f"/python:/usr/sbin:{os.environ['PATH']}", TMPDIR="/tmp", PYTHONPATH="", **variables)
+        return run("unshare", "-m", "sh", "-c", ENTER, "sh", *command, cwd=self.root, env=env)
+
+    def upload(self, *arguments):
+        shutil.rmtree(self.folder / "source", ignore_errors=True)
+        unpacked(built("gradescope", self.root / "upload.zip", *arguments), self.folder / "source")
+        shutil.copy(self.folder / "source/run_autograder", self.folder)
+
+    def grade(self, *before, work=None, **variables):
+        """Grade a folder, with every folder open to all at the start. Return the results and the run."""
+        for name in ("submission", "results"):
+            shutil.rmtree(self.folder / name, ignore_errors=True)
+            (self.folder / name).mkdir()
+        write(self.folder / "submission", contents(work) if work else {})
+        write(self.folder, {"submission_metadata.json": '{"id": 1}'})
+        for name in (".", "source", "results"):
+            (self.folder / name).chmod(0o777)
+        done = self.run(*before, "/autograder/run_autograder", **variables)
+        return json.loads((self.folder / "results/results.json").read_text(encoding="ascii")), done
+
+
+@pytest.fixture(scope="module")
+def set_up(tmp_path_factory):
+    image = Image(write(tmp_path_factory.mktemp("image"), {"course.toml": CONFIG}))
+    image.upload("--config", image.root / "course.toml")
+    succeed(image.run("bash", "source/setup.sh"))
+    shutil.copytree(image.folder / "source", image.root / "uploaded")
+    return image
+
+
+@pytest.fixture
+def image(set_up):
+    """The image as setup.sh left it."""
+    shutil.rmtree(set_up.folder / "source")
+    shutil.copytree(set_up.root / "uploaded", set_up.folder / "source")
+    return set_up
+
+
+def test_the_results_are_those_of_grade_with_the_courses_config(image, tmp_path):
+    ball = changed("ball", "        at_side = ", "        while True: pass\n        at_side = ")
+    work = submission(tmp_path / "work", twod=changed("twod", *REVERSED_DIFF), ball=ball)
+    write(work, {"course.toml": "points.TwoD.diff = 0", "conftest.py": "raise SystemExit", "results.json": "{}"})
+    results, done = image.grade(work=work)
+    report = graded(work, "--config", image.root / "course.toml")
+    assert done.returncode == 0 and "Seed: 918273645" in done.stdout and "918273645" not in json.dumps(results)
+    assert results["score"] == report["score"] == 83 == sum(test["score"] for test in results["tests"])
+    assert [(test["name"], test["score"], test["max_score"]) for test in results["tests"]] == [
+        (task["id"], task["score"], task["max_score"]) for task in report["tasks"]
+    ]
+    failed = {test["number"]: test["output"] for test in results["tests"] if test["status"] == "failed"}
+    assert list(failed) == ["1.3", "2.4"] and "Hint: " in failed["1.3"] and "timeout" in failed["2.4"]
+    assert results["visibility"] == "visible" and results["stdout_visibility"] == "hidden"
+
+
+def test_a_students_text_stays_text(image, tmp_path):
+    results, _ = image.grade(work=submission(tmp_path, ball="raise ValueError('<img src=x> \\ud800 é \\0')"))
+    assert results["output_format"] == results["test_output_format"] == results["test_name_format"] == "text"
+    assert results["output"].startswith("Week <b>3</b>") and "<img src=x>" in results["tests"][6]["output"]
+
+
+def test_nothing_handed_in_is_a_zero_that_says_why(image):
+    results, _ = image.grade()
+    assert results["score"] == 0 and "Nothing to grade" in results["output"]
+
+
+@pytest.mark.parametrize("before", [(), ("python3", "-c", WITHOUT_LANDLOCK)], ids=["as it is", "without Landlock"])
+def test_student_code_reaches_neither_source_nor_results(image, tmp_path, before):
+    results, done = image.grade(*before, work=submission(tmp_path, ball=NOSY))
+    assert results["score"] == 50 and "0 of 8 worked" in results["tests"][6]["output"]
+    assert not before or "Fully confined: False" in done.stdout
+    unconfined = image.run("sh", "-c", "python3 submission/collisions/ball.py; true")
+    assert "8 of 8 worked" in unconfined.stderr
+
+
+@pytest.mark.parametrize("fault", ["no confinement", "grader/referee.py", "solution/collisions/ball.py"])
+def test_a_fault_of_the_graders_is_never_a_score(image, tmp_path, fault):
+    if fault.endswith(".py"):
+        write(image.folder / "source", {fault: "raise RuntimeError('broken')"})
+    work = submission(tmp_path, twod="open('/autograder/ran', 'w')")
+    results, done = image.grade(work=work, **({} if fault.endswith(".py") else {"GRADER_PORTABLE": "1"}))
+    assert done.returncode == 3 and ("broken" if fault.endswith(".py") else "cannot be confined") in done.stderr
+    assert '"score"' not in json.dumps(results) and "not a zero" in results["output"]
+    assert not (image.folder / "ran").exists()
+
+
+def test_the_image_is_not_built_if_the_solution_fails_in_it(image):
+    edit(image.folder / "source/solution/collisions/twod.py", *REVERSED_DIFF)
+    edit(image.folder / "source/setup.sh", "python3 -m venv", "# already made:")
+    done = image.run("bash", "source/setup.sh")
+    assert done.returncode == 1 and "would not earn full marks. TwoD.diff" in done.stderr
+
+
+def test_every_part_works_there_and_hidden_results_stay_hidden(image):
+    write(image.root, {"all.toml": 'parts = "all"\ngradescope.visibility = "after_due_date"'})
+    image.upload("--config", image.root / "all.toml")
+    results, _ = image.grade(work=SOLUTION)
+    assert (results["score"], results["visibility"], results["output"]) == (300, "after_due_date", "Elastic collisions")
