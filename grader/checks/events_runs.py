@@ -37,7 +37,8 @@ def cascade(end: complex, velocity: complex, now: float, rounds: list[float]) ->
     place, given = end - velocity * (now - when), velocity * (1 + 1j) / 2
     stop = place - 2 * given / abs(given)
     taker, *first = cascade(place, velocity - given, when, earlier)
-    giver, *second = cascade(stop, given, when, [time - 0.25 for time in earlier])
+    sooner = [time - 2 ** len(earlier) / 16 for time in earlier]  # so that no two collisions share a moment
+    giver, *second = cascade(stop, given, when, sooner)
     return [(*taker[:2], end, velocity), *first, (*giver[:2], stop, 0), *second]
 
 
@@ -89,7 +90,7 @@ def judge_runs(answers: Answers) -> None:
     for answer in answers:
         if not answer.matches:
             (after, count), (right, right_count) = answer.value, answer.expected
-            lines = [f"The number of collisions is {right_count}, not {shown(count)}."] * (count != right_count)
+            lines = [f"The number of collisions should be {right_count}, not {shown(count)}."] * (count != right_count)
             wrong = wrong_particles(answer.call, after, right)
             if wrong and len(right) > 1:
                 lines += [f"Wrong particles: {len(wrong)} of {len(right)}. The first is at index {wrong[0]}:"]

@@ -13,6 +13,7 @@ bounce = PART.task("events.bounce", uses=[to_particle.id], same=same_velocities)
 simulate = PART.task("events.simulate", uses=[to_particle.id, to_wall.id, bounce.id], same=same_run)
 
 A, B, BOX = at((4, 5), (3, 0), 2), at((16, 8), (-1, 0), 3, mass=3), (24, 14)  # from the handout
+LONG = (120, 20)  # room for long flights
 
 
 @to_particle.check(
@@ -34,6 +35,7 @@ def test_head_on(answers: Answers) -> None:
     [
         (to_particle(A, B), 2),
         (to_particle(A, at((16, 11), (-1, 0), 3)), inf),
+        (to_particle(at((4, 5), (0.1, 0)), at((9, 8), (0, 0))), inf),
         (to_particle(at((8.1, 8.3), (1, -2), 0.1), at((8, 7), (0.5, 0.25), 0.4)), 0.4),
         (to_particle(at((16, 8), (1, 0.5), 3), at((4, 5), (-3, 0), 2)), inf),
     ],
@@ -48,6 +50,8 @@ def test_hit_or_miss(answers: Answers) -> None:
     [
         (to_particle(A, at((8, 5), (-1, 0), 3)), 0),
         (to_particle(A, at((6, 7), (5, 1), 3)), inf),
+        (to_particle(at((4, 5), (0.1, 0)), at((5.5, 5), (0, 0))), 0),
+        (to_particle(at((4, 5), (-0.1, 0)), at((5.5, 5), (0, 0))), inf),
     ],
 )
 def test_overlapping(answers: Answers) -> None:
@@ -196,9 +200,9 @@ def test_corner(answers: Answers) -> None:
     judge_runs(answers)
 
 
-HANDED_ON = (  # from the last of the list to the first
-    (at((15, 5), (0, 0)), (17, 5), (-2, 0)),
+HANDED_ON = (  # from the third to the first, and then to the second
     (at((10, 5), (0, 0)), (13, 5), (0, 0)),
+    (at((15, 5), (0, 0)), (17, 5), (-2, 0)),
     (at((3, 5), (2, 0)), (8, 5), (0, 0)),
 )
 FORESTALLED = (  # the first is heading for the second, but the third gets there sooner
@@ -214,6 +218,9 @@ FORESTALLED = (  # the first is heading for the second, but the third gets there
         run(BOX, 4, 2, (A, (8.32, 4.76), (-0.84, 2.88)), (B, (14.56, 9.92), (0.28, 0.96))),
         run((20, 10), 7, 3, *HANDED_ON),
         run((30, 24), 7, 1, *FORESTALLED),
+        run(LONG, 1, 1, (at((50, 9), (7, 0)), (49.5, 9), (-1, 0)), (at((52.5, 9), (-1, 0)), (59, 9), (7, 0))),
+        run(LONG, 11, 1, (at((5, 9), (10, 0)), (108, 9), (0, 0)), (at((110, 9), (0, 0)), (117, 9), (10, 0))),
+        run(LONG, 7, 1, (at((7, 9), (9, 0), 6), (43, 9), (-9, 0)), (at((115.5, 9), (-9, 0), 3.5), (79.5, 9), (9, 0))),
     ],
 )
 def test_discs(answers: Answers) -> None:
@@ -223,6 +230,7 @@ def test_discs(answers: Answers) -> None:
 
 SPHERES = (
     (at((6, 3, 3), (0, 3, 6)), (3, 4.5, 12), (-2, -1, 2)),
+    (at((15, 3, 3), (1, 1, 0)), (17.5, 5.5, 3), (1, 1, 0)),
     (at((7, 8, 11), (0, 0, 0), 2), (10, 14, 11), (2, 4, -4)),
 )
 HEAD_ON = (at((1, 5), (1000, 0), 0.05), (5.9, 5), (0, 0)), (at((6, 5), (0, 0), 0.05), (11.1, 5), (1000, 0))
