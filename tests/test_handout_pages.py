@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from builds import built
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,13 +17,7 @@ HANDOUT = Path(__file__).parent.parent / "handout"
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    sources = [*HANDOUT.glob("*.md"), *HANDOUT.glob("figures/*.svg")]
-    files = {path.relative_to(HANDOUT).as_posix(): path.read_bytes() for path in sources}
-    for name, content in render(files).items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(content)
-    return folder
+    return built("handout", tmp_path_factory.mktemp("site"), "--parts", "all")
 
 
 def front(markdown, **others):
@@ -106,7 +101,7 @@ def test_a_faulty_page_is_refused_with_the_cause(content, message):
         render({"README.md": content})
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
+@settings(derandomize=True, max_examples=40, deadline=None, database=None)
 @given(st.lists(st.sampled_from(["# ", "### ", "`", "$", "\n", "<i>", "\\text{", "}", "x", "|", "[a](a.md)"])))
 def test_any_markdown_gives_a_page_or_a_named_refusal(pieces):
     try:

@@ -11,7 +11,8 @@ from ..kit import PACKAGE, solution_source
 STUDENT_SIDE = """
     __init__.py answers.py calls.py cli.py compare.py course.py debugging.py errors.py faults.py files.py hints.py
     judge.py key.py plugin.py referee.py rubric.py scoring.py student.py submission.py
-    checks/__init__.py checks/laws.py report/__init__.py report/github.py report/harmless.py report/model.py report/text.py
+    checks/__init__.py checks/laws.py
+    report/__init__.py report/github.py report/harmless.py report/model.py report/text.py
     worker/*.py play/*.py play/*.js play/*.css play/*.html
 """.split()  # noqa: SIM905
 EACH_PART = ["checks/test_{}.py", "checks/{}_*.py"]

@@ -135,5 +135,5 @@ def mathml(latex: str, display: str) -> str:
         if element.tag == "mi" and element.text in STYLED:
             element.set("class", STYLED[element.text])
         if element.tag == "mo" and element.text in ("|", "‖", "/"):  # or a closing bar is spaced like a plus
-            element.attrib.update(lspace="0", rspace="0")
+            element.attrib.update(lspace="0", rspace="0", stretchy="false")
     return ElementTree.tostring(formula, encoding="unicode", short_empty_elements=False)
