@@ -169,6 +169,12 @@ def open_page(page, out, motion="reduce"):
     page.goto(out.as_uri())
 
 
+def repaint(page, times):
+    """Let the browser draw, 0.24 s apart. The first drawing after Play only starts the clock."""
+    for _ in range(times):
+        page.clock.fast_forward(240)
+
+
 def frame_on(page):
     return int(page.input_value("#scrub"))
 
@@ -191,25 +197,25 @@ def test_every_scene_moves_and_fits_a_phone(right, page, scene):
 
 def test_it_plays_pauses_changes_speed_and_replays(right, page):
     open_page(page, right("tunnel"), "no-preference")  # 2.5 frames a second
-    page.clock.run_for(1000)
+    repaint(page, 5)
     assert frame_on(page) == 2
     page.click("#play")
-    page.clock.run_for(1000)
+    repaint(page, 5)
     assert frame_on(page) == 2
     page.select_option("#speed", "4")
     page.click("#play")
-    page.clock.run_for(1000)
-    assert frame_on(page) == 12
-    page.clock.run_for(2000)
+    repaint(page, 4)
+    assert frame_on(page) == 9  # 0.96 s at 1x and 0.72 s at 4x
+    repaint(page, 9)
     assert (frame_on(page), page.inner_text("#play")) == (30, "Replay")
     page.click("#play")
-    page.clock.run_for(150)
-    assert frame_on(page) == 1
+    repaint(page, 2)
+    assert frame_on(page) == 2
 
 
 def test_with_reduced_motion_it_waits_for_the_keys_or_the_slider(right, page):
     open_page(page, right("box"))
-    page.clock.run_for(500)
+    repaint(page, 2)
     assert (frame_on(page), page.inner_text("#play")) == (0, "Play")
     page.fill("#scrub", "300")
     assert page.inner_text("#clock") == "5.00 s"
