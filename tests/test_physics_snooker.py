@@ -230,3 +230,8 @@ def test_a_far_finer_step_changes_little(pair):
         p, q, fine = collide(*pair)
     assert motion(a) + motion(b) == approx(motion(p) + motion(q), abs=1e-3 * size(*pair))
     assert duration == approx(fine, rel=0.021)
+
+
+def test_balls_that_are_far_apart_are_refused():
+    with pytest.raises(ValueError, match="touching"):
+        collide(SnookerBall(vx=1), SnookerBall(x=1))

@@ -67,7 +67,7 @@ def throw_faults(call: Call, got: Any, expected: Any) -> Faults:
     a, b = call.arguments
     dx, dy = b.x - a.x, b.y - a.y
     yours, right = (math.atan2(dx * p.vy - dy * p.vx, dx * p.vx + dy * p.vy) for p in (got[1], expected[1]))
-    return off("The throw, counter-clockwise,", math.degrees(yours), math.degrees(right), 0.25, "degrees")
+    return off("The throw (counter-clockwise)", math.degrees(yours), math.degrees(right), 0.25, "degrees")
 
 
 def roll_off_faults(call: Call, got: Any, expected: Any) -> Faults:

@@ -6,7 +6,7 @@ from random import Random
 
 from ...calls import Call, Thing
 from ...checks.snooker_tolerances import RADIUS, energy, rolling_velocity, size_of
-from ...checks.test_snooker import TOUCH, Ball, coast, collide, contact_slip, radial_force, slip
+from ...checks.test_snooker import TOUCH, Ball, T, coast, collide, contact_slip, radial_force, slip
 from ..generate import Generator, between
 
 MARGIN = 0.05
@@ -55,9 +55,12 @@ def is_clear_impact(a: Thing, b: Thing) -> bool:
     if not (meet_within(HAIR, a, b) and 0.5 <= size_of(a, b) <= 4):
         return False
     closing = ((a.vx - b.vx) * (b.x - a.x) + (a.vy - b.vy) * (b.y - a.y)) / TOUCH
-    firm = closing >= max(0.25, 0.45 * math.hypot(a.vx - b.vx, a.vy - b.vy))
+    passing = abs((a.vy - b.vy) * (b.x - a.x) - (a.vx - b.vx) * (b.y - a.y)) / TOUCH
+    firm = closing >= max(0.25, passing / 2)
+    # The line of centres turns during the contact. Code that holds it still is out by this much.
+    steady = math.hypot(closing, passing) * passing * T / (2 * TOUCH) <= 0.005 * size_of(a, b)
     # Explicit Euler, at the handout's step, adds 0.5% to the energy that passes through the spring.
-    return bool(firm and closing**2 / 4 <= 0.7 * (energy(a) + energy(b)))
+    return bool(firm and steady and closing**2 / 4 <= 0.7 * (energy(a) + energy(b)))
 
 
 def heading(random: Random) -> tuple[float, float]:
