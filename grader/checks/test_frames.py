@@ -1,11 +1,10 @@
 """Part 4: motion frame by frame."""
 
 import math
-from typing import Any
 
 from ..answers import Answers
-from ..calls import Call, Thing
-from ..rubric import Part
+from ..calls import Thing
+from ..rubric import Case, Part
 from .test_ball import Ball, at
 from .test_twod import TwoD
 
@@ -175,55 +174,59 @@ def test_at_least_one(answers: Answers) -> None:
 
 
 # Each frame is a call, and the balls and the set that it leaves.
-INTO_WALLS = (
+INTO_WALLS = Case(
     step([ball(1, (17, 6), (3, 2), 2), ball(3, (5, 1.5), (-1, -2.5), 1)], 20, 12, 0.5, set()),
     ([ball(1, (18.5, 7), (-3, 2), 2), ball(3, (4.5, 0.25), (-1, 2.5), 1)], set()),
 )
-LEAVING_A_WALL = step([ball(2, (0.25, 15), (1, 4), 1)], 8, 30, 0.5, set()), ([ball(2, (0.75, 17), (1, 4), 1)], set())
-NO_BALLS: tuple[Call, Any] = step([], 20, 12, 0.5, set()), ([], set())
-GLANCING = (
+LEAVING_A_WALL = Case(
+    step([ball(2, (0.25, 15), (1, 4), 1)], 8, 30, 0.5, set()), ([ball(2, (0.75, 17), (1, 4), 1)], set())
+)
+NO_BALLS = Case(step([], 20, 12, 0.5, set()), ([], set()))
+GLANCING = Case(
     step([ball(2, (6.5, 4.5), (3, 1), 3), ball(6, (11.5, 10), (-1, -2), 2.5)], 20, 15, 0.5, set()),
     ([ball(2, (8, 5), (-1.32, -4.76), 3), ball(6, (11, 9), (0.44, -0.08), 2.5)], {(0, 1)}),
 )
-FIRST_HITS_THIRD = (
+FIRST_HITS_THIRD = Case(
     step([ball(9, (4.5, 5), (2, 0), 2), ball(5, (9, 8), (0, 2), 1), ball(1, (8, 5), (0, 0), 1)], 20, 12, 0.75, set()),
     ([ball(9, (6, 5), (1.6, 0), 2), ball(5, (9, 9.5), (0, 2), 1), ball(1, (8, 5), (3.6, 0), 1)], {(0, 2)}),
 )
-STILL_TOUCHING = (
+STILL_TOUCHING = Case(
     step([ball(1, (8, 5), (-1, 1), 2), ball(3, (10, 5), (1, 0), 2)], 20, 12, 0.5, {(0, 1)}),
     ([ball(1, (7.5, 5.5), (-1, 1), 2), ball(3, (10.5, 5), (1, 0), 2)], {(0, 1)}),
 )
-CLOSING_WHILE_TOUCHING = (
+CLOSING_WHILE_TOUCHING = Case(
     step([ball(2, (3, 5), (3, 0), 2), ball(1, (7, 5), (2, 0), 3), ball(3, (12, 5), (-2, 0), 1)], 20, 12, 1, {(0, 1)}),
     ([ball(2, (6, 5), (3, 0), 2), ball(1, (9, 5), (-4, 0), 3), ball(3, (10, 5), (0, 0), 1)], {(0, 1), (1, 2)}),
 )
-PARTED = (
+PARTED = Case(
     step([ball(1, (8, 5), (-2, 1), 2), ball(3, (11, 5), (2, 0), 2)], 20, 12, 0.5, {(0, 1)}),
     ([ball(1, (7, 5.5), (-2, 1), 2), ball(3, (12, 5), (2, 0), 2)], set()),
 )
 CHAIN = [ball(2, (5, 5), (-1, 0), 2), ball(1, (7, 5), (0, 0), 2), ball(3, (9, 5), (3, 0), 1)]
-ONE_OF_TWO_PARTED = (
+ONE_OF_TWO_PARTED = Case(
     step(CHAIN, 20, 12, 1, {(0, 1), (1, 2)}),
     ([ball(2, (4, 5), (-1, 0), 2), ball(1, (7, 5), (0, 0), 2), ball(3, (12, 5), (3, 0), 1)], {(0, 1)}),
 )
-SECOND_HIT_TWICE = (
+SECOND_HIT_TWICE = Case(
     step([ball(3, (3, 5), (4, 0), 2), ball(1, (9, 5), (0, 0), 1), ball(4, (13, 5), (-2, 0), 1.5)], 20, 12, 1, set()),
     ([ball(3, (7, 5), (2, 0), 2), ball(1, (9, 5), (-6.8, 0), 1), ball(4, (11, 5), (1.2, 0), 1.5)], {(0, 1), (1, 2)}),
 )
-FIRST_HIT_TWICE = (
+FIRST_HIT_TWICE = Case(
     step([ball(1, (5, 9), (0, 0), 1), ball(3, (5, 3), (0, 4), 2), ball(4, (5, 13), (0, -2), 1.5)], 12, 20, 1, set()),
     ([ball(1, (5, 9), (0, -6.8), 1), ball(3, (5, 7), (0, 2), 2), ball(4, (5, 11), (0, 1.2), 1.5)], {(0, 1), (0, 2)}),
 )
-KNOCKED_INTO_A_WALL = (
+KNOCKED_INTO_A_WALL = Case(
     step([ball(2, (4, 3.5), (3, -1), 3), ball(6, (11, 10.5), (-1, -4), 2.5)], 20, 15, 1, set()),
     ([ball(2, (7, 2.5), (-1.32, 6.76), 3), ball(6, (10, 6.5), (0.44, -2.08), 2.5)], {(0, 1)}),
 )
-BULLET = (
+BULLET = Case(
     step([ball(3, (3, 5), (12, 0), 1), ball(1, (10.5, 5), (0, 0), 1)], 30, 12, 1, set(), 4),
     ([ball(3, (12, 5), (6, 0), 1), ball(1, (19.5, 5), (18, 0), 1)], set()),
 )
-OFF_THE_FLOOR = step([ball(1, (4, 3.5), (1, -6), 1)], 20, 12, 1, set(), 4), ([ball(1, (5, 3.5), (1, 6), 1)], set())
-PILE_UP = (
+OFF_THE_FLOOR = Case(
+    step([ball(1, (4, 3.5), (1, -6), 1)], 20, 12, 1, set(), 4), ([ball(1, (5, 3.5), (1, 6), 1)], set())
+)
+PILE_UP = Case(
     step([ball(1, (8, 5), (5, 0), 2), ball(1, (4, 5), (5, 0), 1), ball(4, (3, 5), (6, 0), 1)], 11, 9, 0.5, {(1, 2)}, 2),
     (
         [ball(1, (8, 5), (6.6, 0), 2), ball(1, (6.5, 5), (-5, 0), 1), ball(4, (6, 5), (5.6, 0), 1)],
@@ -231,7 +234,7 @@ PILE_UP = (
     ),
 )
 ROW = [ball(1, (3, 5), (5, 0), 2), ball(2, (1, 5), (-3, 0), 2), ball(1, (9, 5), (-3, 0), 1)]
-PART_AND_MEET_AGAIN = (
+PART_AND_MEET_AGAIN = Case(
     step(ROW, 13, 9, 1.5, {(0, 1)}, 3),
     ([ball(1, (6.5, 5), (5, 0), 2), ball(2, (1.5, 5), (1, 0), 2), ball(1, (12.5, 5), (-5, 0), 1)], set()),
 )
