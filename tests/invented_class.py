@@ -241,3 +241,20 @@ def gradebook(path, platform, people=EVERYONE):
 def read_table(path, **dialect):
     with path.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.reader(stream, **dialect))
+
+
+def read_grades(out):
+    """Return the rows of a run's grades.csv, by id."""
+    header, *rows = read_table(out / "grades.csv")
+    return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
+
+
+def files_under(folder):
+    """Return the bytes of every file under a folder, hidden ones too."""
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def impatient(folder):
+    """Return the options for a course that gives up on an endless loop soon."""
+    (folder / "course.toml").write_text("limits.cpu_seconds = 0.3")
+    return "--config", folder / "course.toml"

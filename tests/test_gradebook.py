@@ -186,6 +186,26 @@ def test_a_moodle_group_is_never_taken_for_the_participant_with_its_number(tmp_p
     assert (rows, set(unmatched)) == ({"5511": ["5517", "5518"]}, {"5512"})
 
 
+@seeded
+@given(
+    links=st.dictionaries(
+        st.integers(1, 9999).map(str), st.lists(st.from_regex(r"0?[1-9]{3}", fullmatch=True), min_size=1, max_size=2)
+    ),
+    form=st.sampled_from(["{}", " {} ", "{}.0", "'{}", '="{}"']),
+    header=st.sampled_from([["download_id", "gradebook_id"], ["Download ID", "Gradebook ID"]]),
+    delimiter=st.sampled_from(",;\t"),
+)
+def test_links_are_the_same_however_they_were_saved(scratch, links, form, header, delimiter):
+    rows = [[form.format(id), form.format(member)] for id, members in links.items() for member in members]
+    assert read_links(save_table(scratch, [header, *rows, ["7", ""], []], "utf-8-sig", delimiter=delimiter)) == links
+
+
+def test_the_configs_column_is_a_default_that_a_moodle_worksheet_does_not_need(scratch):
+    text = CANVAS.format("Lab (1),Quiz (2)", "1,2", ",")
+    assert [read(scratch, text, column, None, "Quiz").maximum for column in (None, "Lab")] == [2, 1]
+    assert read_gradebook(gradebook(scratch, "moodle"), usual="Quiz").heading == "Grade"
+
+
 def test_offering_links_again_keeps_those_filled_in(tmp_path):
     links = save_table(tmp_path / "ids.csv", [["Download_ID", "gradebook_id"], ["7311", "aquill"]], delimiter=";")
     offer_links(links, read_download(download(tmp_path / "class.zip", "brightspace", [ADA, BEN])).students)

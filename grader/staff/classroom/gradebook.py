@@ -68,7 +68,7 @@ class Gradebook:
         """Return what the instructor should know before importing."""
         warnings = []
         if self.maximum is None:
-            warnings.append(f"'{self.heading}' states no maximum, so scores are not scaled. --out-of gives one.")
+            warnings.append("The column states no maximum, so scores are not scaled. --out-of gives one.")
         if self.sheet.top:
             warnings.append("The rows above the gradebook's header were kept. Delete them before you import it.")
         if self.sheet.delimiter not in {"brightspace": ",", "blackboard": ",\t"}.get(self.platform, ",;\t"):
@@ -117,14 +117,14 @@ def _rows(platform: str, sheet: Sheet, layout: Layout) -> list[Row]:
     shared = [index for index, heading in enumerate(header) if heading in SHARED_IDS]
     rows = []
     for cells in layout.students:
-        id = re.findall(r"\d+", cells[layout.id])[-1] if platform == "moodle" else _id(cells[layout.id])
-        known_as = [other for index in shared if (other := _id(cells[index]))]
+        id = re.findall(r"\d+", cells[layout.id])[-1] if platform == "moodle" else bare_id(cells[layout.id])
+        known_as = [other for index in shared if (other := bare_id(cells[index]))]
         name = " ".join(cells[index].strip() for index in names).strip()
         rows.append(Row(id or "".join(known_as[:1]), name, known_as, cells))
     return rows
 
 
-def _id(cell: str) -> str:
+def bare_id(cell: str) -> str:
     """Return an id without Brightspace's "#", or what a spreadsheet adds: '007, ="007" and 12.0."""
     return re.sub(r'^="(.*)"$|^(\d+)\.0$', r"\1\2", cell.strip()).lstrip("#'")
 

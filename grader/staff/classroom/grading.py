@@ -93,6 +93,9 @@ def submission_of(student: Student, course: Course) -> Submission:
     if student.attempts > 1:
         when = f", handed in {student.submitted:%Y-%m-%d %H:%M %Z}".rstrip() if student.submitted else ""
         submission.notes.insert(0, f"Graded the latest of {student.attempts} attempts{when}.")
+        missing = [f"{module}.py" for module, (status, _) in submission.absent.items() if status == "todo"]
+        if missing:
+            submission.flag(f"The latest attempt has no {' or '.join(missing)}. An earlier attempt may have.")
     return submission
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from ...cli import save
 from .downloads import Download
 from .entries import Student
-from .gradebook import Gradebook, Row
+from .gradebook import Gradebook, Row, bare_id
 from .sheets import Sheet, as_text, csv_text, read_sheet, tidy
 
 LINK_COLUMNS = ["download_id", "gradebook_id"]
@@ -34,7 +34,7 @@ def match(download: Download, gradebook: Gradebook, links: dict[str, list[str]])
     groups = _moodle_groups(download, gradebook, own)
     matching = Matching()
     for student in download.students:
-        if ids := links.get(_key(student.id)):
+        if ids := links.get(_key(bare_id(student.id))):
             found = {id: either.get(_key(id), []) for id in ids}
         elif student.id in groups:
             found = {row.id: [row] for row in groups[student.id]} or {f"of the group {student.name}": []}
@@ -119,11 +119,11 @@ def letters(name: str) -> str:
 def read_links(path: Path) -> dict[str, list[str]]:
     """Read the instructor's links from download ids to gradebook ids. A group has a row for each member."""
     sheet = _link_sheet(path)
-    source, target = map(sheet.header.index, LINK_COLUMNS)
+    source, target = map(_headings(sheet.header).index, LINK_COLUMNS)
     links = defaultdict(list)
     for row in sheet.body:
         if row[target].strip():
-            links[_key(row[source])].append(row[target].strip())
+            links[_key(bare_id(row[source]))].append(bare_id(row[target]))
     return dict(links)
 
 
@@ -132,10 +132,10 @@ def offer_links(path: Path, students: list[Student]) -> None:
     if not path.exists():
         save(path, "\ufeff" + csv_text([[*LINK_COLUMNS, "name"]]))
     sheet = _link_sheet(path)
-    header = sheet.header
-    listed = {_key(row[header.index("download_id")]) for row in sheet.body}
+    header = _headings(sheet.header)
+    listed = {_key(bare_id(row[header.index("download_id")])) for row in sheet.body}
     for student in students:
-        if _key(student.id) not in listed:
+        if _key(bare_id(student.id)) not in listed:
             cells = {"download_id": student.id, "name": student.name}
             sheet.rows.append([as_text(cells.get(heading, "")) for heading in header])
     save(path, sheet.text())
@@ -143,4 +143,8 @@ def offer_links(path: Path, students: list[Student]) -> None:
 
 def _link_sheet(path: Path) -> Sheet:
     wanted = f"a file of links: no header row has {' and '.join(LINK_COLUMNS)}"
-    return read_sheet(path, lambda header, _: set(LINK_COLUMNS) <= set(header), wanted)
+    return read_sheet(path, lambda header, _: set(LINK_COLUMNS) <= set(_headings(header)), wanted)
+
+
+def _headings(header: list[str]) -> list[str]:
+    return [heading.replace(" ", "_") for heading in header]
