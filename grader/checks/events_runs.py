@@ -57,9 +57,10 @@ def galperin(mass: float, collisions: int, light: Vector, heavy: Vector) -> tupl
 
 
 def gas(turn: float) -> Call:
-    """Return a long run of sixteen discs of several masses and sizes, which start on a grid."""
+    """Return a long run of sixteen discs of several masses and sizes, on a grid that is crooked enough for no ties."""
     headings = [(round(math.cos(n + turn), 2), round(math.sin(n + turn), 2)) for n in range(16)]
-    discs = [at((2 + n % 4 * 4, 2 + n // 4 * 4), headings[n], 1 + n % 2 / 2, 1 + n % 3) for n in range(16)]
+    places = [(round(2.013 + n % 4 * 4 + n / 67, 3), round(2.151 + n // 4 * 4 + n / 41, 3)) for n in range(16)]
+    discs = [at(places[n], headings[n], 1 + n % 2 / 2, 1 + n % 3) for n in range(16)]
     return Call(SIMULATE, (discs, (16, 17), 30))
 
 

@@ -50,6 +50,7 @@ def test_hit_or_miss(answers: Answers) -> None:
     [
         (to_particle(A, at((8, 5), (-1, 0), 3)), 0),
         (to_particle(A, at((6, 7), (5, 1), 3)), inf),
+        (to_particle(at((4, 5), (3, 0), 0.5), at((5, 7), (0, 0), 3)), 0),
         (to_particle(at((4, 5), (0.1, 0)), at((5.5, 5), (0, 0))), 0),
         (to_particle(at((4, 5), (-0.1, 0)), at((5.5, 5), (0, 0))), inf),
     ],
@@ -65,6 +66,7 @@ def test_overlapping(answers: Answers) -> None:
         (to_particle(at((5, 5, 2), (0, 0, 2)), at((5, 5, 9), (0, 0, 0))), 2.5),
         (to_particle(at((6, 3, 3), (1, 2, 4)), at((10, 5, 8), (-1, 2, 2), 2)), 1.5),
         (to_particle(at((2, 5, 3), (4, 0, 0)), at((14, 5, 6), (0, 0, 0))), inf),
+        (to_particle(at((5, 5, 2), (0, 0, -2)), at((5, 6, 9), (0, 0, 0))), inf),
     ],
 )
 def test_spheres(answers: Answers) -> None:
@@ -92,10 +94,12 @@ def test_wall_ahead(answers: Answers) -> None:
         (to_wall(A, BOX, 1), inf),
         (to_wall(A, BOX, 0), 6),
         (to_wall(at((9, 7), (0, -4)), BOX, 0), inf),
+        (to_wall(at((9, 7), (0, -4)), BOX, 1), 1.5),
+        (to_wall(at((9, 7), (3, 2)), BOX, 1), 3),
     ],
 )
 def test_at_rest_on_the_axis(answers: Answers) -> None:
-    """A particle that moves on one axis never meets the walls of the other."""
+    """A particle meets no wall on an axis along which it is not moving."""
     answers.must_match()
 
 
@@ -279,7 +283,7 @@ def test_digits_of_pi(answers: Answers) -> None:
     judge_runs(answers)
 
 
-@simulate.check(2, [(gas(0), (gas(0).arguments[0], 230))], generated=1, by_laws=True)
+@simulate.check(2, [(gas(0), (gas(0).arguments[0], 260))], generated=1, by_laws=True)
 def test_gas(answers: Answers) -> None:
     """A gas keeps its energy, stays inside and apart, and collides as often as it should."""
     for answer in answers:
