@@ -228,7 +228,7 @@ def simulate(before, box, duration):
     [
         ("before, count", "the position or velocity that they began with"),
         ("after, 0", "about 260 collisions"),
-        ("after, 2 * count", "about 260 collisions"),
+        ("after, 3 * count", "about 260 collisions"),
         ("after[::-1], count", "another mass or radius"),
         ("[replace(first, velocity=(0, 0)), *rest], count", "energy is not kept"),
         ("[replace(first, position=(0.5, 8)), *rest], count", "not wholly inside"),

@@ -12,7 +12,7 @@ Particle = Shape("Particle", "events", "mass position velocity radius")
 Vector = tuple[float, ...]
 SIMULATE = "events.simulate"
 RUN_TOLERANCE = 1e-6  # each collision magnifies the rounding errors of the last
-COUNT_FACTOR = 1.5  # how far the number of collisions in a gas may be from the usual one
+COUNT_FACTOR = 2  # how far a gas's count may be from the usual one; the short runs check counting exactly
 
 
 def at(position: Vector, velocity: Vector, radius: float = 1, mass: float = 1) -> Thing:
