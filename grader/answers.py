@@ -138,7 +138,7 @@ def outcome_of(fault: Fault) -> Outcome:
     places = [
         f"{frame.file}, line {frame.line}"
         + f", in {frame.function}" * (frame.function != "<module>")
-        + f": {frame.code}"
+        + f": {frame.code}" * bool(frame.code)
         for frame in fault.frames
     ]
     outcome = Outcome(fault.status, "\n".join(map(harmless_line, [*places, fault.text])))

@@ -89,8 +89,9 @@ class Witness:
         frames = []
         for file, line, function in places:
             lines = self.lines(file)
-            if 0 < int(line) <= len(lines):
-                frames.append(Frame(file, int(line), str(function)[:100], lines[int(line) - 1].strip()[:200]))
+            number = min(int(line), len(lines))  # a syntax error may lie just past the end
+            if number > 0:
+                frames.append(Frame(file, number, str(function)[:100], lines[number - 1].strip()[:200]))
         return frames
 
     def loop(self, frames: list[Frame]) -> list[Frame]:

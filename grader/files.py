@@ -72,24 +72,24 @@ def files_in_folder(root: Path, most: int = MOST_ENTRIES) -> Iterator[File]:
     while waiting:
         folder, prefix = waiting.pop()
         try:
-            names = sorted(os.listdir(folder))
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         except OSError as error:
             raise Refused(f"The folder '{prefix[:200] or '.'}' cannot be read: {error.strerror}.") from error
-        if ENVIRONMENT_MARKS.intersection(names):
-            names = [name for name in names if name.lower() not in ENVIRONMENT_PARTS]
-        most -= len(names)
+        if any(entry.name in ENVIRONMENT_MARKS for entry in entries):
+            entries = [entry for entry in entries if entry.name.lower() not in ENVIRONMENT_PARTS]
+        most -= len(entries)
         if most < 0:
             raise Refused("It holds too many files. Hand in only your own.")
-        for name in names:
-            path = folder / name
-            if is_clutter(name):
+        for entry in entries:
+            if is_clutter(entry.name):
                 continue
-            if not Path(os.path.realpath(path)).is_relative_to(root):
-                yield File(prefix + name, 0, io.BytesIO, "it is a link that points out of the submission")
-            elif os.path.isdir(path) and not os.path.islink(path):
-                waiting.append((path, f"{prefix}{name}/"))
+            name, path = prefix + entry.name, folder / entry.name
+            if not entry.is_file(follow_symlinks=False) and not Path(os.path.realpath(path)).is_relative_to(root):
+                yield File(name, 0, io.BytesIO, "it is a link that points out of the submission")
+            elif entry.is_dir(follow_symlinks=False):
+                waiting.append((path, f"{name}/"))
             elif os.path.isfile(path):
-                yield File(prefix + name, path.stat().st_size, partial(io.FileIO, path), path=path)
+                yield File(name, entry.stat().st_size, partial(io.FileIO, path), path=path)
 
 
 def files_in_zip(file: File, most: int = MOST_ENTRIES) -> Iterator[File]:

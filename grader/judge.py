@@ -47,6 +47,7 @@ class Grading:
         self.second_runs = self.course.refunds and not key.public and not student.in_process
         self.standings: dict[Task, Standing] = {}
         self.told: dict[str, Task] = {}  # a module that cannot be imported: the task that says so
+        student.task_names += [task.name for task in self.uses]
 
     def grade(self, most_failures: int = 0) -> dict[Task, Standing]:
         """Run the first runs, find the hints, and last of all run the second runs."""
@@ -145,7 +146,8 @@ class Grading:
         if self.told.setdefault(module, task) is not task:
             return self.waits_for(self.told[module], f"{module}.py")
         heading = f"{module}.py cannot be imported.\n" if module in self.student.submission.modules else ""
-        advice = AT_IMPORT if fault.costly or fault.text.startswith(("EOFError", "SystemExit")) else ""
+        tried_out = any(self.is_among(each, places(fault)) for each in task.part.tasks)
+        advice = AT_IMPORT if tried_out or fault.costly or fault.text.startswith(("EOFError", "SystemExit")) else ""
         return replace(outcome, message=heading + outcome.message + advice)
 
     def waits_for(self, cause: Task, what: str = "") -> Outcome:
@@ -254,4 +256,5 @@ def still_failing(waiting: Outcome, status: str) -> Outcome:
     if status == "blocked":
         return waiting
     verb = "does not finish" if status == "timeout" else "fails"
-    return Outcome(status, f"It {verb} even with a working {awaited} in place of yours. Fix that one to see more.")
+    text = f"It {verb} even with a working {awaited} in place of yours, so it has a mistake of its own."
+    return Outcome(status, f"{text}\nFix {awaited} first, and you will be shown that mistake.")

@@ -42,6 +42,7 @@ class Student:
         self.loaded: set[str] = set()
         self.unloadable: dict[str, Fault] = {}
         self.avoided: dict[str, list[str]] = {}  # module: what a later worker must not wait for again
+        self.task_names: list[str] = []
         self.called: list[Any] = []
         self.witness = Witness(self.submission, self.limits)
 
@@ -111,6 +112,7 @@ class Student:
             "aliases": {source.stem: name for name, source in modules.items() if source.stem.lower() == name},
             "folders": sorted({folder for source in modules.values() for folder in source.folder}),
             "lent": self.lent,
+            "task_names": self.task_names,
             "avoided": self.avoided,
             "shapes": {name: [shape.module, shape.fields] for name, shape in SHAPES.items()},
             "limits": asdict(self.limits),

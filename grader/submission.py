@@ -8,13 +8,14 @@ from pathlib import Path, PurePosixPath
 from .course import Course, Limits
 from .errors import Refused, UsageError
 from .files import MB, File, files_at, files_in_zip
-from .rubric import part_named
+from .rubric import PART_NAMES, part_named
 from .worker.faults import near_match
 
 # What browsers, editors and course platforms add to a file's name.
 ENDING = re.compile(r"(\.py)+(( ?\(\d+\)|-\d+)?\.txt)?$", re.IGNORECASE)
 COPY_MARK = re.compile(r"( ?\(\d+\)|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[- ]\d+|( -)? copy)$", re.IGNORECASE)
 STUB = re.compile(rb'"""\s*\n\s*raise NotImplementedError\("Task ')
+PART_FILES = [f"{name}.py" for name in PART_NAMES]
 MOST_ZIPS = 10
 
 
@@ -163,7 +164,7 @@ def choose(module: str, sources: list[Source], submission: Submission) -> None:
     best = [source for source in best if all(top.startswith(tops[source.name]) for top in tops.values())] or best
     if not named:
         others = [source.name.rpartition("/")[2] for source in sources]
-        others = [name for name in others if name.removesuffix(".py") not in (*submission.modules, "main")]
+        others = [name for name in others if not name.startswith(("test", "main.", *PART_FILES))]
         why = f"Looked for {module}.py, and it is not there.{near_match(f'{module}.py', others)}"
         submission.absent[module] = ("todo", why)
     elif len(different) > 1 and len(best) != 1:

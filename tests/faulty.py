@@ -6,7 +6,7 @@ from textwrap import dedent, indent
 
 from commands import failing, grader, source, submission, write
 
-QUICK = "[limits]\ncpu_seconds = 0.3\n"
+QUICK = "show_hints = false\n[limits]\ncpu_seconds = 0.3\n"
 LOOP = "while True:\n    pass"
 
 

@@ -110,7 +110,7 @@ def batches(tmp_path_factory):
 @pytest.mark.parametrize("name", FAULTS)
 def test_fault_is_named(batches, name):
     _, status, words, code = FAULTS[name]
-    if sys.platform != "linux" and name == "recursion with no limit":
+    if sys.platform != "linux" and (words == MEMORY or name == "recursion with no limit"):
         pytest.skip("memory is capped on Linux alone")
     number, task = batch_of(name)
     modules, report = batches(number)

@@ -78,6 +78,7 @@ def test_fault_costs_its_own_task(tmp_path, callers, called, fault):
     body, status = FAULTS[fault]
     report = grade(tmp_path, modules_with(callers | dict.fromkeys(called, body)), config=QUICK)
     assert statuses(report) == dict.fromkeys(called, status)
+    assert not any("misspelt" in message for message in messages(report))  # contact_ball is no contact_wall
     assert all(caller in " ".join(report["notes"]) for caller in callers)
 
 

@@ -41,8 +41,10 @@ class Confinement:
     def __init__(self, home: str, kit: str) -> None:
         self.user = FIRST_USER + os.getpid() % 4000 if os.geteuid() == 0 else None
         self.landlock = max(0, call(libc.syscall, CREATE_RULESET, None, 0, 1))  # its version
-        self.writing = (REFER - 1) & ~READING | REFER * (self.landlock >= 2) | TRUNCATE * (self.landlock >= 3)
-        self.readable = self.ruleset(READING, readable_paths(home, kit)) if self.landlock else None
+        moving = REFER * (self.landlock >= 2)  # from one folder to another, which every ruleset must allow
+        self.writing = (REFER - 1) & ~READING | moving | TRUNCATE * (self.landlock >= 3)
+        readable = [(home, READING | moving), *readable_paths(home, kit)]
+        self.readable = self.ruleset(READING | moving, readable) if self.landlock else None
         self.filter = seccomp_filter()
         call(libc.prctl, SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
@@ -60,7 +62,9 @@ class Confinement:
         program = ctypes.create_string_buffer(self.filter)
         header = struct.pack("HP", len(self.filter) // 8, ctypes.addressof(program))
         filtered = call(libc.prctl, SET_SECCOMP, 2, header, 0, 0) == 0
-        return files and filtered and (other_user or (self.user is None and self.landlock >= 6))
+        if other_user:
+            return files and filtered
+        return files and filtered and self.landlock >= 6 and self.user is None  # before 6, it could send signals
 
     def ruleset(self, rights: int, allowed: list[tuple[str, int]]) -> int:
         """Return Landlock rules that deny these rights everywhere but on the allowed paths."""
@@ -81,13 +85,13 @@ def call(function: "ctypes._NamedFuncPointer", *arguments: int | bytes | None) -
 
 
 def readable_paths(home: str, kit: str) -> list[tuple[str, int]]:
-    """Return Python, the system's programs and libraries, and the scratch folders: no package, and not the kit."""
+    """Return Python and the system's programs and libraries: no package, no temporary file, and not the kit."""
     python = [*sys.path, f"{sys.base_prefix}/lib", os.path.realpath(sys.executable)]
     roots = {os.path.realpath(path) for path in python + PROGRAMS if os.path.exists(path)}
     pythons = [path for root in roots for path in [root, *children(root)] if "/python3" in path[path.rfind("/") :]]
     hidden = [f"{path}/{name}" for path in pythons for name in ("site-packages", "dist-packages")]
     hidden = [os.path.realpath(path) for path in [kit, os.path.dirname(home), *hidden] if os.path.isdir(path)]
-    allowed = [(path, READING) for path in [home, *SINGLE_FILES]]
+    allowed = [(path, READING) for path in SINGLE_FILES]
     waiting = list(roots)
     while waiting:
         path = waiting.pop()

@@ -45,6 +45,7 @@ def near_match(name: str, names: list[str]) -> str:
 
     spellings = {other.lower(): other for other in sorted(names)}
     matches = get_close_matches(name.lower(), spellings, 1, 0.75)
+    matches = matches or [other for other in spellings if name.lower().removesuffix(".py") in other]
     return f" There is '{spellings[matches[0]]}': is it misspelt?" if matches else ""
 
 

@@ -24,6 +24,7 @@ class Runner:
     ) -> None:
         self.package = Package(setup)
         self.values = Values(setup["shapes"], self.find, setup["most_values"])
+        self.task_names: list[str] = setup["task_names"]  # none of which is a misspelling of another
         self.before_call, self.caught = before_call, caught
         self.called: set[tuple[str, str]] = set()
         self.restore_builtins = partial(vars(builtins).update, dict(vars(builtins)))
@@ -71,9 +72,9 @@ class Runner:
 
     def advice(self, module: str, name: str, holder: Any) -> str:
         """Say where a missing name may have gone."""
-        if isinstance(holder, type) and hasattr(sys.modules[f"{NAME}.{module}"], name):
+        if isinstance(holder, type) and name in vars(sys.modules[f"{NAME}.{module}"]):
             return " There is a function of that name outside the class: is it indented?"
-        own = [other for other, value in vars(holder).items() if callable(value)]
+        own = [other for other, value in vars(holder).items() if callable(value) and other not in self.task_names]
         return near_match(name, [other for other in own if name == "__init__" or not other.startswith("__")])
 
     def function(self, module: str, task: str) -> Any:

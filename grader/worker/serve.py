@@ -77,6 +77,8 @@ def serve(confine: Callable[[], bool] = lambda: False) -> None:
     random.seed(0)  # so that a regrade repeats
     sys.setswitchinterval(1e-4)  # so that a busy thread left running hardly slows the calls
     runner = Runner(setup, Printed(log, int(setup["limits"]["output_kb"] * 1024)).next_call)
+    if any("__file__" in text for _, text in setup["sources"].values()):
+        write_files(setup["sources"])
     with runner.package:
         for line in requests:
             request = decode(line.decode())
@@ -89,6 +91,15 @@ def serve(confine: Callable[[], bool] = lambda: False) -> None:
                 break
             send(replies, encode({**reply, "untidy": "calls" in request and left_something_running()}))
     os._exit(0)
+
+
+def write_files(sources: dict[str, list[str]]) -> None:
+    """Copy the submission into the scratch folder, for code that looks for its own files there."""
+    for name, text in sources.values():
+        with suppress(OSError, ValueError):
+            os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+            with open(name, "xb") as file:
+                file.write(text.encode("latin-1"))
 
 
 def send(replies: int, line: str) -> None:
