@@ -2,6 +2,8 @@
 
 The config loads this with -p. In a conftest.py it would come too late: pytest would take the value of
 --submission for a folder of tests, and run the student's own conftest.py in the judge.
+
+PYTEST_DONT_REWRITE, or pytest warns that the staff's plugin has imported this first.
 """
 
 from collections.abc import Callable, Generator
@@ -87,6 +89,8 @@ class PlainPytest(Referee):
         self.submission = read_submission(path, key.course)
         self.report: Report | None = None
         config.args = check_files(key.course)  # all of them: a task may need the outcomes of others
+        config.pluginmanager.unregister(name="lfplugin-collwrapper")  # --last-failed would not collect them all
+        config.pluginmanager.unregister(name="pdbinvoke")  # --pdb would open in the check, not in the student's code
         if config.option.tbstyle == "auto":  # the report says it all, and better
             config.option.tbstyle, config.option.no_summary = "no", True
 

@@ -1,4 +1,7 @@
-"""Builds and clean environments that several test modules share. They ask with `pytest_plugins = ["builds"]`."""
+"""Builds and clean environments that several test modules share. They ask with `pytest_plugins = ["builds"]`.
+
+PYTEST_DONT_REWRITE, or pytest warns that a test module has imported this first.
+"""
 
 import os
 import shutil

@@ -32,7 +32,7 @@ def test_the_courses_options_work(tmp_path):
     write(tmp_path, {"course.toml": "points.TwoD.diff = 25"})
     options = "--config", tmp_path / "course.toml", "--parts", "twod", "--seed", "7"
     done = plain("grader", "--submission", "solution", *options)
-    assert done.returncode == 0 and done.stdout.endswith("Score: 50/50\n")
+    assert done.returncode == 0 and done.stdout.endswith("Score: 50/50\n") and "warning" not in done.stdout
 
 
 def test_k_runs_some_checks_and_the_total_stays(work):
