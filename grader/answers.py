@@ -12,6 +12,7 @@ from .faults import STACK, Fault
 from .report.harmless import harmless_line, harmless_output
 from .report.model import Outcome
 from .rubric import Case, Check
+from .slips import NO_BRACKETS, NO_F, NO_RETURN
 from .student import Result, Student
 from .worker.watchdog import Clock
 
@@ -44,7 +45,7 @@ class Answer:
     def must_match(self) -> None:
         """Fail the check unless this is the expected answer."""
         if not self.matches:
-            self.fail()
+            self.fail(NO_F * (type(self.value) is str and "{self." in self.value))
 
     def must(self, holds: bool, otherwise: str) -> None:
         """Fail the check, with a sentence of its own, unless a law holds."""
@@ -141,7 +142,7 @@ def outcome_of(fault: Fault) -> Outcome:
         + f": {frame.code}" * bool(frame.code)
         for frame in fault.frames
     ]
-    outcome = Outcome(fault.status, "\n".join(map(harmless_line, [*places, fault.text])))
+    outcome = Outcome(fault.status, "\n".join(map(harmless_line, [*places, fault.text, *filter(None, [fault.advice])])))
     if fault.frames:
         outcome.file, outcome.line = harmless_line(fault.frames[-1].file), fault.frames[-1].line
     return outcome
@@ -169,8 +170,10 @@ def wrong_form(value: Any, expected: Any) -> str:
         expected = type(value)(expected)
     got, wanted = kind_of(value), kind_of(expected)
     if isinstance(value, Opaque):
-        return f"The answer must be {wanted}." * value.endswith(" object")
-    return f"That is {got}, where {wanted} is expected." if got != wanted else ""
+        why = f" {NO_BRACKETS}" * (value in ("method object", "function object"))
+        return f"The answer must be {wanted}.{why}" * value.endswith(" object")
+    why = f" {NO_RETURN}" * (value is None)
+    return f"That is {got}, where {wanted} is expected.{why}" if got != wanted else ""
 
 
 def is_missing(value: Any) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from .course import Limits
+from .slips import LEFT_OVER, explain_slip
 from .submission import Submission
 from .worker.faults import MOST_FRAMES, RECURSION, until_repeat
 from .worker.watchdog import GROWN, Clock
@@ -37,6 +38,7 @@ class Fault:
     stub: bool = False
     avoided: str = ""  # the task or module that it reached, and that is known to be costly
     printed: bytes | None = None  # if the log would not tell it the same way twice
+    advice: str = ""
 
 
 @dataclass
@@ -55,7 +57,12 @@ class Witness:
         if kind == "file":
             text = f"OSError: it wrote a file larger than the limit of {self.limits.scratch_file_mb:g} MB."
         status = "todo" if kind == "missing" else "error"
-        return Fault(status, str(text)[:500], self.frames(frames[:3]), stub=kind == "stub")
+        fault = Fault(status, str(text)[:500], self.frames(frames[:3]), stub=kind == "stub")
+        if fault.stub and fault.text.startswith("NotImplementedError: Task"):
+            fault.advice = LEFT_OVER
+        elif fault.frames:
+            fault.advice = explain_slip(fault.text, "\n".join(self.lines(fault.frames[-1].file)))
+        return fault
 
     def ended(self, status: int, clock: Clock, log: bytes) -> Fault:
         """Return the fault for a worker that gave no reply."""

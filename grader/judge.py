@@ -9,7 +9,7 @@ from functools import partial
 
 from .answers import Answers, Failure, outcome_of
 from .calls import Call
-from .faults import Fault
+from .faults import Fault, Frame
 from .key import Key
 from .report.model import KNOCK_ON, Outcome
 from .rubric import Check, Task
@@ -19,6 +19,7 @@ from .worker.watchdog import Clock
 Run = Callable[[Check, Answers], Failure | None]  # runs one check in pytest
 AFTER_TIMEOUT = "Not run, since an earlier check of this task never finished."
 AT_IMPORT = '\nCode outside a function runs on import. Put your own trials under: if __name__ == "__main__":'
+UNREADABLE = ("SyntaxError", "IndentationError", "TabError")
 
 
 @dataclass
@@ -147,6 +148,7 @@ class Grading:
             return self.waits_for(self.told[module], f"{module}.py")
         heading = f"{module}.py cannot be imported.\n" if module in self.student.submission.modules else ""
         tried_out = any(self.is_among(each, places(fault)) for each in task.part.tasks)
+        tried_out |= any(is_loose(frame) for frame in fault.frames) and not fault.text.startswith(UNREADABLE)
         advice = AT_IMPORT if tried_out or fault.costly or fault.text.startswith(("EOFError", "SystemExit")) else ""
         return replace(outcome, message=heading + outcome.message + advice)
 
@@ -246,6 +248,11 @@ class Grading:
 def places(fault: Fault) -> list[list[str]]:
     """Return [file, function] for each of a fault's frames."""
     return [[frame.file, frame.function] for frame in fault.frames]
+
+
+def is_loose(frame: Frame) -> bool:
+    """Return whether a line is outside every function, and neither imports nor defines anything."""
+    return frame.function == "<module>" and not frame.code.startswith(("import ", "from ", "def ", "class ", "@"))
 
 
 def still_failing(waiting: Outcome, status: str) -> Outcome:

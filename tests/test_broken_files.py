@@ -13,6 +13,7 @@ AT_IMPORT = {
     "syntax": ("def f(:", "error", "SyntaxError", True),
     "indentation": ("   x = 1", "error", "IndentationError", True),
     "raise": ("print(TwoD().diff(1))", "error", GUARD, True),
+    "typo": ("print(sise)", "error", GUARD, True),
     "loop": ("while True: x = 1", "timeout", GUARD, True),
     "input": ("size = input()", "error", GUARD, True),
     "sys.exit": ("raise SystemExit(0)", "error", "sys.exit()", True),

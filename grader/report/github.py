@@ -28,7 +28,8 @@ def report_to_github(report: Report, submission: Submission) -> None:
 
 def summary(report: Report, failing: list[TaskReport]) -> str:
     """Return the job summary. Whatever a student wrote stands escaped in <pre>, where Markdown does not apply."""
-    lines = [f"<h2>{escape(harmless_line(report.title))}: {report.score}/{report.max_score}</h2>", "", report.caveat, ""]
+    title = escape(harmless_line(report.title))
+    lines = [f"<h2>{title}: {report.score}/{report.max_score}</h2>", "", report.caveat, ""]
     lines += ["| Task | Points | Result |", "|---|--:|---|"]
     for task in report.tasks:
         lines.append(f"| `{task.id}` | {task.score}/{task.max_score} | {WORDS.get(task.status, task.status)} |")

@@ -67,6 +67,8 @@ def first_step(task: TaskReport, where: str = "above") -> str:
     if task.worst.hint:
         return task.worst.hint
     message = task.worst.message
+    if task.worst.file:
+        return f"look at {task.worst.file}, line {task.worst.line}. The message is {where}."
     return f"see its message {where}." if needs_words(task) else message[:1].lower() + message[1:]
 
 

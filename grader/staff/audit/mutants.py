@@ -18,7 +18,7 @@ OPERATORS: dict[type, list[type]] = {
     ast.Lt: [ast.LtE, ast.Gt], ast.LtE: [ast.Lt, ast.GtE], ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt, ast.LtE],
     ast.Eq: [ast.NotEq], ast.NotEq: [ast.Eq], ast.Is: [ast.IsNot], ast.IsNot: [ast.Is],
     ast.In: [ast.NotIn], ast.NotIn: [ast.In],
-}
+}  # fmt: skip
 # Names that are mixed up, beside any two that differ in one letter, such as vx and vy.
 PAIRS = "self/other mass/radius coords/velocity position/velocity min/max sin/cos any/all ceil/floor degrees/radians"
 PARTNERS = [pair.split("/")[::way] for pair in PAIRS.split() for way in (1, -1)]

@@ -10,7 +10,7 @@ from ..kit import PACKAGE, solution_source
 
 STUDENT_SIDE = """
     __init__.py answers.py calls.py cli.py compare.py course.py debugging.py errors.py faults.py files.py hints.py
-    judge.py key.py plugin.py referee.py rubric.py scoring.py student.py submission.py
+    judge.py key.py plugin.py referee.py rubric.py scoring.py slips.py student.py submission.py
     checks/__init__.py checks/laws.py
     report/__init__.py report/github.py report/harmless.py report/model.py report/text.py
     worker/*.py play/*.py play/*.js play/*.css play/*.html
