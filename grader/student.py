@@ -58,6 +58,13 @@ class Student:
                 self.unloadable[module] = fault
         return self.unloadable.get(module)
 
+    def swap(self, submission: Submission) -> None:
+        """Give the same files other texts. That saves a fresh worker, so it is only for the kit's own code."""
+        self.submission = self.witness.submission = submission
+        self.loaded, self.unloadable = set(), {}
+        if self.running():
+            self.ask(f'"sources": {json.dumps(self.setup()["sources"])}', 1, Clock(30))
+
     def is_stub(self, module: str, task: str, seconds: float) -> Fault | None:
         """Return a task's fault if it is missing or still a stub, without calling it."""
         self.load(module, seconds)

@@ -55,9 +55,10 @@ class StaffKey(Key):
             checks = [check for check in task.checks if not check.by_laws]
             extra = [self.answered(check, generate(check, "hints", min(PROBES, check.generated))) for check in checks]
             clinic = Clinic([check.cases + cases for check, cases in zip(checks, extra, strict=True)], [])
+            wrong = self.trusted(self.solution.submission)
             for mistake in known_mistakes(task):
                 with suppress(LookupError):  # it no longer fits the solution; the audit says so
-                    wrong = self.trusted(solution_with(self.course.modules, {task.part.name: mistake.source()}))
+                    wrong.swap(solution_with(self.course.modules, {task.part.name: mistake.source()}))
                     answers = [[] if each.fault else [to_wire(each.value)] for each in clinic.examine(wrong, task)]
                     if len(answers) == sum(map(len, clinic.probes)):
                         clinic.mistakes.append(Symptoms(mistake.name, mistake.hint, answers, mistake.raises))

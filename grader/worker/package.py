@@ -107,6 +107,10 @@ class Package:
 
     def __exit__(self, *error: object) -> None:
         sys.meta_path.remove(self)
+        self.forget()
+
+    def forget(self) -> None:
+        """Have the next import of each module run its source again."""
         for name, module in list(sys.modules.items()):
             if getattr(module, "__loader__", None) is self:
                 del sys.modules[name]

@@ -24,6 +24,7 @@ class Runner:
     ) -> None:
         self.package = Package(setup)
         self.values = Values(setup["shapes"], self.find, setup["most_values"])
+        self.spare = b""
         self.task_names: list[str] = setup["task_names"]  # none of which is a misspelling of another
         self.before_call, self.caught = before_call, caught
         self.called: set[tuple[str, str]] = set()
@@ -33,6 +34,11 @@ class Runner:
         """Return the reply to one request."""
         if "load" in request:
             return {"results": [self.attempt(self.load, request["load"])]}
+        if "sources" in request:
+            self.package.forget()
+            self.package.sources = request["sources"]
+            self.values = Values(self.values.shapes, self.find, self.values.most)
+            return {"results": [{"value": None}]}
         if "is_stub" in request:
             return {"results": [self.attempt(self.is_stub, request["module"], request["is_stub"])]}
         through = {"watch": self.watched, "debug": debugged}.get(request["mode"])
@@ -47,11 +53,11 @@ class Runner:
     def attempt(self, action: Callable[..., dict[str, Any]], *arguments: Any) -> dict[str, Any]:
         """Return what an action gives, or a description of what it raised."""
         self.before_call()
-        spare = bytes(2**16)  # room to describe a MemoryError in
+        self.spare = self.spare or bytes(2**16)  # room to describe a MemoryError in
         try:
             return action(*arguments)
         except self.caught as error:
-            del spare
+            self.spare = b""
             self.restore_builtins()
             return describe(error, self.package.filenames)
 

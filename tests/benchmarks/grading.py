@@ -130,19 +130,23 @@ def grade_class(download, out, measure_memory=False):
 
 
 def whole_class(folder, count=200):
-    """A class beside one run a student of the others, all on every core."""
-    commands = dict(zip(("bare pytest", "gradescope-utils"), write_suites(folder), strict=True))
-    students = write_class(folder / "class", count)
-    ours, _ = grade_class(folder / "class", folder / "class-out")
-    print(
-        f"{count} submissions on {usable_cores()} cores: grader class {ours:.1f} s, {ours / count * 1000:.1f} ms each"
-    )
-    for name, command in commands.items():
+    """A class beside one run a student of the others, all on every core, taking turns."""
+
+    def one_run_each(command, students):
         began = time.perf_counter()
         with ThreadPoolExecutor(usable_cores()) as pool:
             list(pool.map(seconds, [command] * count, students, [(0, 1)] * count))
-        took = time.perf_counter() - began
-        print(f"  {name} {took:.1f} s, {took / count * 1000:.1f} ms each: {took / ours:.1f} times as long")
+        return time.perf_counter() - began
+
+    commands, rounds = write_suites(folder), []
+    for turn in range(3):
+        students = write_class(folder / f"class{turn}", count)
+        ours, _ = grade_class(folder / f"class{turn}", folder / f"out{turn}")
+        rounds.append([ours, *(one_run_each(command, students) for command in commands)])
+    medians = list(map(statistics.median, zip(*rounds, strict=True)))
+    print(f"{count} submissions on {usable_cores()} cores, median of {len(rounds)}:")
+    for name, took in zip(("grader class", "bare pytest", "gradescope-utils"), medians, strict=True):
+        print(f"  {name} {took:.1f} s, {took / count * 1000:.1f} ms each, {took / medians[0]:.1f} times the grader's")
 
 
 def large_class(folder, count=2000):
