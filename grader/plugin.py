@@ -89,10 +89,13 @@ class PlainPytest(Referee):
         self.submission = read_submission(path, key.course)
         self.report: Report | None = None
         config.args = check_files(key.course)  # all of them: a task may need the outcomes of others
-        config.pluginmanager.unregister(name="lfplugin-collwrapper")  # --last-failed would not collect them all
-        config.pluginmanager.unregister(name="pdbinvoke")  # --pdb would open in the check, not in the student's code
         if config.option.tbstyle == "auto":  # the report says it all, and better
             config.option.tbstyle, config.option.no_summary = "no", True
+
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        plugins = session.config.pluginmanager
+        plugins.unregister(name="lfplugin-collwrapper")  # or --last-failed would not collect every check
+        plugins.unregister(name="pdbinvoke")  # or --pdb would open in the check, not in the student's code
 
     def backstop(self, check: Check) -> float:
         if self.option.in_process:
