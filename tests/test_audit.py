@@ -1,7 +1,9 @@
 """`grader audit` passes on the kit, and names each way in which a copy of the kit is spoiled."""
 
 import json
+import re
 import shutil
+from textwrap import indent
 
 import pytest
 from commands import KIT, environment, grader
@@ -32,6 +34,7 @@ def test_the_core_passes_its_whole_audit(tmp_path):
     status, printed, findings = audit(tmp_path)
     assert status == 0, printed
     assert findings["variants"]["tried"] >= 6 and findings["mistakes"]["tried"] > 100
+    assert not findings["variants"]["excused"]
     assert findings["mutants"]["tried"] > 150 and findings["seeds"]["tried"] > 200
 
 
@@ -40,6 +43,27 @@ def test_each_extension_passes_but_for_the_slow_rows(tmp_path, part):
     status, printed, findings = audit(tmp_path, "--parts", part, "--no-mutants", "--seeds", "1")
     assert status == 0, printed
     assert findings["variants"]["tried"] >= 2 and findings["mistakes"]["tried"] >= 10
+    assert not findings["variants"]["excused"]
+
+
+def test_a_task_added_as_the_manual_says_passes_the_audit_and_is_graded(tmp_path):
+    manual = (KIT / "docs" / "adding-a-task.md").read_text(encoding="utf-8")
+    method, check = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    section = re.search(r"````markdown\n(.*?)````", manual, re.DOTALL)[1]
+    kit = spoiled(
+        tmp_path,
+        ("solution/collisions/ball.py", "\n\ndef _reaches", f"\n{indent(method, '    ')}\n\ndef _reaches"),
+        ("grader/checks/test_ball.py", "\nLIGHT, HEAVY =", f"\n{check}\nLIGHT, HEAVY ="),
+        ("handout/ball.md", "## Watch it bounce", f"{section}\n## Watch it bounce"),
+        ("handout/ball.md", "(70 points)", "(74 points)"),
+        ("handout/README.md", "| 70 points |", "| 74 points |"),
+    )
+    there = {"cwd": kit, "env": environment(PYTHONPATH=str(kit))}
+    assert grader("build", "starter", "--parts", "all", "--out", "starter", **there).returncode == 0
+    status, printed, _ = audit(tmp_path, "--task", "Ball.kinetic_energy", "--seeds", "1", kit=kit)
+    assert status == 0 and "ok, 6 left out" in printed
+    assert grader("grade", "solution", **there).stdout.endswith("Score: 104/104\n")
+    assert grader("grade", KIT / "solution", **there).stdout.endswith("Score: 100/104\n")
 
 
 def test_a_weakened_check_is_named_by_its_mistakes_and_mutants(tmp_path):

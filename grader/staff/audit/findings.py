@@ -16,7 +16,7 @@ class Finding:
     claim: str
     tried: int = 0
     gaps: list[str] = field(default_factory=list)
-    excused: list[str] = field(default_factory=list)  # equivalent mutants, each with its reason
+    excused: list[str] = field(default_factory=list)  # equivalent mutants, or tasks that a variant lacks
 
     def add(self, *gaps: str) -> None:
         """Count one more test of the claim, and keep any gaps that it showed."""
@@ -40,7 +40,8 @@ def print_findings(findings: list[Finding]) -> None:
         for gap in finding.gaps:
             console.print(Text.assemble((f"{finding.id}: ", "bold red"), gap, "\n"), soft_wrap=True)
         result = Text(counted(len(finding.gaps), "gap"), "bold red") if finding.gaps else Text("ok", "green")
-        excused = f", {len(finding.excused)} equivalent" * bool(finding.excused)
+        why = "equivalent" if finding.id == "mutants" else "left out"
+        excused = f", {len(finding.excused)} {why}" * bool(finding.excused)
         table.add_row(finding.claim, str(finding.tried), result + excused)
     console.print(table)
     gaps = sum(len(finding.gaps) for finding in findings)

@@ -72,7 +72,7 @@ def grade_trials(
     judges: Judges, course: Course, tasks: list[Task], seeds: list[int], findings: dict[str, Finding]
 ) -> None:
     """Grade the solution and then, if it passes, the other trials, first with the course's seed."""
-    solution, *others = trials_of(course, tasks, findings["mistakes"])
+    solution, *others = trials_of(course, tasks, findings)
     first = []
     for trials, what in (([solution], "solution"), (others, "variants and mistakes")):
         for trial, result in results(judges, run_trial, trials, what):

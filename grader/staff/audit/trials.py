@@ -32,9 +32,10 @@ class Trial:
     task: str = ""  # for a mistake: the one task that should fail, and the hint that it should get
     hint: str = ""
     seed: int | None = None  # only for a repeat with another seed
+    lacks: tuple[str, ...] = ()  # for a variant: the tasks that were added after it was written
 
 
-def trials_of(course: Course, tasks: list[Task], mistakes: Finding) -> Iterator[Trial]:
+def trials_of(course: Course, tasks: list[Task], findings: dict[str, Finding]) -> Iterator[Trial]:
     """Yield the solution, the starter, each right variant and each known mistake."""
     yield Trial("solution", "The solution", {}, course.parts)
     files = starter_files(course)
@@ -43,7 +44,10 @@ def trials_of(course: Course, tasks: list[Task], mistakes: Finding) -> Iterator[
     for style in sorted(VARIANTS.iterdir()):
         sources = {path.stem: path.read_text(encoding="utf-8") for path in sorted(style.glob("*.py"))}
         if parts := parts_touched(course, list(sources)):
-            yield Trial("variants", f"The variant {style.name}", sources, parts)
+            name = f"The variant {style.name}"
+            lacks = tuple(task.id for task in course.tasks if is_left_out(task, sources))
+            findings["variants"].excused += [f"{name} does not have {id}." for id in lacks]
+            yield Trial("variants", name, sources, parts, lacks=lacks)
     for task in tasks:
         parts = parts_touched(course, [task.part.name])
         for mistake in [*known_mistakes(task), *general_mistakes(task)]:
@@ -51,7 +55,12 @@ def trials_of(course: Course, tasks: list[Task], mistakes: Finding) -> Iterator[
             try:
                 yield Trial("mistakes", name, {task.part.name: mistake.source()}, parts, task.id, mistake.hint)
             except LookupError as error:
-                mistakes.add(f"{name} no longer fits: {error}.")
+                findings["mistakes"].add(f"{name} no longer fits: {error}.")
+
+
+def is_left_out(task: Task, sources: dict[str, str]) -> bool:
+    """Return whether a variant has a task's module, with no word of the task. A dataclass needs no __init__."""
+    return task.part.name in sources and task.name != "__init__" and task.name not in sources[task.part.name]
 
 
 def parts_touched(course: Course, modules: list[str]) -> tuple[str, ...]:
@@ -72,7 +81,7 @@ def run_trial(referee: Referee, trial: Trial) -> tuple[list[str], list[str]]:
     """Return the checks that a trial does not pass, and the gaps that it shows."""
     submission = solution_with(referee.key.course.modules, trial.sources)
     key = key_for(referee, trial.parts, trial.seed, False)
-    report = referee.grade(submission, key=key)
+    report = referee.grade(submission, [task for task in key.course.tasks if task.id not in trial.lacks], key)
     checks = [check for task in report.tasks for check in task.checks]
     failed = [check.id for check in checks if check.status != "passed"]
     if trial.seed is not None:
