@@ -1,6 +1,8 @@
 """Import a submission from memory as the package `collisions`, whichever import style it uses."""
 
+import builtins
 import sys
+from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -21,6 +23,7 @@ class Package:
         self.lent: dict[str, list[Any]] = setup["lent"]  # module: [reference source, tasks to take from it]
         self.avoided: dict[str, list[str]] = setup["avoided"]  # module: its tasks that hang, or itself if it does
         self.filenames = {filename for filename, _ in self.sources.values()}
+        self.restore_builtins = partial(vars(builtins).update, dict(vars(builtins)))
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         """Claim the names that mean a module of the submission. The standard library always wins."""
@@ -72,6 +75,7 @@ class Package:
                     raise Unreadable(module.__file__) from None
                 raise
             exec(code, vars(module))
+            self.restore_builtins()  # the rest of the import needs them
 
     def exported(self, package: ModuleType, name: str) -> Any:
         """Run `__init__.py` only when a name is wanted from it, so that one bad file cannot stop the rest."""

@@ -1,9 +1,7 @@
 """Answer the judge's requests: import a module, or make some calls. Nothing here compares or scores."""
 
-import builtins
 import sys
 from collections.abc import Callable
-from functools import partial
 from importlib import import_module
 from types import FrameType
 from typing import Any
@@ -28,7 +26,6 @@ class Runner:
         self.task_names: list[str] = setup["task_names"]  # none of which is a misspelling of another
         self.before_call, self.caught = before_call, caught
         self.called: set[tuple[str, str]] = set()
-        self.restore_builtins = partial(vars(builtins).update, dict(vars(builtins)))
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         """Return the reply to one request."""
@@ -58,13 +55,12 @@ class Runner:
             return action(*arguments)
         except self.caught as error:
             self.spare = b""
-            self.restore_builtins()
+            self.package.restore_builtins()
             return describe(error, self.package.filenames)
 
     def load(self, module: str) -> dict[str, Any]:
         """Import one module."""
         import_module(f"{NAME}.{module}")
-        self.restore_builtins()
         return {"value": None}
 
     def find(self, module: str, name: str, inside: Any = None) -> Any:
@@ -109,7 +105,7 @@ class Runner:
             if not callable(function):
                 raise TypeError(f"{name} must be a method, but here it is an attribute or a property.")
         value = through(function, given) if through else function(*given)
-        self.restore_builtins()
+        self.package.restore_builtins()
         result, after = {"value": self.values.read(value)}, self.values.read(arguments)
         return result if after == wire else {**result, "after": after}
 
