@@ -17,6 +17,10 @@ from .student import Result, Student
 from .worker.watchdog import Clock
 
 LONGEST_VALUE = 600  # characters
+LEAVE_ARGUMENTS = "A call must leave its object and its arguments as they were."
+LEAVE_ANSWERS = (
+    "That was the answer of the call before. Make a new object each time, and store its values on self, not the class."
+)
 
 
 class Failure(AssertionError):
@@ -111,13 +115,9 @@ class Answers:
         if result.fault:
             self.fail(answer, outcome_of(result.fault), result.fault)
         if change := changed_argument(answer.call, result):
-            lines = [
-                f"gave      {shown(answer.value)}",
-                f"changed   {shown(change[0])}",
-                f"to        {shown(change[1])}",
-            ]
-            rule = "A call must leave its object and its arguments as they were."
-            self.fail(answer, Outcome("failed", "\n".join([*lines, rule])))
+            self.fail(answer, outcome_of_change(answer.value, change, LEAVE_ARGUMENTS))
+        if type(result.earlier) is tuple and len(result.earlier) == 2:
+            self.fail(answer, outcome_of_change(answer.value, result.earlier, LEAVE_ANSWERS))
         if not alike(answer.value, answer.expected):
             answer.fail(wrong_form(answer.value, answer.expected))
 
@@ -146,6 +146,12 @@ def outcome_of(fault: Fault) -> Outcome:
     if fault.frames:
         outcome.file, outcome.line = harmless_line(fault.frames[-1].file), fault.frames[-1].line
     return outcome
+
+
+def outcome_of_change(value: Any, change: tuple[Any, Any], rule: str) -> Outcome:
+    """Return the failure of a call that gave a value, and changed something that it should have left."""
+    lines = [f"gave      {shown(value)}", f"changed   {shown(change[0])}", f"to        {shown(change[1])}", rule]
+    return Outcome("failed", "\n".join(lines))
 
 
 def changed_argument(call: Call, result: Result) -> tuple[Any, Any] | None:

@@ -18,10 +18,11 @@ MOST_VALUES = 2000  # parts in one answer
 
 @dataclass
 class Result:
-    """What one call gave: a value, or a fault. `after` holds its arguments if they came back different."""
+    """What one call gave: a value, or a fault."""
 
     value: Any = None
-    after: Any = None
+    after: Any = None  # its arguments, if they came back different
+    earlier: Any = None  # the value of the call before, as it was and as it is now, if those differ
     fault: Fault | None = None
 
 
@@ -157,7 +158,7 @@ class Student:
             return [
                 Result(fault=self.witness.raised(each["kind"], each["text"], each["frames"]))
                 if "kind" in each
-                else Result(from_wire(each["value"]), from_wire(each.get("after")))
+                else Result(from_wire(each["value"]), from_wire(each.get("after")), from_wire(each.get("earlier")))
                 for each in reply["results"]
             ]
         except (AttributeError, LookupError, TypeError, ValueError, OverflowError):

@@ -154,3 +154,18 @@ def strings(value):
     elif isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:
             yield from strings(part)
+
+
+@pytest.mark.parametrize(
+    ("task", "body", "score"),
+    [
+        ("TwoD.__init__", "TwoD.x, TwoD.y = x, y", 70),
+        ("Ball.__init__", "Ball.mass, self.radius = mass, radius\nself.coords, self.velocity = coords, velocity", 30),
+        ("TwoD.mult", "SHARED.x, SHARED.y = self.x * scalar, self.y * scalar\nreturn SHARED", 95),
+    ],
+)
+def test_answers_that_share_their_values_fail_where_the_sharing_is(tmp_path, task, body, score):
+    modules = modules_with({task: body})
+    report = grade(tmp_path, modules | {"twod": modules["twod"] + "\nSHARED = TwoD()\n"})
+    assert report["score"] == score
+    assert "That was the answer of the call before" in failing(report)[task]["message"]

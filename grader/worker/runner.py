@@ -23,6 +23,7 @@ class Runner:
         self.package = Package(setup)
         self.values = Values(setup["shapes"], self.find, setup["most_values"])
         self.spare = b""
+        self.earlier: tuple[Any, Any] = None, None  # the last call's value, and what it read as then
         self.task_names: list[str] = setup["task_names"]  # none of which is a misspelling of another
         self.before_call, self.caught = before_call, caught
         self.called: set[tuple[str, str]] = set()
@@ -40,6 +41,7 @@ class Runner:
             return {"results": [self.attempt(self.is_stub, request["module"], request["is_stub"])]}
         through = {"watch": self.watched, "debug": debugged}.get(request["mode"])
         self.called.clear()
+        self.earlier = None, None
         results = []
         for arguments in request["calls"]:
             results.append(self.attempt(self.call, request["module"], request["task"], arguments, through))
@@ -96,7 +98,7 @@ class Runner:
         return {"value": code is not None and code.co_names == ("NotImplementedError",)}
 
     def call(self, module: str, task: str, wire: list[Any], through: Callable[..., Any] | None) -> dict[str, Any]:
-        """Make one call. Its arguments go back with the value if they are no longer as they came."""
+        """Make one call. Its arguments, and the last call's value, go back too if it has changed them."""
         function = self.function(module, task)
         arguments = given = self.values.build(wire)
         owner, name = task.split(".")
@@ -106,8 +108,13 @@ class Runner:
                 raise TypeError(f"{name} must be a method, but here it is an attribute or a property.")
         value = through(function, given) if through else function(*given)
         self.package.restore_builtins()
-        result, after = {"value": self.values.read(value)}, self.values.read(arguments)
-        return result if after == wire else {**result, "after": after}
+        result = {"value": self.values.read(value)}
+        if (after := self.values.read(arguments)) != wire:
+            result["after"] = after
+        (earlier, then), self.earlier = self.earlier, (value, result["value"])
+        if type(then) is list and (now := self.values.read(earlier)) != then:
+            result["earlier"] = ["tuple", then, now]
+        return result
 
     def watched(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
         """Make a call, and note which of the student's functions it goes through."""
