@@ -110,7 +110,11 @@ def test_swerve(answers: Answers) -> None:
 
 @coast.check(
     2,
-    [(coast(Ball(vx=0.5), 4.5), Ball(x=0.6813)), (coast(Ball(1, 2, -0.4, 0.6, 10, -8), 5.5), Ball(x=0.0807, y=2.9525))],
+    [
+        (coast(Ball(vx=0.5), 4.5), Ball(x=0.6813)),
+        (coast(Ball(1, 2, -0.4, 0.6, 10, -8), 5.5), Ball(x=0.0807, y=2.9525)),
+        (coast(Ball(vx=0.9, wy=-42), 4.2), Ball(x=0.7269)),
+    ],
 )
 def test_stops(answers: Answers) -> None:
     """A ball that has stopped stays where it is."""
