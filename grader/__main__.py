@@ -1,11 +1,17 @@
 """The `grader` command."""
 
+import atexit
+import gc
 import os
 import sys
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    # A grading makes little garbage, and looking for it, above all at exit, would take much of its time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
     from .cli import run_command
     from .staff.commands import add_commands
 
