@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 import sys
 from functools import cache
 from xml.etree import ElementTree
@@ -77,12 +78,6 @@ FAULTS = {
     "scratch path": ("import os\nopen(os.path.abspath('absent'))", "error", "FileNotFoundError", None),
     "library path": ("import json\nprint(json)\nfrom json import nothing", "error", "cannot import name", None),
     "closes its output": ("import sys\nsys.stdout.close()\nprint('on')", "failed", "| on", None),
-    "recursion with no limit": (
-        "import sys\nsys.setrecursionlimit(10**8)\nf = lambda n: f(n + 1)\nf(0)",
-        "error",
-        MEMORY if sys.version_info >= (3, 11) else RECURSION,
-        None,
-    ),
 }
 
 
@@ -110,7 +105,7 @@ def batches(tmp_path_factory):
 @pytest.mark.parametrize("name", FAULTS)
 def test_fault_is_named(batches, name):
     _, status, words, code = FAULTS[name]
-    if sys.platform != "linux" and (words == MEMORY or name == "recursion with no limit"):
+    if sys.platform != "linux" and words == MEMORY:
         pytest.skip("memory is capped on Linux alone")
     number, task = batch_of(name)
     modules, report = batches(number)
@@ -120,6 +115,20 @@ def test_fault_is_named(batches, name):
     assert len(check["message"].splitlines()) < (30 if "print" in name else 9)
     if code:
         assert (check["file"], check["line"]) == (f"collisions/{module}.py", line_of(modules[module], code))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is capped on Linux alone")
+def test_recursion_with_no_limit(tmp_path):
+    body = "import sys\nsys.setrecursionlimit(10**8)\nf = lambda n: f(n + 1)\nf(0)"
+    # Some Pythons crash on this and others run out of memory, so see what this one does without the grader.
+    cap = "from resource import *\nsetrlimit(RLIMIT_AS, (150 << 20,) * 2)\nsetrlimit(RLIMIT_CORE, (0, 0))\n"
+    crashes = subprocess.run([sys.executable, "-c", cap + body], stderr=subprocess.DEVNULL).returncode < 0
+    failed = failing(grade(tmp_path, modules_with({"Ball.contact_wall": body}), config=CONFIG, twice=True))
+    assert list(failed) == ["Ball.contact_wall"]
+    check = failed["Ball.contact_wall"]
+    assert (check["status"], check["score"]) == ("error", 0)
+    assert (RECURSION if crashes else MEMORY) in check["message"]
+    assert len(check["message"].splitlines()) < 9
 
 
 def test_checks_after_a_timeout_are_blocked(batches):
