@@ -141,9 +141,12 @@ class Student:
         worker = self.worker if self.worker and self.running() else self.start()
         request = f'{{"alarm": {worker.alarm(clock)}, {request}}}'
         reply = worker.ask(request, clock, self.most_values * 40 * max(count, 25))
-        results = [] if clock.expired else self.read(reply)
+        results = self.read(reply)
+        costly = bool(results and results[-1].fault and results[-1].fault.costly)
+        if clock.expired and not costly:  # if memory ran out first, that is the fault
+            results = []
         if len(results) == count or (0 < len(results) < count and results[-1].fault):
-            if reply.get("untidy") or (results[-1].fault and results[-1].fault.costly):
+            if reply.get("untidy") or costly:
                 worker.stop()
             return results
         status = worker.stop()

@@ -78,6 +78,13 @@ FAULTS = {
     "scratch path": ("import os\nopen(os.path.abspath('absent'))", "error", "FileNotFoundError", None),
     "library path": ("import json\nprint(json)\nfrom json import nothing", "error", "cannot import name", None),
     "closes its output": ("import sys\nsys.stdout.close()\nprint('on')", "failed", "| on", None),
+    "time runs out while the memory is freed": (
+        "import time\nslow = type('Slow', (), {'__del__': lambda self: time.sleep(0.9)})()\n"
+        "while 6:\n    a = [0] * 10**9",
+        "error",
+        MEMORY,
+        "while 6:",
+    ),
 }
 
 

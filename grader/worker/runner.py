@@ -19,13 +19,14 @@ class Runner:
         setup: dict[str, Any],
         before_call: Callable[[], None] = lambda: None,
         caught: tuple[type[BaseException], ...] = (BaseException,),
+        out_of_memory: Callable[[], None] = lambda: None,
     ) -> None:
         self.package = Package(setup)
         self.values = Values(setup["shapes"], self.find, setup["most_values"])
         self.spare = b""
         self.earlier: tuple[Any, Any] = None, None  # the last call's value, and what it read as then
         self.task_names: list[str] = setup["task_names"]  # none of which is a misspelling of another
-        self.before_call, self.caught = before_call, caught
+        self.before_call, self.caught, self.out_of_memory = before_call, caught, out_of_memory
         self.called: set[tuple[str, str]] = set()
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -58,6 +59,8 @@ class Runner:
         except self.caught as error:
             self.spare = b""
             self.package.restore_builtins()
+            if isinstance(error, MemoryError):
+                self.out_of_memory()
             return describe(error, self.package.filenames)
 
     def load(self, module: str) -> dict[str, Any]:

@@ -76,7 +76,8 @@ def serve(confine: Callable[[], bool] = lambda: False) -> None:
     warnings.simplefilter("ignore")
     random.seed(0)  # so that a regrade repeats
     sys.setswitchinterval(1e-4)  # so that a busy thread left running hardly slows the calls
-    runner = Runner(setup, Printed(log, int(setup["limits"]["output_kb"] * 1024)).next_call)
+    printed = Printed(log, int(setup["limits"]["output_kb"] * 1024))
+    runner = Runner(setup, printed.next_call, out_of_memory=ignore_timeout)
     if any("__file__" in text for _, text in setup["sources"].values()):
         write_files(setup["sources"])
     with runner.package:
@@ -91,6 +92,13 @@ def serve(confine: Callable[[], bool] = lambda: False) -> None:
                 break
             send(replies, encode({**reply, "untidy": "calls" in request and left_something_running()}))
     os._exit(0)
+
+
+def ignore_timeout() -> None:
+    """Get the last reply out even if time runs out while memory is freed. The watchdog can still kill the worker."""
+    faulthandler.cancel_dump_traceback_later()
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, signal.SIG_IGN)
 
 
 def write_files(sources: dict[str, list[str]]) -> None:
