@@ -147,8 +147,13 @@ class ForkedWorker(Worker):
 
     def interrupt(self) -> None:
         assert sys.platform == "linux"
-        with suppress(ProcessLookupError):
-            os.kill(self.pid, signal.SIGUSR1)
+        # The first signal is answered between two steps of Python code. The second reaches a loop in C too,
+        # but may catch Python 3.13 with a stack that it cannot write.
+        for number in [signal.SIGUSR2] * 4 + [signal.SIGUSR1]:
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, number)
+            if self.watchdog.done.wait(0.05):
+                return
 
     def end(self) -> int:
         self.server.send(b"-")

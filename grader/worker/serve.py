@@ -15,6 +15,8 @@ import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from types import FrameType
 from typing import Any
 
 from .faults import no_input
@@ -67,6 +69,7 @@ def serve(confine: Callable[[], bool] = lambda: False) -> None:
     faulthandler.enable(log, all_threads=False)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1, log, all_threads=False, chain=True)
+        signal.signal(signal.SIGUSR2, partial(time_out, log))
         os.register_at_fork(after_in_child=lambda: os.dup2(nothing, replies))  # a copy never answers
     setup = json.loads(requests.readline())
     set_limits(setup["limits"])
@@ -94,11 +97,19 @@ def serve(confine: Callable[[], bool] = lambda: False) -> None:
     os._exit(0)
 
 
+def time_out(log: int, number: int, frame: FrameType | None) -> None:
+    """Write the stack and end, unless Python is between two lines and so cannot say where it is."""
+    if frame and frame.f_lineno:
+        faulthandler.dump_traceback(log, all_threads=False)
+        os._exit(1)
+
+
 def ignore_timeout() -> None:
     """Get the last reply out even if time runs out while memory is freed. The watchdog can still kill the worker."""
     faulthandler.cancel_dump_traceback_later()
     if sys.platform != "win32":
         signal.signal(signal.SIGUSR1, signal.SIG_IGN)
+        signal.signal(signal.SIGUSR2, signal.SIG_IGN)
 
 
 def write_files(sources: dict[str, list[str]]) -> None:
