@@ -147,8 +147,8 @@ class ForkedWorker(Worker):
 
     def interrupt(self) -> None:
         assert sys.platform == "linux"
-        # The first signal is answered between two steps of Python code. The second reaches a loop in C too,
-        # but may catch Python 3.13 with a stack that it cannot write.
+        # SIGUSR2 is answered between two steps of Python code, and is repeated since some steps have no line.
+        # SIGUSR1 reaches a loop in C too, but comes last: it may catch Python 3.13 with a stack it cannot write.
         for number in [signal.SIGUSR2] * 4 + [signal.SIGUSR1]:
             with suppress(ProcessLookupError):
                 os.kill(self.pid, number)
