@@ -12,8 +12,8 @@ def main(arguments: list[str] | None = None) -> int:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 
-    from .cli import run_command
-    from .staff.commands import add_commands
+    from .engine.cli import run_command
+    from .tools.commands import add_commands
 
     return run_command(add_commands, "grader grade submission/", arguments)
 

@@ -7,14 +7,14 @@ from typing import Any, NoReturn
 
 from .calls import Call, Opaque, Thing, show, to_wire
 from .compare import TOLERANCE, alike, close
-from .course import Course
-from .faults import STACK, Fault
-from .report.harmless import harmless_line, harmless_output
-from .report.model import Outcome
+from .engine.course import Course
+from .engine.report.harmless import harmless_line, harmless_output
+from .engine.report.model import Outcome
+from .engine.report.slips import NO_BRACKETS, NO_F, NO_RETURN
+from .engine.worker.faults import STACK, Fault
+from .engine.worker.student_code import Reply, StudentCode
+from .engine.worker.watchdog import Clock
 from .rubric import Case, Check
-from .slips import NO_BRACKETS, NO_F, NO_RETURN
-from .student import Result, Student
-from .worker.watchdog import Clock
 
 LONGEST_VALUE = 600  # characters
 LEAVE_ARGUMENTS = "A call must leave its object and its arguments as they were."
@@ -59,13 +59,15 @@ class Answer:
     def fail(self, remark: str = "") -> NoReturn:
         """Fail the check: the call, what it gave, what was expected, and any remark."""
         lines, case = [f"gave      {shown(self.value)}"], None
+        drawing, draw = None, self.answers.check.task.drawing
         if not self.answers.check.by_laws:
             lines.append(f"expected  {shown(self.expected)}")
             gave = self.value if alike(self.value, self.expected) else None
             gave = harmless_line(gave) if isinstance(gave, str) else gave
+            drawing = draw(self.call, gave, self.expected) if draw else None
             case = {"arguments": self.call.arguments, "gave": gave, "expected": self.expected}
             case = json.loads(json.dumps({name: to_wire(value) for name, value in case.items()}), parse_constant=str)
-        outcome = Outcome("failed", "\n".join([*lines, *filter(None, [remark])]), case=case)
+        outcome = Outcome("failed", "\n".join([*lines, *filter(None, [remark])]), case=case, drawing=drawing)
         self.answers.fail(self, outcome)
 
 
@@ -75,7 +77,7 @@ class Answers:
     One that raised, came back in the wrong form or changed an argument fails the check before it is seen.
     """
 
-    def __init__(self, check: Check, student: Student, course: Course, generated: Callable[[], list[Case]]) -> None:
+    def __init__(self, check: Check, student: StudentCode, course: Course, generated: Callable[[], list[Case]]) -> None:
         self.check, self.student, self.course, self.generated = check, student, course, generated
         self.clock = Clock(course.limits.seconds(check.task.part))
         self.latest: Answer | None = None
@@ -110,7 +112,7 @@ class Answers:
             self.screen(self.latest, results[index])
             yield self.latest
 
-    def screen(self, answer: Answer, result: Result) -> None:
+    def screen(self, answer: Answer, result: Reply) -> None:
         """Fail the check for what is wrong whatever the task."""
         if result.fault:
             self.fail(answer, outcome_of(result.fault), result.fault)
@@ -154,7 +156,7 @@ def outcome_of_change(value: Any, change: tuple[Any, Any], rule: str) -> Outcome
     return Outcome("failed", "\n".join(lines))
 
 
-def changed_argument(call: Call, result: Result) -> tuple[Any, Any] | None:
+def changed_argument(call: Call, result: Reply) -> tuple[Any, Any] | None:
     """Return the first argument that the call changed, before and after."""
     if result.after is None:
         return None

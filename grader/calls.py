@@ -1,6 +1,6 @@
 """Stand-ins for the student's objects and calls, so that a case reads like the handout's examples.
 
-`Ball(...)` here makes a Thing, and `Ball(...).contact_wall(20, 10)` a Call. Neither runs anything.
+`Account(10)` here makes a Thing, and `Account(10).deposit(5)` a Call. Neither runs anything.
 """
 
 import json
@@ -9,15 +9,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-SHAPES: dict[str, "Shape"] = {}
-
 
 class Shape:
     """A class that the handout names: its module, and its fields in the constructor's order."""
 
     def __init__(self, name: str, module: str, fields: str, default: float | None = None) -> None:
         self.name, self.module, self.fields, self.default = name, module, fields.split(), default
-        SHAPES[name] = self
 
     def __call__(self, *values: Any, **named: Any) -> "Thing":
         rest = self.fields[len(values) :]
@@ -64,7 +61,7 @@ class Call:
         arguments = [show(argument, exact=True) for argument in self.arguments]
         if name == "__init__":
             name = owner
-        elif owner in SHAPES:
+        elif self.arguments and isinstance(self.arguments[0], Thing) and self.arguments[0].shape.name == owner:
             name = f"{arguments.pop(0)}.{name}"
         return f"{name}({', '.join(arguments)})"
 
@@ -80,16 +77,19 @@ def to_wire(value: Any) -> Any:
     return ["?", str(value)] if isinstance(value, Opaque) else value
 
 
-def from_wire(wire: Any, depth: int = 10) -> Any:
+def from_wire(wire: Any, shapes: dict[str, Shape], depth: int = 10) -> Any:
     """Return the value that some JSON stands for. A worker may send anything at all, and this never fails."""
     if type(wire) is float or wire is None or isinstance(wire, str):
         return wire
     if isinstance(wire, int) and wire.bit_length() < 200:
         return wire
     if isinstance(wire, list) and wire and isinstance(wire[0], str) and depth:
-        kind, parts = wire[0], [part if type(part) is float else from_wire(part, depth - 1) for part in wire[1:]]
-        if kind in SHAPES and len(parts) <= len(SHAPES[kind].fields):
-            return Thing(SHAPES[kind], tuple(parts))
+        kind, parts = (
+            wire[0],
+            [part if type(part) is float else from_wire(part, shapes, depth - 1) for part in wire[1:]],
+        )
+        if kind in shapes and len(parts) <= len(shapes[kind].fields):
+            return Thing(shapes[kind], tuple(parts))
         if kind in ("tuple", "list"):
             return tuple(parts) if kind == "tuple" else parts
         if kind == "set" and not any(isinstance(part, list | set) for part in walk(tuple(parts))):

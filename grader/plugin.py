@@ -12,26 +12,28 @@ from typing import Any
 
 import pytest
 
-from .debugging import InProcessStudent
-from .errors import UsageError
-from .key import Key, stored_key
-from .referee import CHECKS, Referee, check_files
-from .report.github import report_to_github
-from .report.model import NOT_RUN, CheckReport, Report
-from .report.text import print_report
+from .engine.assignment import load_assignment
+from .engine.errors import UsageError
+from .engine.grading.scores import grade
+from .engine.grading.session import PytestSession, check_files
+from .engine.intake.submission import read_submission
+from .engine.key import Key, stored_key
+from .engine.report.github import report_to_github
+from .engine.report.model import NOT_RUN, CheckReport, Report
+from .engine.report.text import print_report
+from .engine.worker.in_process import InProcessCode
+from .engine.worker.launcher import Launcher
+from .engine.worker.student_code import StudentCode
 from .rubric import Check
-from .scoring import grade
-from .student import Student
-from .submission import read_submission
-from .worker.launcher import Launcher
 
+CHECKS = load_assignment().checks
 MAKE_KEY = pytest.StashKey[Callable[[Launcher], Key]]()  # set by the staff's plugin
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("grader")
     group.addoption("--submission", metavar="PATH", help="the folder, zip or .py file to grade")
-    group.addoption("--task", action="append", default=[], metavar="ID", help="only this task, such as TwoD.diff")
+    group.addoption("--task", action="append", default=[], metavar="ID", help="only this task; may repeat")
     group.addoption("--in-process", action="store_true", help="run your code inside pytest, unconfined, to debug it")
     parser.addini("submission", "the folder to grade if --submission is not given")
 
@@ -69,22 +71,22 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def checks_of(path: Path) -> Path:
-    """Return what a path on the command line stands for: in the download, collisions/ball.py means its checks."""
-    work = CHECKS.parent.with_name("collisions")
+    """Return what a path on the command line stands for: in the download, a student's file means its checks."""
+    work = CHECKS.parent.with_name(load_assignment().package)
     checks = CHECKS / f"test_{path.name}"
     if path.parent == work and checks.exists():
         return checks
     return CHECKS if path == work else path
 
 
-class PlainPytest(Referee):
+class PlainPytest(PytestSession):
     """Grades one submission, tells pytest each check's final outcome, and ends with the report."""
 
     def __init__(
         self, config: pytest.Config, key: Key, launcher: Launcher, path: Path, asked: list[tuple[Path, str]]
     ) -> None:
         super().__init__(key, launcher)
-        self.option, self.asked = config.option, asked or [(CHECKS, "")]
+        self.option, self.asked = config.option, asked or [(key.course.assignment.checks, "")]
         self.tasks = key.course.choose(config.option.task)
         self.submission = read_submission(path, key.course)
         self.report: Report | None = None
@@ -114,10 +116,10 @@ class PlainPytest(Referee):
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
         if session.testsfailed or self.option.collectonly or self.option.setuponly or not session.items:
             return None
-        arguments = self.submission, self.key.course.limits, self.launcher
+        arguments = self.submission, self.key.course, self.launcher
         checks = [check for check, item in self.items.items() if item in session.items]
         debugged = frozenset(check.task.id for check in checks if self.option.usepdb)
-        student = InProcessStudent(*arguments, debugged=debugged) if self.option.in_process else Student(*arguments)
+        student = InProcessCode(*arguments, debugged=debugged) if self.option.in_process else StudentCode(*arguments)
         self.report = grade(student, self.key, self.run, self.tasks, checks, self.option.maxfail or 0)
         items = {check.id: item for check, item in self.items.items()}
         for task in self.report.tasks:

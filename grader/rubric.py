@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib import import_module
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from . import compare
-from .calls import Call, Thing, walk
+from .calls import Call, Shape, Thing, walk
 
-PART_NAMES = ("twod", "ball", "formulas", "frames", "events", "snooker")  # in the order students meet them
+if TYPE_CHECKING:
+    from .engine.assignment import Assignment
+    from .engine.report.drawing import Draw
+
 Same = Callable[[Call, Any, Any], bool]
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -39,10 +41,10 @@ class Check:
         return f"{self.task.id}/{self.name}"
 
     @cached_property
-    def classes(self) -> list[str]:
-        """The classes that its cases build or expect."""
+    def shapes(self) -> dict[str, Shape]:
+        """The classes that its cases build or expect, by name."""
         parts = walk([(case.call.arguments, case.expected) for case in self.cases])
-        return sorted({part.shape.name for part in parts if isinstance(part, Thing)})
+        return {part.shape.name: part.shape for part in parts if isinstance(part, Thing)}
 
 
 @dataclass(eq=False)
@@ -53,6 +55,7 @@ class Task:
     id: str
     uses: Sequence[str]
     same: Same
+    drawing: "Draw | None" = None
     checks: list[Check] = field(default_factory=list)
 
     @property
@@ -93,17 +96,16 @@ class Part:
     needs: Sequence[str] = ()
     simulates: bool = False  # and so has the longer time limit
     tasks: list[Task] = field(default_factory=list)
+    assignment: "Assignment" = field(init=False, repr=False)  # set when that loads it
 
-    def task(self, id: str, uses: Sequence[str] = (), same: Same = compare.same) -> Task:
-        """Add a task. `uses` are the tasks of this part that it may call; `same` says when two answers agree."""
-        self.tasks.append(Task(self, id, uses, same))
+    def task(self, id: str, uses: Sequence[str] = (), same: Same = compare.same, drawing: "Draw | None" = None) -> Task:
+        """Add a task.
+
+        `uses` are the tasks of this part that it may call, `same` says when two answers agree, and `drawing`
+        makes the picture of a wrong answer for the feedback page.
+        """
+        self.tasks.append(Task(self, id, uses, same, drawing))
         return self.tasks[-1]
-
-
-def part_named(name: str) -> Part:
-    """Return a part, from its file of checks."""
-    part: Part = import_module(f"{__package__}.checks.test_{name}").PART
-    return part
 
 
 def share(points: int, weights: list[int]) -> list[int]:

@@ -182,16 +182,16 @@ def test_grading_again_replaces_what_is_stale_and_nothing_else(tmp_path):
 
 FAULTY = """
 import os
-from grader.referee import Referee
+from grader.engine.grading.session import PytestSession
 
-def grade(self, submission, grade=Referee.grade):
+def grade(self, submission, grade=PytestSession.grade):
     if "raises" in submission.modules:
         raise RuntimeError("a fault of ours")
     if "dies" in submission.modules:
         os._exit(9)
     return grade(self, submission)
 
-Referee.grade = grade
+PytestSession.grade = grade
 """
 
 

@@ -13,7 +13,7 @@ import pytest
 from commands import environment, grader, write
 from invented_class import RIGHT, files_under, read_grades
 
-from grader.staff.classroom.folder import save_all
+from grader.tools.classroom.folder import save_all
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds processes in /proc")
 SPINS = b"open('spinning', 'w').close()\nwhile True: pass\n"

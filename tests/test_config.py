@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_grade import CORNER, ROUNDED
 
-from grader.errors import UsageError
+from grader.engine.errors import UsageError
 from grader.rubric import share
-from grader.staff.config import KEYS, LIMITS, load_course
+from grader.tools.config import KEYS, LIMITS, load_course
 
 QUICK = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 

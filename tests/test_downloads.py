@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from invented_class import ADA, BEN, DOWNLOADS, NAMESAKE, Person, download, id_in, save, zipped
 
-from grader.errors import UsageError
-from grader.staff.classroom.downloads import read_download
+from grader.engine.errors import UsageError
+from grader.tools.classroom.downloads import read_download
+from grader.tools.config import load_course
 
 seeded = settings(derandomize=True, max_examples=25, deadline=None, database=None)
 
@@ -27,7 +28,7 @@ def contents(student):
 
 def read(path, *names):
     """Return the students of a download of empty files with these names, by id."""
-    found = read_download(save(path, [(name, b"") for name in names]))
+    found = read_download(save(path, [(name, b"") for name in names]), load_course())
     return {student.id: student for student in found.students}
 
 
@@ -47,7 +48,7 @@ def classes(draw):
 @seeded
 @given(people=classes())
 def test_every_student_gets_their_own_latest_files_and_no_others(scratch, platform, people):
-    found = read_download(download(scratch, platform, people))
+    found = read_download(download(scratch, platform, people), load_course())
     folder = "collisions/" if platform == "plain" else ""
     assert (found.platform, found.strays) == (platform, [])
     assert {student.id: contents(student) for student in found.students} == {
@@ -63,7 +64,9 @@ def test_a_zip_its_folder_and_that_folder_zipped_again_are_read_alike(tmp_path, 
     if platform != "gradescope":  # which has its folder already
         again = [(f"week 3/{name}", data) for name, data in files] + [("__MACOSX/week 3/._x", b"")]
         forms.append(save(tmp_path / "b.zip", again))
-    first, *others = [[(s.id, s.attempts, contents(s)) for s in read_download(form).students] for form in forms]
+    first, *others = [
+        [(s.id, s.attempts, contents(s)) for s in read_download(form, load_course()).students] for form in forms
+    ]
     assert len(first) >= 7
     assert all(other == first for other in others)
 
@@ -107,7 +110,7 @@ def test_a_blackboard_receipt_gives_back_a_file_its_name(scratch):
     front = "Lab_aquill_attempt_2026-03-04-13-20-05"
     receipt = f"Name: Ada Quill (aquill)\n\tOriginal filename: ball (1).py\n\tFilename: {front}_ball281.py\n"
     save(scratch, [(f"{front}.txt", receipt.encode()), (f"{front}_ball281.py", b"x")])
-    (student,) = read_download(scratch).students
+    (student,) = read_download(scratch, load_course()).students
     assert (student.name, contents(student)) == ("Ada Quill", {"ball (1).py": b"x"})
 
 
@@ -141,13 +144,13 @@ def test_a_broken_gradescope_record_costs_only_its_own_name(scratch):
         "submission_2:\n  :submitters:\n  - :name: Ada Quill\n    :sid:\n    :email: aquill@example.edu\n"
     )
     save(scratch, [("submission_metadata.yml", metadata), ("submission_1/a.py", ""), ("submission_2/a.py", "")])
-    found = {student.id: bool(student.attention) for student in read_download(scratch).students}
+    found = {student.id: bool(student.attention) for student in read_download(scratch, load_course()).students}
     assert found == {"aquill@example.edu": False, "submission_1": True}
 
 
 def test_work_that_is_named_for_no_student_is_reported(scratch):
     save(scratch, [*invented.canvas_download([ADA, BEN]), ("by email.zip", b""), ("roster.csv", b"")])
-    assert read_download(scratch).strays == ["by email.zip"]
+    assert read_download(scratch, load_course()).strays == ["by email.zip"]
 
 
 def test_an_empty_folder_in_a_zip_is_still_a_student(scratch):
@@ -160,7 +163,7 @@ def test_a_class_of_one_is_not_taken_for_a_wrapper(scratch):
 
 def test_the_platform_can_be_named_when_names_mislead(scratch):
     save(scratch, [("lab_2026_3_ada.zip", zipped([])), ("lab_2026_3_ben.zip", zipped([]))])
-    assert len(read_download(scratch, "plain").students) == 2
+    assert len(read_download(scratch, load_course(), "plain").students) == 2
 
 
 awkward = st.sampled_from(["ada", "Ada", "ada.", "ada~1", "CON", "nul.x", "a:b", "a?b", "é", "e\u0301", "x" * 300])

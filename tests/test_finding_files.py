@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from grader.calls import from_wire, show, to_wire
 from grader.checks.test_twod import TwoD
 from grader.compare import alike, close
-from grader.course import Course
-from grader.files import File
-from grader.submission import gather
+from grader.engine.intake.files import File
+from grader.engine.intake.submission import gather
+from grader.tools.config import load_course
 
 TWOD, BALL = source("twod"), source("ball")
 WORK = {"collisions/twod.py": TWOD, "collisions/ball.py": BALL}
@@ -45,7 +45,7 @@ def importing(line):
 def gathered(files):
     """Return the submission among some files in memory."""
     data = {name: content.encode() if isinstance(content, str) else content for name, content in files.items()}
-    return gather([File(name, len(each), partial(io.BytesIO, each)) for name, each in data.items()], Course())
+    return gather([File(name, len(each), partial(io.BytesIO, each)) for name, each in data.items()], load_course())
 
 
 # name: the files, and what the notes say
@@ -262,7 +262,7 @@ ANSWERS = st.recursive(
 @seeded
 @given(ANY_JSON, ANSWERS)
 def test_whatever_a_worker_sends_can_be_shown_and_compared(wire, expected):
-    value = from_wire(wire)
+    value = from_wire(wire, load_course().shapes)
     assert show(value)
     assert {alike(value, expected), close(value, expected, 1e-9)} <= {True, False}
 
@@ -270,4 +270,6 @@ def test_whatever_a_worker_sends_can_be_shown_and_compared(wire, expected):
 @seeded
 @given(ANSWERS)
 def test_answers_cross_unchanged(value):
-    assert show(from_wire(json.loads(json.dumps(to_wire(value)))), exact=True) == show(value, exact=True)
+    assert show(from_wire(json.loads(json.dumps(to_wire(value))), load_course().shapes), exact=True) == show(
+        value, exact=True
+    )

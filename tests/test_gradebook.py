@@ -21,10 +21,11 @@ from invented_class import (
     save_table,
 )
 
-from grader.errors import UsageError
-from grader.staff.classroom.downloads import read_download
-from grader.staff.classroom.gradebook import read_gradebook
-from grader.staff.classroom.matching import match, offer_links, read_links
+from grader.engine.errors import UsageError
+from grader.tools.classroom.downloads import read_download
+from grader.tools.classroom.gradebook import read_gradebook
+from grader.tools.classroom.matching import match, offer_links, read_links
+from grader.tools.config import load_course
 
 seeded = settings(derandomize=True, max_examples=25, deadline=None, database=None)
 CANVAS = "Student,ID,Section,{}\nPoints Possible,,,{}\nAda Quill,1,A,{}\n"
@@ -145,7 +146,7 @@ def test_a_file_that_cannot_be_filled_safely_is_refused_with_the_cause(scratch, 
 
 
 def matched(work, book, links=None):
-    matching = match(read_download(work), read_gradebook(book), links or {})
+    matching = match(read_download(work, load_course()), read_gradebook(book), links or {})
     return {id: [row.id for row in rows] for id, rows in matching.rows.items()}, matching.unmatched
 
 
@@ -208,6 +209,8 @@ def test_the_configs_column_is_a_default_that_a_moodle_worksheet_does_not_need(s
 
 def test_offering_links_again_keeps_those_filled_in(tmp_path):
     links = save_table(tmp_path / "ids.csv", [["Download_ID", "gradebook_id"], ["7311", "aquill"]], delimiter=";")
-    offer_links(links, read_download(download(tmp_path / "class.zip", "brightspace", [ADA, BEN])).students)
+    offer_links(
+        links, read_download(download(tmp_path / "class.zip", "brightspace", [ADA, BEN]), load_course()).students
+    )
     assert invented.read_table(links, delimiter=";")[1:] == [["7311", "aquill"], ["7314", ""]]
     assert read_links(links) == {"7311": ["aquill"]}

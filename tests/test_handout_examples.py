@@ -7,9 +7,9 @@ import pytest
 from builds import built, contents
 from commands import KIT, write
 
-from grader.course import Course
-from grader.rubric import PART_NAMES
-from grader.staff.build.handout import handout_files
+from grader.checks import ASSIGNMENT
+from grader.tools.build.handout import handout_files
+from grader.tools.config import load_course
 
 HANDOUT = KIT / "handout"
 
@@ -20,7 +20,7 @@ def run_examples(markdown, name):
     return doctest.DocTestRunner(verbose=False).run(doctest.DocTestParser().get_doctest(text, {}, name, name, 0))
 
 
-@pytest.mark.parametrize("part", PART_NAMES)
+@pytest.mark.parametrize("part", ASSIGNMENT.parts)
 def test_each_task_has_an_example_and_all_of_them_hold(part):
     markdown = (HANDOUT / f"{part}.md").read_text(encoding="utf-8")
     assert [task.partition("\n")[0] for task in markdown.split("\n### `")[1:] if ">>> " not in task] == []
@@ -33,7 +33,7 @@ def test_a_wrong_example_would_be_caught():
 
 
 def test_with_every_part_and_no_config_the_handout_is_as_it_was_written():
-    assert handout_files(Course(parts=PART_NAMES)) == contents(HANDOUT)
+    assert handout_files(load_course(parts="all")) == contents(HANDOUT)
 
 
 def test_a_courses_pages_have_its_parts_title_and_points(tmp_path):

@@ -8,8 +8,8 @@ from builds import built
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.errors import UsageError
-from grader.staff.build.pages import render
+from grader.engine.errors import UsageError
+from grader.tools.build.pages import render
 
 pytest_plugins = ["browser"]
 HANDOUT = Path(__file__).parent.parent / "handout"

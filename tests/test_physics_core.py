@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.calls import walk
-from grader.course import Course
-from grader.staff.generate import generate
+from grader.tools.config import load_course
+from grader.tools.generate import generate
 
 QUICK = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 vectors = st.builds(TwoD, st.floats(-10, 10), st.floats(-10, 10))
@@ -49,7 +49,7 @@ def test_a_wall_keeps_the_speed_and_turns_a_ball_only_on_contact(coords, x, y):
 
 def test_every_case_of_the_core_is_clear():
     """The generators filter by their own rule, so this measures the promise afresh, over 20 seeds."""
-    checks = [check for task in Course().tasks for check in task.checks]
+    checks = [check for task in load_course().tasks for check in task.checks]
     calls = [case.call for check in checks for case in check.cases]
     calls += [call for check in checks for seed in range(20) for call in generate(check, seed, check.generated)]
     margins, ties = [], []

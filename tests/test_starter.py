@@ -8,7 +8,7 @@ import pytest
 from builds import built, contents, edit, succeed
 from commands import KIT, SOLUTION, graded, grader, run, write
 
-from grader.submission import STUB
+from grader.engine.intake.submission import STUB
 
 STARTER = KIT / "starter"
 

@@ -8,7 +8,8 @@ import pytest
 from builds import REVERSED_DIFF, built, contents, copy_of_kit, edit, succeed, unpacked
 from commands import SOLUTION, changed, environment, graded, grader, source, submission, write
 
-from grader.staff.build.leaks import find_leaks
+from grader.checks import ASSIGNMENT
+from grader.tools.build.leaks import find_leaks
 
 pytest_plugins = ["builds"]
 DIFF = "        return TwoD(self.x - other.x"
@@ -99,7 +100,7 @@ def test_an_endless_loop_ends_in_process_too_and_settings_come_along(home, tmp_p
     first, second = (built("student", tmp_path / f"{name}.zip", "--config", tmp_path / f"{name}.toml") for name in "ab")
     assert first.read_bytes() == second.read_bytes(), "it depends on the seed or the clock"
     work = unpacked(first, tmp_path / "work")
-    assert json.loads((work / "grader/course.json").read_bytes())["clinics"] == {}
+    assert json.loads((work / "grader/course.json").read_bytes())["hint_tables"] == {}
     submission(work, twod=changed("twod", *REVERSED_DIFF), ball=None)
     done = home.run("pytest", cwd=work)
     assert "Week 3" in done.stdout and "Hint" not in done.stdout and done.stdout.endswith("Score: 45/50\n")
@@ -117,8 +118,8 @@ def test_every_part_works_in_it(home, tmp_path):
     [
         ("student", "solution/collisions/twod.py", *REVERSED_DIFF, "would not earn full marks. TwoD.diff/"),
         ("gradescope", "solution/collisions/twod.py", "self.x - other.x", "1 / 0", "would not earn full marks"),
-        ("student", "grader/staff/build/package.py", " debugging.py", "", "No module named 'grader.debugging'"),
-        ("gradescope", "grader/staff/build/package.py", " judge.py", "", "No module named 'grader.judge'"),
+        ("student", "grader/tools/build/package.py", ' "compare.py",', "", "compare"),
+        ("gradescope", "grader/tools/build/package.py", ' "answers.py",', "", "No module named 'grader.answers'"),
         ("student", "handout/twod.md", "# Part 1", f"TwoD( {REVERSED_DIFF[0]} )\n# Part 1", "leak: handout/twod.md"),
         (
             *("student", "solution/collisions/twod.py", "class TwoD:"),
@@ -147,7 +148,9 @@ def test_a_faulty_kit_is_not_built(tmp_path, kind, file, old, new, message):
 
 @pytest.mark.parametrize("module", [path.stem for path in sorted(SOLUTION.glob("collisions/[a-z]*.py"))])
 def test_a_copy_of_any_part_is_a_leak_however_it_is_spaced(module):
-    assert find_leaks({"notes.txt": source(module).replace("    ", "\t").replace("\n", "  # mine\r\n").encode()})
+    assert find_leaks(
+        {"notes.txt": source(module).replace("    ", "\t").replace("\n", "  # mine\r\n").encode()}, ASSIGNMENT
+    )
 
 
 def test_unzipped_files_can_be_read_and_edited(download_zip):

@@ -1,1 +1,11 @@
 """The assignment as pytest functions, one file a part. docs/adding-a-task.md says how to write one."""
+
+from ..engine.assignment import Assignment
+
+ASSIGNMENT = Assignment(
+    "Elastic collisions",
+    package="collisions",
+    parts=["twod", "ball", "formulas", "frames", "events", "snooker"],
+    graded=["twod", "ball"],
+    scenes="scenes",
+)

@@ -7,6 +7,7 @@ from ..answers import Answers
 from ..calls import Call, Shape, Thing
 from ..compare import TOLERANCE, close
 from ..rubric import Part
+from .drawings import balls_to_scale
 from .laws import laws_kept
 from .test_twod import TwoD
 
@@ -22,10 +23,10 @@ def same_velocity(call: Call, got: Any, expected: Any) -> bool:
 PART = Part("ball", "Part 2: Balls", needs=["twod"])
 init = PART.task("Ball.__init__")
 to_string = PART.task("Ball.to_string")
-contact_ball = PART.task("Ball.contact_ball")
-contact_wall = PART.task("Ball.contact_wall")
-bounce = PART.task("Ball.update_velocity_wall", uses=["Ball.contact_wall"])
-collide = PART.task("Ball.update_velocity_ball", uses=["Ball.contact_ball"], same=same_velocity)
+contact_ball = PART.task("Ball.contact_ball", drawing=balls_to_scale)
+contact_wall = PART.task("Ball.contact_wall", drawing=balls_to_scale)
+bounce = PART.task("Ball.update_velocity_wall", uses=["Ball.contact_wall"], drawing=balls_to_scale)
+collide = PART.task("Ball.update_velocity_ball", uses=["Ball.contact_ball"], same=same_velocity, drawing=balls_to_scale)
 
 LIGHT, HEAVY = Ball(2, TwoD(4, 4), TwoD(3, 1), 3), Ball(6, TwoD(7, 8), TwoD(-1, -2), 2.5)  # the handout's example
 

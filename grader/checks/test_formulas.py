@@ -7,6 +7,7 @@ from ..answers import Answers
 from ..calls import Call, Thing
 from ..compare import TOLERANCE, close
 from ..rubric import Part, Task
+from .drawings import balls_to_scale
 from .laws import laws_kept
 from .test_ball import Ball, at, same_velocity
 from .test_twod import TwoD
@@ -34,8 +35,10 @@ heading = PART.task("formulas.heading", same=same_heading)
 rotate = PART.task("formulas.rotate", uses=[heading.id])
 normal_tangent = PART.task("formulas.normal_tangent", uses=[rotate.id])
 blocks = [collide_1d.id, disc_mass.id, normal_tangent.id]  # and, through them, every earlier task
-by_projection = PART.task("formulas.collide_by_projection", uses=blocks, same=same_velocity)
-by_rotation = PART.task("formulas.collide_by_rotation", uses=[by_projection.id], same=same_velocity)
+by_projection = PART.task("formulas.collide_by_projection", uses=blocks, same=same_velocity, drawing=balls_to_scale)
+by_rotation = PART.task(
+    "formulas.collide_by_rotation", uses=[by_projection.id], same=same_velocity, drawing=balls_to_scale
+)
 oblique_shot = PART.task("formulas.oblique_shot", uses=[by_rotation.id], same=same_shot)
 
 # Both routes are tried on the same collisions: two balls, then the new velocity of each.

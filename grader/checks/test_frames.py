@@ -5,12 +5,13 @@ import math
 from ..answers import Answers
 from ..calls import Thing
 from ..rubric import Case, Part
+from .drawings import balls_to_scale
 from .test_ball import Ball, at
 from .test_twod import TwoD
 
 PART = Part("frames", "Part 4: Frames", needs=["twod", "ball"])
 move = PART.task("frames.move")
-rebound = PART.task("frames.rebound")
+rebound = PART.task("frames.rebound", drawing=balls_to_scale)
 safe_substeps = PART.task("frames.safe_substeps", uses=[move.id])
 step = PART.task("frames.step", uses=[move.id, rebound.id, safe_substeps.id])
 

@@ -1,1 +1,1 @@
-"""What students never get: the answer key, the audit, class grading and the builds."""
+"""The assignment's secrets, which students never get: generators, known mistakes and right variants."""

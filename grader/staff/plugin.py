@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from ..plugin import MAKE_KEY
-from .config import load_course
-from .key import StaffKey
+from ..tools.answer_key import AnswerKey
+from ..tools.config import load_course
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -23,6 +23,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     option = config.option
-    config.stash[MAKE_KEY] = lambda launcher: StaffKey(
+    config.stash[MAKE_KEY] = lambda launcher: AnswerKey(
         load_course(option.config, option.parts, option.seed), launcher, public=option.public
     )

@@ -23,13 +23,13 @@ KIT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(KIT))
 
 from grader.calls import Thing, show  # noqa: E402
-from grader.course import Course  # noqa: E402
-from grader.staff.audit.trials import VARIANTS  # noqa: E402
-from grader.staff.kit import solution_source  # noqa: E402
-from grader.staff.mistakes import known_mistakes  # noqa: E402
-from grader.staff.pool import usable_cores  # noqa: E402
+from grader.checks import ASSIGNMENT  # noqa: E402
+from grader.tools.config import load_course  # noqa: E402
+from grader.tools.mistakes import known_mistakes  # noqa: E402
+from grader.tools.pool import usable_cores  # noqa: E402
+from grader.tools.solution import solution_source  # noqa: E402
 
-CORE = Course()
+CORE = load_course()
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 # Other plugins that happen to be installed would slow bare pytest down, and flatter the grader.
 BARE = ["-m", "pytest", "-q", "--disable-plugin-autoload", "-p", "no:cacheprovider"]
@@ -71,8 +71,11 @@ def write_suites(folder):
 
 def write_class(folder, count):
     """Write submissions that all differ: every third has a known mistake, and the rest are right in some style."""
-    solution = {module: solution_source(module) for module in CORE.modules}
-    styles = [{path.stem: path.read_text() for path in ball.parent.glob("*.py")} for ball in VARIANTS.glob("*/ball.py")]
+    solution = {module: solution_source(ASSIGNMENT, module) for module in CORE.modules}
+    styles = [
+        {path.stem: path.read_text() for path in ball.parent.glob("*.py")}
+        for ball in ASSIGNMENT.staff.glob("variants/*/ball.py")
+    ]
     mistakes = chain.from_iterable(zip_longest(*map(known_mistakes, CORE.tasks)))
     wrong = cycle([{mistake.task.part.name: mistake.source()} for mistake in mistakes if mistake])
     # `from twod import` would not work under bare pytest, which would then have less to do.

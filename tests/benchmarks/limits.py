@@ -9,21 +9,20 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
-from grader.course import Course  # noqa: E402
-from grader.referee import with_referee  # noqa: E402
-from grader.rubric import PART_NAMES  # noqa: E402
-from grader.staff.audit.trials import VARIANTS  # noqa: E402
-from grader.staff.key import StaffKey  # noqa: E402
-from grader.staff.kit import solution_source, solution_with, submission_of  # noqa: E402
-from grader.staff.source import with_bodies  # noqa: E402
-from grader.worker.launcher import Launcher  # noqa: E402
+from grader.checks import ASSIGNMENT  # noqa: E402
+from grader.engine.grading.session import with_session  # noqa: E402
+from grader.engine.worker.launcher import Launcher  # noqa: E402
+from grader.tools.answer_key import AnswerKey  # noqa: E402
+from grader.tools.config import load_course  # noqa: E402
+from grader.tools.solution import solution_source, submission_of  # noqa: E402
+from grader.tools.source import with_bodies  # noqa: E402
 
 LOOP = "while True:\n    pass"
 
 
-def first_year(referee):
+def first_year(session):
     """Time each check of the plain variant by the wall clock, which is never less than its CPU time."""
-    run, shares = referee.run, []
+    run, shares = session.run, []
 
     def timed(check, answers):
         began = time.perf_counter()
@@ -31,8 +30,12 @@ def first_year(referee):
         shares.append(((time.perf_counter() - began) / answers.clock.seconds, check.id))
         return failure
 
-    referee.run = timed
-    report = referee.grade(submission_of({path.stem: path.read_text() for path in VARIANTS.glob("plain/*.py")}))
+    session.run = timed
+    report = session.grade(
+        submission_of(
+            ASSIGNMENT, {path.stem: path.read_text() for path in ASSIGNMENT.staff.glob("variants/plain/*.py")}
+        )
+    )
     share, slowest = max(shares)
     print(f"The plain variant earns {report.score}. Its slowest check, {slowest}, takes {share:.0%} of its limit.")
 
@@ -40,31 +43,33 @@ def first_year(referee):
 def looping(course, tasks):
     """Return the solution with an endless loop in each of some tasks."""
     bodies = {name: {task: LOOP for task in tasks if task.part.name == name} for name in course.modules}
-    return solution_with([], {name: with_bodies(solution_source(name), bodies[name]) for name in bodies})
+    return submission_of(
+        ASSIGNMENT, {name: with_bodies(solution_source(ASSIGNMENT, name), bodies[name]) for name in bodies}
+    )
 
 
-def seconds(referee, tasks):
+def seconds(session, tasks):
     """Return how long it takes to grade a submission that loops in some tasks."""
     began = time.perf_counter()
-    referee.grade(looping(referee.key.course, tasks))
+    session.grade(looping(session.key.course, tasks))
     return time.perf_counter() - began
 
 
-def one_loop(referee):
+def one_loop(session):
     """Put a loop in each task in turn."""
-    took, task = max((seconds(referee, [task]), task.id) for task in referee.key.course.tasks)
+    took, task = max((seconds(session, [task]), task.id) for task in session.key.course.tasks)
     print(f"With one endless loop, the core takes at most {took:.1f} s ({task}).")
 
 
-def all_loops(referee):
+def all_loops(session):
     """Put a loop in every task, with the constructors and without them, since they would block the rest."""
-    tasks = referee.key.course.tasks
-    took = max(seconds(referee, tasks), seconds(referee, [task for task in tasks if task.name != "__init__"]))
-    print(f"With loops everywhere in {len(referee.key.course.parts)} parts, it takes at most {took:.0f} s.")
+    tasks = session.key.course.tasks
+    took = max(seconds(session, tasks), seconds(session, [task for task in tasks if task.name != "__init__"]))
+    print(f"With loops everywhere in {len(session.key.course.parts)} parts, it takes at most {took:.0f} s.")
 
 
 if __name__ == "__main__":
-    core, whole = Course(), Course(parts=PART_NAMES)
+    core, whole = load_course(), load_course(parts="all")
     for course, benchmark in [(whole, first_year), (core, one_loop), (core, all_loops), (whole, all_loops)]:
         with Launcher() as launcher:
-            with_referee(StaffKey(course, launcher), launcher, benchmark)
+            with_session(AnswerKey(course, launcher), launcher, benchmark)

@@ -1,0 +1,95 @@
+"""Lay out a failed case to scale: the box, the balls, and the student's velocity beside the expected one.
+
+Points and velocities are complex numbers here, x + yj.
+"""
+
+from typing import Any
+
+from ..calls import Call, Thing
+from ..engine.report.drawing import Arrow, Drawing
+
+NAMES = {"before": "before", "expected": "expected", "gave": "yours"}
+SIZE, MARGIN, HEAD = 320, 14, 9  # pixels
+LONGEST = 2.5  # times the longest right arrow: past this the student's is cut, so that the balls stay in sight
+
+
+def balls_to_scale(call: Call, gave: Any, expected: Any) -> Drawing:
+    """Return the drawing of a case that holds two balls, or a ball and a box."""
+    arguments = call.arguments
+    balls = [each for each in arguments if isinstance(each, Thing)]
+    corner = complex(*arguments[1:]) if len(balls) == 1 else None
+    centres = [complex(*ball.coords.values) for ball in balls]
+    discs = [(centre, ball.radius) for centre, ball in zip(centres, balls, strict=True)]
+    points = [centre + radius * turn for centre, radius in discs for turn in (1 + 1j, -1 - 1j)]
+    points += [0, corner] if corner else []
+
+    velocities = velocities_in(balls, expected, gave)
+    fastest = max((abs(velocity) for kind, _, velocity in velocities if kind != "gave"), default=0) or 1
+    time = float(f"{abs(extent(points)[1]) * 0.3 / fastest:.1g}")
+    cut = any(abs(velocity) > LONGEST * fastest for _, _, velocity in velocities)
+    lines = [
+        (kind, centres[index], centres[index] + velocity * time / max(1, abs(velocity) / (LONGEST * fastest)))
+        for kind, index, velocity in velocities
+    ]
+    low, size = extent(points + [end for _, _, end in lines])
+    scale = SIZE / max(size.real, size.imag)
+
+    def pixel(point: complex) -> complex:
+        x, y = (point - low).real, size.imag - (point - low).imag
+        return complex(round(MARGIN + x * scale, 1), round(MARGIN + y * scale, 1))
+
+    box = None
+    caption = "To scale. The shaded ball is the first in the call."
+    if corner:
+        top_left = pixel(corner.imag * 1j)
+        box = top_left.real, top_left.imag, round(corner.real * scale, 1), round(corner.imag * scale, 1)
+        caption = f"To scale: the box is {corner.real:g} wide and {corner.imag:g} high."
+    if lines:
+        caption += f" An arrow is the distance travelled in a time of {time:g}."
+    if cut:
+        caption += " Yours is too long to fit, and is cut short."
+    return Drawing(
+        round(size.real * scale) + 2 * MARGIN,
+        round(size.imag * scale) + 2 * MARGIN,
+        box,
+        [(pixel(centre).real, pixel(centre).imag, round(radius * scale, 1)) for centre, radius in discs],
+        [arrow(kind, pixel(start), pixel(end)) for kind, start, end in lines],
+        [(kind, described(kind, index, velocity)) for kind, index, velocity in velocities],
+        caption,
+    )
+
+
+def velocities_in(balls: list[Thing], expected: Any, gave: Any) -> list[tuple[str, int, complex]]:
+    """Return each velocity's kind, its ball's index and its value. A yes-or-no case has none."""
+    if isinstance(expected, bool):
+        return []
+    kinds = {"before": [ball.velocity for ball in balls], "expected": expected, "gave": gave or []}
+    return [
+        (kind, index, complex(*vector.values))
+        for kind, vectors in kinds.items()
+        for index, vector in enumerate([vectors] if isinstance(vectors, Thing) else vectors)
+    ]
+
+
+def extent(points: list[complex]) -> tuple[complex, complex]:
+    """Return the lower left corner and the size of the rectangle that holds some points."""
+    xs, ys = [point.real for point in points], [point.imag for point in points]
+    return complex(min(xs), min(ys)), complex(max(xs) - min(xs), max(ys) - min(ys))
+
+
+def arrow(kind: str, start: complex, end: complex) -> Arrow:
+    """Return an arrow between two pixels. A ball at rest gets a ring."""
+
+    def path(*points: complex) -> str:
+        return "M" + "L".join(f"{point.real:.1f} {point.imag:.1f}" for point in points)
+
+    if start == end:
+        return Arrow(kind, "", f"{path(start - 4)}a4 4 0 1 0 8 0a4 4 0 1 0 -8 0")
+    back = (start - end) / abs(start - end) * HEAD * (1.4 if kind == "expected" else 1)
+    return Arrow(kind, path(start, end), path(end + back * (0.9 + 0.45j), end, end + back * (0.9 - 0.45j)))
+
+
+def described(kind: str, index: int, velocity: complex) -> str:
+    """Return a velocity's line of the legend."""
+    name = f"{NAMES[kind]}, other ball" if index else NAMES[kind]
+    return f"{name}: ({velocity.real + 0.0:.4g}, {velocity.imag + 0.0:.4g})"

@@ -1,0 +1,1 @@
+"""Judge a submission: first runs, blame, hints, refunds and scores."""

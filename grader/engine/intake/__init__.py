@@ -1,0 +1,1 @@
+"""Find a student's modules among whatever they handed in."""

@@ -1,0 +1,45 @@
+"""What the judge needs beyond the checks themselves. Students get this public key; tools/answer_key.py adds to it."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..rubric import Case, Check, Task
+from .assignment import GRADER, load_assignment
+from .course import Course
+from .grading.hints import HintTable
+from .limits import Limits
+from .worker.student_code import StudentCode
+
+STORED = GRADER / "course.json"  # written into the students' download by its build
+
+
+@dataclass
+class Key:
+    """The written cases alone, stored hints, and no second runs."""
+
+    course: Course
+    hint_tables: dict[str, Any] = field(default_factory=dict)
+    public: bool = True
+
+    def prepare(self, checks: list[Check]) -> None:
+        """Get the generated cases of these checks ready."""
+
+    def generated(self, check: Check) -> list[Case]:
+        """Return a check's generated cases."""
+        return []
+
+    def hint_table(self, task: Task) -> HintTable:
+        """Return what tells a task's known mistakes apart."""
+        return HintTable.from_json(task, self.hint_tables[task.id], self.course.shapes)
+
+    def lend(self, student: StudentCode, task: Task, broken: list[Task], whole: set[str]) -> StudentCode:
+        """Return the student with the reference's version of some broken tasks, and of some whole modules."""
+        raise RuntimeError("Only the official run has the reference to lend.")
+
+
+def stored_key() -> Key:
+    """Return the key that came with the students' download."""
+    stored = json.loads(STORED.read_text(encoding="utf-8"))
+    settings = stored["course"] | {"parts": tuple(stored["course"]["parts"])}
+    return Key(Course(load_assignment(), **settings | {"limits": Limits(**settings["limits"])}), stored["hint_tables"])

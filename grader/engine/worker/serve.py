@@ -1,0 +1,164 @@
+"""The worker's process. Requests come on standard input, replies leave on standard output, a line each.
+
+Both are moved out of the student's way first. Standard error is a file, the log: a NUL before each call,
+then what the call printed, then its stack if it crashed or ran out of time. The log outlives the worker.
+"""
+
+import builtins
+import faulthandler
+import io
+import json
+import os
+import random
+import signal
+import sys
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from types import FrameType
+from typing import Any
+
+from .describe import no_input
+from .runner import Runner
+
+MB = 2**20
+
+
+class Text(io.TextIOWrapper):
+    """A text stream that student code may take apart without losing it for the next call."""
+
+    def detach(self) -> Any:
+        return self.buffer
+
+
+class Printed(io.RawIOBase):
+    """Standard output for student code: it keeps the start of what each call prints, and never fails."""
+
+    def __init__(self, log: int, most: int) -> None:
+        self.log, self.most, self.room = log, most, most
+        self.text = Text(self, "utf-8", "backslashreplace", newline="\n", write_through=True)  # type: ignore[arg-type]
+
+    def next_call(self) -> None:
+        """Mark the start of a call."""
+        os.write(self.log, b"\0")
+        self.room = self.most + 1  # one more, to show that it was cut
+        sys.stdout = sys.stderr = self.text
+
+    def write(self, data: Any) -> int:
+        if self.room > 0:
+            self.room -= os.write(self.log, bytes(data[: self.room]).replace(b"\0", b"?"))
+        return len(data)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        """Stay open."""
+
+
+def serve(confine: Callable[[], bool] = lambda: False) -> None:
+    """Answer requests until there are no more."""
+    requests, replies, log = open(os.dup(0), "rb"), os.dup(1), os.dup(2)  # noqa: SIM115
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for standard in (0, 1, 2):
+        os.dup2(nothing, standard)
+    faulthandler.enable(log, all_threads=False)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGUSR1, log, all_threads=False, chain=True)
+        signal.signal(signal.SIGUSR2, partial(time_out, log))
+        os.register_at_fork(after_in_child=lambda: os.dup2(nothing, replies))  # a copy never answers
+    setup = json.loads(requests.readline())
+    set_limits(setup["limits"])
+    encode, decode, worker = json.JSONEncoder().encode, json.JSONDecoder().decode, os.getpid()
+    send(replies, encode({"confined": confine()}))  # said before any student code has run
+    vars(builtins).update(input=no_input, exit=sys.exit, quit=sys.exit)
+    warnings.simplefilter("ignore")
+    random.seed(0)  # so that a regrade repeats
+    sys.setswitchinterval(1e-4)  # so that a busy thread left running hardly slows the calls
+    printed = Printed(log, int(setup["limits"]["output_kb"] * 1024))
+    runner = Runner(setup, printed.next_call, out_of_memory=ignore_timeout)
+    if any("__file__" in text for _, text in setup["sources"].values()):
+        write_files(setup["sources"])
+    with runner.package:
+        for line in requests:
+            request = decode(line.decode())
+            os.ftruncate(log, os.lseek(log, 0, os.SEEK_SET))
+            if request.get("alarm"):
+                faulthandler.dump_traceback_later(request["alarm"], file=log, exit=True)
+            reply = runner.answer(request)
+            faulthandler.cancel_dump_traceback_later()
+            if os.getpid() != worker:
+                break
+            send(replies, encode({**reply, "untidy": "calls" in request and left_something_running()}))
+    os._exit(0)
+
+
+def time_out(log: int, number: int, frame: FrameType | None) -> None:
+    """Write the stack and end, unless Python is between two lines and so cannot say where it is."""
+    if frame and frame.f_lineno:
+        faulthandler.dump_traceback(log, all_threads=False)
+        os._exit(1)
+
+
+def ignore_timeout() -> None:
+    """Get the last reply out even if time runs out while memory is freed. The watchdog can still kill the worker."""
+    faulthandler.cancel_dump_traceback_later()
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, signal.SIG_IGN)
+        signal.signal(signal.SIGUSR2, signal.SIG_IGN)
+
+
+def write_files(sources: dict[str, list[str]]) -> None:
+    """Copy the submission into the scratch folder, for code that looks for its own files there."""
+    for name, text in sources.values():
+        with suppress(OSError, ValueError):
+            os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+            with open(name, "xb") as file:
+                file.write(text.encode("latin-1"))
+
+
+def send(replies: int, line: str) -> None:
+    """Write one reply."""
+    data = f"{line}\n".encode()
+    while data:
+        data = data[os.write(replies, data) :]
+
+
+def left_something_running() -> bool:
+    """Return whether student code has left a thread or a process, so that a fresh worker is wanted."""
+    if sys.platform != "win32":
+        with suppress(ChildProcessError):
+            os.waitpid(-1, os.WNOHANG)
+            return True
+    return len(sys._current_frames()) > 1
+
+
+def set_limits(limits: dict[str, float]) -> None:
+    """Cap memory, file size and processes, as far as this system can."""
+    if sys.platform != "win32":
+        import resource
+
+        caps = {
+            resource.RLIMIT_AS: limits["memory_mb"] * MB,
+            resource.RLIMIT_FSIZE: limits["scratch_file_mb"] * MB,
+            resource.RLIMIT_CORE: 0,
+        }
+        if sys.platform == "linux":
+            caps[resource.RLIMIT_NPROC] = limits["processes"] + (threads_of_user() if os.geteuid() else 0)
+        for which, most in caps.items():
+            with suppress(ValueError, OSError):
+                resource.setrlimit(which, (int(most), int(most)))
+
+
+def threads_of_user() -> int:
+    """Count this user's threads, since Linux holds all of them against the cap."""
+    count = 0
+    for name in filter(str.isdigit, os.listdir("/proc")):
+        with suppress(OSError):
+            status = os.stat(f"/proc/{name}/task")
+            count += status.st_nlink - 2 if sys.platform != "win32" and status.st_uid == os.getuid() else 0
+    return count

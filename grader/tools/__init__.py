@@ -1,0 +1,1 @@
+"""What only instructors run: the answer key, the audit, class grading and the builds."""

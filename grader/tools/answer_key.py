@@ -1,0 +1,92 @@
+"""The official run's key: generated cases answered by the reference, known mistakes, and code to lend."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from ..calls import Call
+from ..engine.course import Course
+from ..engine.errors import GraderFault
+from ..engine.grading.hints import HintTable, Symptoms
+from ..engine.intake.submission import Submission
+from ..engine.key import Key
+from ..engine.limits import Limits
+from ..engine.worker.launcher import Launcher
+from ..engine.worker.student_code import StudentCode
+from ..engine.worker.watchdog import Clock
+from ..rubric import Case, Check, Part, Task
+from .generate import generate
+from .solution import solution_source, solution_with, submission_of
+
+PROBES = 4  # generated calls a check, beside its written ones, that tell mistakes apart
+
+
+class AnswerKey(Key):
+    """Works everything out when it is first wanted, and keeps it for the next submission."""
+
+    def __init__(self, course: Course, launcher: Launcher, public: bool = False) -> None:
+        super().__init__(course, public=public)
+        self.launcher = launcher
+        self.own_course = replace(course, limits=Limits())
+        self.solution = self.trusted(solution_with(course))
+        self.cases: dict[Check, list[Case]] = {}
+
+    def trusted(self, submission: Submission) -> StudentCode:
+        """Return code of our own, to be run under the default limits whatever the course's are."""
+        return StudentCode(submission, self.own_course, self.launcher)
+
+    def prepare(self, checks: list[Check]) -> None:
+        for check in [] if self.public else checks:
+            if check not in self.cases:
+                self.cases[check] = self.answered(check, generate(check, self.course.seed, check.generated))
+
+    def generated(self, check: Check) -> list[Case]:
+        return self.cases.get(check, [])
+
+    def answered(self, check: Check, calls: list[Call]) -> list[Case]:
+        """Return some calls with the reference's answers."""
+        results = self.solution.call(check.task.part.name, calls, Clock(60)) if calls else []
+        if results and results[-1].fault:
+            raise GraderFault(f"The solution fails on {calls[len(results) - 1]}: {results[-1].fault.text}")
+        return [Case(call, result.value) for call, result in zip(calls, results, strict=True)]
+
+    def hint_table(self, task: Task) -> HintTable:
+        from .mistakes import known_mistakes
+
+        if task.id not in self.hint_tables:
+            checks = [check for check in task.checks if not check.by_laws]
+            extra = [self.answered(check, generate(check, "hints", min(PROBES, check.generated))) for check in checks]
+            hint_table = HintTable([check.cases + cases for check, cases in zip(checks, extra, strict=True)], [])
+            wrong = self.trusted(self.solution.submission)
+            for mistake in known_mistakes(task):
+                with suppress(LookupError):  # it no longer fits the solution; the audit says so
+                    wrong.swap(solution_with(self.course, {task.part.name: mistake.source()}))
+                    answers = [[] if each.fault else [each.value] for each in hint_table.examine(wrong, task)]
+                    if len(answers) == sum(map(len, hint_table.probes)):
+                        hint_table.mistakes.append(Symptoms(mistake.name, mistake.hint, answers, mistake.raises))
+            self.hint_tables[task.id] = hint_table
+        found: HintTable = self.hint_tables[task.id]
+        return found
+
+    def lend(self, student: StudentCode, task: Task, broken: list[Task], whole: set[str]) -> StudentCode:
+        modules = (
+            student.submission.modules
+            | submission_of(
+                task.part.assignment, {name: solution_source(task.part.assignment, name) for name in whole}
+            ).modules
+        )
+        lent = {}
+        for module in {used.part.name for used in broken} - whole:
+            ids = [used.id for used in broken if used.part.name == module]
+            lent[module] = (lendable(self.course.part(module), frozenset({*self.course.uses[task], *broken})), ids)
+        return StudentCode(replace(student.submission, modules=modules), student.course, self.launcher, lent)
+
+
+@cache
+def lendable(part: Part, allowed: frozenset[Task]) -> str:
+    """Return a module of the solution with only these tasks in it, so that a task is never lent itself."""
+    from .source import with_stubs
+
+    return with_stubs(
+        solution_source(part.assignment, part.name), {task: task.id for task in part.tasks if task not in allowed}
+    )

@@ -1,0 +1,54 @@
+"""What the audit found: one row for each claim."""
+
+import json
+from dataclasses import asdict, dataclass, field
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+
+@dataclass
+class Finding:
+    """A claim, how many times it was put to the test, and each way in which it failed."""
+
+    id: str
+    claim: str
+    tried: int = 0
+    gaps: list[str] = field(default_factory=list)
+    excused: list[str] = field(default_factory=list)  # equivalent mutants, or tasks that a variant lacks
+
+    def add(self, *gaps: str) -> None:
+        """Count one more test of the claim, and keep any gaps that it showed."""
+        self.tried += 1
+        self.gaps += [gap for gap in gaps if gap and gap not in self.gaps]
+
+
+def to_json(findings: list[Finding], parts: tuple[str, ...], seeds: list[int]) -> str:
+    """Return the findings as JSON."""
+    passed = not any(finding.gaps for finding in findings)
+    document = {"version": 1, "passed": passed, "parts": parts, "seeds": seeds, "findings": list(map(asdict, findings))}
+    return json.dumps(document, indent=1) + "\n"
+
+
+def print_findings(findings: list[Finding]) -> None:
+    """Print each gap, then the table, then the verdict."""
+    console = Console(highlight=False, markup=False, emoji=False)
+    table = Table("Claim", "Tried", "Result", box=None, pad_edge=False)
+    table.columns[1].justify = "right"
+    for finding in findings:
+        for gap in finding.gaps:
+            console.print(Text.assemble((f"{finding.id}: ", "bold red"), gap, "\n"), soft_wrap=True)
+        result = Text(counted(len(finding.gaps), "gap"), "bold red") if finding.gaps else Text("ok", "green")
+        why = "equivalent" if finding.id == "mutants" else "left out"
+        if finding.excused:
+            result += f", {len(finding.excused)} {why}"
+        table.add_row(finding.claim, str(finding.tried), result)
+    console.print(table)
+    gaps = sum(len(finding.gaps) for finding in findings)
+    console.print(f"\nThe audit found {counted(gaps, 'gap')}." if gaps else "\nThe audit passed.")
+
+
+def counted(number: int, noun: str) -> str:
+    """Return a number of things."""
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"

@@ -1,0 +1,122 @@
+"""Grade right and wrong submissions in the judges, and say what each shows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+from ...answers import Answers
+from ...engine.course import Course
+from ...engine.grading.session import PytestSession
+from ...engine.report.model import Report
+from ...engine.worker.student_code import StudentCode
+from ...rubric import Task
+from ..answer_key import AnswerKey
+from ..build.starter import starter_files
+from ..mistakes import known_mistakes
+from ..solution import solution_with
+from .findings import Finding
+from .general import general_mistakes
+from .mutants import Mutant
+
+
+@dataclass
+class Trial:
+    """The solution with other texts for some modules, and how to grade it."""
+
+    kind: str  # the id of the finding that it bears on
+    name: str
+    sources: dict[str, str]
+    parts: tuple[str, ...]
+    task: str = ""  # for a mistake: the one task that should fail, and the hint that it should get
+    hint: str = ""
+    seed: int | None = None  # only for a repeat with another seed
+    lacks: tuple[str, ...] = ()  # for a variant: the tasks that were added after it was written
+
+
+def trials_of(course: Course, tasks: list[Task], findings: dict[str, Finding]) -> Iterator[Trial]:
+    """Yield the solution, the starter, each right variant and each known mistake."""
+    yield Trial("solution", "The solution", {}, course.parts)
+    files = starter_files(course)
+    stubs = {module: files[f"{course.assignment.package}/{module}.py"] for module in course.modules}
+    yield Trial("starter", "The starter", stubs, course.parts)
+    for style in sorted(course.assignment.staff.glob("variants/*")):
+        sources = {path.stem: path.read_text(encoding="utf-8") for path in sorted(style.glob("*.py"))}
+        if parts := parts_touched(course, list(sources)):
+            name = f"The variant {style.name}"
+            lacks = tuple(task.id for task in course.tasks if is_left_out(task, sources))
+            findings["variants"].excused += [f"{name} does not have {id}." for id in lacks]
+            yield Trial("variants", name, sources, parts, lacks=lacks)
+    for task in tasks:
+        parts = parts_touched(course, [task.part.name])
+        for mistake in [*known_mistakes(task), *general_mistakes(task)]:
+            name = f"{task.id} with the mistake '{mistake.name}'"
+            try:
+                yield Trial("mistakes", name, {task.part.name: mistake.source()}, parts, task.id, mistake.hint)
+            except LookupError as error:
+                findings["mistakes"].add(f"{name} no longer fits: {error}.")
+
+
+def is_left_out(task: Task, sources: dict[str, str]) -> bool:
+    """Return whether a variant has a task's module, with no word of the task. A dataclass needs no __init__."""
+    return task.part.name in sources and task.name != "__init__" and task.name not in sources[task.part.name]
+
+
+def parts_touched(course: Course, modules: list[str]) -> tuple[str, ...]:
+    """Return the graded parts that are among some modules, or need one of them."""
+    return tuple(name for name in course.parts if {name, *course.part(name).needs}.intersection(modules))
+
+
+@lru_cache(maxsize=16)
+def key_for(session: PytestSession, parts: tuple[str, ...], seed: int | None, public: bool) -> AnswerKey:
+    """Return the key for one way of grading. Hints are the same for all, and a repeat needs none."""
+    course = replace(session.key.course, parts=parts, refunds=True, show_generated=True, show_hints=seed is None)
+    key = AnswerKey(course if seed is None else replace(course, seed=seed), session.launcher, public)
+    key.hint_tables = session.key.hint_tables
+    return key
+
+
+def run_trial(session: PytestSession, trial: Trial) -> tuple[list[str], list[str]]:
+    """Return the checks that a trial does not pass, and the gaps that it shows."""
+    submission = solution_with(session.key.course, trial.sources)
+    key = key_for(session, trial.parts, trial.seed, False)
+    report = session.grade(submission, [task for task in key.course.tasks if task.id not in trial.lacks], key)
+    checks = [check for task in report.tasks for check in task.checks]
+    failed = [check.id for check in checks if check.status != "passed"]
+    if trial.seed is not None:
+        gaps = []
+    elif trial.kind == "mistakes":
+        public = session.grade(submission, key.course.choose([trial.task]), key_for(session, trial.parts, None, True))
+        gaps = list(mistake_gaps(trial, report, public))
+    elif trial.kind == "starter":
+        gaps = [f"has the status {check.status} on {check.id}." for check in checks if check.status != "todo"][:3]
+    else:
+        gaps = [f"fails {task.worst.id}.\n{task.worst.message}" for task in report.tasks if task.status != "passed"][:3]
+    return failed, [f"{trial.name} {gap}" for gap in gaps]
+
+
+def mistake_gaps(trial: Trial, official: Report, public: Report) -> Iterator[str]:
+    """A mistake fails a written case, costs points on its own task alone, and gets its own hint."""
+    if public.tasks[0].status == "passed":
+        yield "fails no written case."
+        return
+    blocks = trial.task.removesuffix("__init__") if trial.task.endswith("__init__") else None
+    others = [task for task in official.tasks if task.status != "passed" and task.id != trial.task]
+    for task in [task for task in others if not (blocks and task.id.startswith(blocks))][:1]:
+        yield f"also costs {task.id}. Does that list it in `uses`?\n{task.worst.message}"
+    for report in (official, public):
+        worst = next(task.worst for task in report.tasks if task.id == trial.task)
+        if worst.hint != trial.hint:
+            got = f"the hint: {worst.hint}" if worst.hint else "no hint. Does another mistake give the same answers?"
+            yield f"gets {got}\n{worst.message}"
+            break
+
+
+def is_caught(session: PytestSession, mutant: Mutant) -> bool:
+    """Return whether a mutant fails any check of its part. Its own task's come first."""
+    key, tasks = session.key, session.key.course.part(mutant.part).tasks
+    student = StudentCode(solution_with(key.course, {mutant.part: mutant.source}), key.course, session.launcher)
+    checks = [check for task in sorted(tasks, key=lambda task: task.id != mutant.function) for check in task.checks]
+    key.prepare(checks)
+    return any(
+        session.run(check, Answers(check, student, key.course, partial(key.generated, check))) for check in checks
+    )

@@ -1,0 +1,103 @@
+"""Grade one submission on Gradescope: `python -m grader.tools.build.autograder SUBMISSION RESULTS.json`.
+
+The results are written only at the end. Until then, those that run_autograder put there say "not graded".
+With no arguments it rehearses: it fails unless the solution earns full marks here.
+"""
+
+import json
+import sys
+from itertools import groupby
+from pathlib import Path
+from textwrap import indent
+from typing import Any
+
+from ...engine.errors import GraderFault
+from ...engine.grading.session import with_session
+from ...engine.intake.files import write_whole
+from ...engine.intake.submission import read_submission
+from ...engine.key import stored_key
+from ...engine.report.harmless import harmless_line
+from ...engine.report.model import Report, TaskReport
+from ...engine.report.text import WORDS
+from ...engine.worker.launcher import Launcher
+from ..answer_key import AnswerKey
+from ..solution import submission_of
+from .proof import prove_solution
+
+TRESPASSER = """import os
+for folder in {folders!r}:
+    try:
+        os.listdir(folder)
+    except PermissionError:
+        continue
+    raise RuntimeError(folder + " is open to it")
+"""
+
+
+def main(submission: Path, results: Path) -> None:
+    """Grade a submission, and write its results."""
+    course = stored_key().course
+    with Launcher() as launcher:
+        key = AnswerKey(course, launcher)
+        require_locked(key, [course.assignment.content, results.resolve().parent])
+        report = with_session(key, launcher, lambda session: session.grade(read_submission(submission, course)))
+    write_whole(results, json.dumps(to_results(report, course.visibility), indent=1))
+    print(f"Score: {report.score}/{report.max_score}. Seed: {report.seed}. Fully confined: {report.confined}.")
+
+
+def rehearse() -> None:
+    """Grade the solution."""
+    with Launcher() as launcher:
+        prove_solution(AnswerKey(stored_key().course, launcher), launcher)
+    print("The solution earns full marks.")
+
+
+def require_locked(key: AnswerKey, folders: list[Path]) -> None:
+    """Run no student's code unless a worker, on this very machine, is shut out of these folders."""
+    code = TRESPASSER.format(folders=[str(folder) for folder in folders])
+    if fault := key.trusted(submission_of(key.course.assignment, {"trespasser": code})).load("trespasser", 30):
+        raise GraderFault(f"Student code cannot be confined here: {fault.text}")
+
+
+def to_results(report: Report, visibility: str) -> dict[str, Any]:
+    """Return the report as results.json. Every format is `text`, since the default for `output` is HTML."""
+    parts = [list(tasks) for _, tasks in groupby(report.tasks, lambda task: task.part)]
+    first = report.first_to_fix
+    # `visibility` governs the tests. What stands above them says nothing of the score unless they are shown.
+    above = report.notes + ([f"Start with {first.id}."] if first else ["Every check passed."])
+    return {
+        "score": report.score,
+        "output": "\n".join([harmless_line(report.title), *(above if visibility == "visible" else report.attention)]),
+        **dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text"),
+        "visibility": visibility,
+        "stdout_visibility": "hidden",
+        "tests": [
+            as_test(task) | {"number": f"{part}.{place}"}
+            for part, tasks in enumerate(parts, 1)
+            for place, task in enumerate(tasks, 1)
+        ],
+    }
+
+
+def as_test(task: TaskReport) -> dict[str, Any]:
+    """Return a task as one of Gradescope's tests: a line for each check, and each different failure once."""
+    lines = []
+    for check in task.checks:
+        lines.append(f"{check.score}/{check.max_score} {WORDS.get(check.status, check.status)}: {check.title}")
+        if check.message and indent(check.message, "    ") not in lines:
+            lines.append(indent(check.message, "    "))
+    lines += [f"Hint: {task.worst.hint}"] if task.worst.hint else []
+    return {
+        "name": task.id,
+        "score": task.score,
+        "max_score": task.max_score,
+        "status": "passed" if task.status == "passed" else "failed",
+        "output": "\n".join(lines),
+    }
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        main(*map(Path, sys.argv[1:]))
+    else:
+        rehearse()

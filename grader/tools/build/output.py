@@ -1,0 +1,100 @@
+"""Write a build to a folder or a zip. It replaces only what an earlier build wrote and nobody has changed since."""
+
+import io
+import re
+import zipfile
+from hashlib import sha256
+from pathlib import Path
+
+from ...engine.cli import save
+from ...engine.course import Course
+from ...engine.errors import UsageError
+from ...engine.intake.submission import listed
+from ...engine.report.harmless import harmless_line
+from .gradescope import gradescope_files
+from .handout import handout_files
+from .pages import render
+from .starter import starter_files
+from .student import student_files
+
+RECORD = ".built"  # in a folder: the checksum of each file that a build wrote
+ADVICE = "Nothing was written. Move it away, or choose another --out."
+BUILDS = {
+    "starter": lambda course: {name: text.encode() for name, text in starter_files(course).items()},
+    "handout": lambda course: render(handout_files(course)),
+    "student": student_files,
+    "gradescope": gradescope_files,
+}
+
+
+def build(kind: str, course: Course, out: Path) -> int:
+    """Make one of the builds, and return the exit status."""
+    try:
+        if kind in ("student", "gradescope"):
+            check_zip(out)
+            save(out, zipped(BUILDS[kind](course)))
+        else:
+            write_folder(out, BUILDS[kind](course))
+    except OSError as error:
+        raise UsageError(f"Cannot build {out}: {error.strerror}: {error.filename}") from None
+    points = sum(map(course.points_of, course.tasks))
+    said = harmless_line(f"Wrote {out} ({', '.join(course.parts)}; {points} points).")
+    print(said.encode("ascii", "backslashreplace").decode())
+    return 0
+
+
+def checksum(content: bytes) -> str:
+    """Return a text that changes whenever the content does."""
+    return sha256(content).hexdigest()
+
+
+def write_folder(out: Path, files: dict[str, bytes]) -> None:
+    """Write the files, and remove any that the last build wrote and this one lacks."""
+    record = (out / RECORD).read_text(encoding="utf-8", errors="replace") if (out / RECORD).exists() else ""
+    built = {name: digest for digest, name in re.findall(r"^(\w{64})  ([^\0\n]+)$", record, re.MULTILINE)}
+    built = {name: digest for name, digest in built.items() if (out / name).resolve().is_relative_to(out.resolve())}
+    found = {name: checksum((out / name).read_bytes()) for name in {*files, *built} if (out / name).exists()}
+    wanted = {name: checksum(content) for name, content in sorted(files.items())}
+    if edited := [name for name in files if name in found and found[name] not in (wanted[name], built.get(name))]:
+        raise UsageError(f"{out} holds work that this build would replace: {listed(edited)}. {ADVICE}")
+    for name, content in files.items():
+        if found.get(name) != wanted[name]:
+            save(out / name, content)
+    for name, digest in built.items():
+        if name not in files and found.get(name) == digest:
+            (out / name).unlink()
+    ours = [name for name in wanted if name in built or name not in found]
+    save(out / RECORD, "".join(f"{wanted[name]}  {name}\n" for name in ours))
+
+
+def seal(archive: zipfile.ZipFile) -> bytes:
+    """Return the comment that marks a zip as a build that has not been changed."""
+    contents = [(info.filename, info.CRC) for info in archive.infolist()]
+    return f"Made by grader build: {checksum(ascii(contents).encode())[:16]}".encode()
+
+
+def check_zip(out: Path) -> None:
+    """Refuse a path that holds anything but an earlier build."""
+    if out.suffix.lower() != ".zip" or out.is_dir():
+        raise UsageError(f"--out must name a .zip file, not {out}")
+    if out.is_file() and out.stat().st_size:
+        try:
+            with zipfile.ZipFile(out) as archive:
+                ours = archive.comment == seal(archive)
+        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+            ours = False
+        if not ours:
+            raise UsageError(f"{out} is not an earlier build, or has been changed since. {ADVICE}")
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    """Return a zip that depends on its files alone: not on the clock, the user or the system."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in sorted(files.items()):
+            info = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
+            info.create_system = 3  # Unix, so that the mode counts
+            info.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+        archive.comment = seal(archive)
+    return stream.getvalue()

@@ -1,0 +1,40 @@
+"""What must hold before a course hands out or uploads anything."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ...engine.errors import GraderFault, UsageError
+from ...engine.grading.session import with_session
+from ...engine.intake.files import write_whole
+from ...engine.worker.launcher import Launcher
+from ..answer_key import AnswerKey
+from ..solution import solution_with
+
+REFUSAL = "Not built, since the solution would not earn full marks"
+ADVICE = "(grader/tools/build/package.py lists the files that are shipped.)"
+
+
+def prove_solution(key: AnswerKey, launcher: Launcher) -> None:
+    """Refuse unless the solution passes the official run, under the course's own seed and limits."""
+    try:
+        report = with_session(key, launcher, lambda session: session.grade(solution_with(key.course)))
+    except GraderFault as fault:
+        raise UsageError(f"{REFUSAL}. {' '.join(str(fault).split())}") from None
+    if task := report.first_to_fix:
+        raise UsageError(f"{REFUSAL}. {task.worst.id}: {' '.join(task.worst.message.split())}")
+
+
+def try_out(files: dict[str, bytes], module: str, *arguments: str) -> None:
+    """Unpack a build and run a module in it. Refuse unless that ends well."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("PYTEST_", "GITHUB_"))}
+    with TemporaryDirectory(prefix="grader-") as folder:
+        for name, content in files.items():
+            write_whole(Path(folder, name), content)
+        command, environment = [sys.executable, "-m", module, *arguments], kept | {"PYTHONPATH": folder}
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        cause = (done.stderr.strip().splitlines()[-1:] or done.stdout.strip().splitlines()[-2:]) + [ADVICE]
+        raise UsageError(f"{REFUSAL} once unpacked: {' '.join(cause)}")

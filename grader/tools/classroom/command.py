@@ -1,0 +1,36 @@
+"""The `class` command's options. It imports the rest only when it runs."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...engine.cli import add_command
+from ..options import add_course_options
+
+if TYPE_CHECKING:
+    from ...engine.cli import Commands
+
+PLATFORMS = ("canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain")
+
+
+def add_class(commands: "Commands") -> None:
+    """Add the command."""
+    example = "grader class submissions.zip --out graded --gradebook export.csv --column Homework"
+    parser = add_command(commands, "class", "Grade a whole class, and fill in its gradebook.", example, grade_class)
+    parser.add_argument("download", type=Path, metavar="DOWNLOAD", help="a bulk download, or a folder of submissions")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where grades and feedback go")
+    parser.add_argument("--gradebook", type=Path, metavar="FILE", help="your exported gradebook, to fill in")
+    parser.add_argument("--column", metavar="NAME", help="the gradebook's column to fill")
+    parser.add_argument("--overwrite", action="store_true", help="also replace grades already in that column")
+    parser.add_argument("--ids", type=Path, metavar="FILE", help="links the download's ids to the gradebook's")
+    parser.add_argument("--out-of", metavar="N", help="the column's maximum, if the gradebook does not state it")
+    parser.add_argument("--due", metavar="TIME", help='mark later work as late, such as "2026-03-04 17:00"')
+    parser.add_argument("--platform", choices=PLATFORMS, help="where the download came from, if its names mislead")
+    add_course_options(parser, seed=True, jobs=True)
+
+
+def grade_class(options: argparse.Namespace) -> int:
+    """Grade a class."""
+    from .run import run
+
+    return run(options)

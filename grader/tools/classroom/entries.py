@@ -1,0 +1,85 @@
+"""The top level of a download, a zip or a folder alike, and the students that a reader finds there."""
+
+import os
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from ...engine.intake.files import File, files_at, files_in_zip, is_clutter
+
+MOST_IN_ZIP = 300_000  # files of any kind; the list of a zip is held in memory
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file or a folder of the download. A folder on disk is not listed until its files are wanted."""
+
+    name: str
+    files: Callable[[], Iterable[File]]
+    inside: "Callable[[], list[Entry]] | None" = None  # what a folder holds; None for a file
+
+    def renamed(self, name: str) -> "Entry":
+        """Return a file under the name its author gave it, or a folder as it is."""
+        if self.inside:
+            return self
+        return Entry(name, lambda: (replace(file, name=name) for file in self.files()))
+
+
+@dataclass
+class Student:
+    """One student, or one group, and the attempt to grade."""
+
+    id: str
+    name: str
+    entries: list[Entry]
+    late: bool = False
+    submitted: datetime | None = None
+    attempts: int = 1
+    known_as: list[str] = field(default_factory=list)  # ids that hold beyond this platform, such as an email
+    attention: list[str] = field(default_factory=list)  # why a person must look
+    gradable: bool = True
+    folder: str = ""  # a safe and distinct name, for the results
+
+    def files(self) -> Iterator[File]:
+        """List the attempt's files under the student's own names."""
+        for entry in self.entries:
+            yield from entry.files()
+
+
+def entries_at(path: Path) -> list[Entry]:
+    """List the top level of a folder or a zip."""
+    if path.is_dir():
+        return [_entry_on_disk(path / name) for name in sorted(os.listdir(path)) if not is_clutter(name)]
+    files = list(files_in_zip(next(files_at(path)), MOST_IN_ZIP))
+    with zipfile.ZipFile(path) as archive:  # a student whose folder is empty must not vanish
+        folders = {name.replace("\\", "/").removeprefix("./").rpartition("/")[0] for name in archive.namelist()}
+    return _entries_in_zip(files, folders)
+
+
+def _entry_on_disk(path: Path) -> Entry:
+    return Entry(path.name, partial(files_at, path), partial(entries_at, path) if os.path.isdir(path) else None)
+
+
+def _entries_in_zip(files: list[File], folders: set[str]) -> list[Entry]:
+    """Gather files, and the paths of folders, by their first step."""
+    entries = []
+    files_in: dict[str, list[File]] = defaultdict(list)
+    folders_in: dict[str, set[str]] = defaultdict(set)
+    for file in files:
+        first, slash, rest = file.name.partition("/")
+        if slash:
+            files_in[first].append(replace(file, name=rest))
+        else:
+            entries.append(Entry(file.name, [file].copy))
+    for folder in folders:
+        first, _, rest = folder.partition("/")
+        if first and not is_clutter(first):
+            folders_in[first].add(rest)
+    for name in files_in.keys() | folders_in.keys():
+        inside = partial(_entries_in_zip, files_in[name], folders_in[name])
+        entries.append(Entry(name, files_in[name].copy, inside))
+    return sorted(entries, key=lambda entry: entry.name)
