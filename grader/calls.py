@@ -3,7 +3,6 @@
 `Account(10)` here makes a Thing, and `Account(10).deposit(5)` a Call. Neither runs anything.
 """
 
-import json
 import math
 from collections.abc import Iterator
 from functools import cached_property
@@ -44,6 +43,11 @@ class Opaque(str):
     """A few words on a value that could not cross from the worker."""
 
 
+def is_missing(value: Any) -> bool:
+    """Return whether a value stands for an attribute that is not there."""
+    return isinstance(value, Opaque) and value == "missing"
+
+
 class Call:
     """A task, and the arguments to call it with. A method's first argument is its object."""
 
@@ -51,9 +55,9 @@ class Call:
         self.task, self.arguments = task, arguments
 
     @cached_property
-    def json(self) -> str:
+    def wire(self) -> Any:
         """The arguments, as the worker takes them."""
-        return json.dumps(to_wire(list(self.arguments)))
+        return to_wire(list(self.arguments))
 
     def __repr__(self) -> str:
         """Return it as Python, ready to paste."""
@@ -116,7 +120,9 @@ def show(value: Any, exact: bool = False) -> str:
         if isinstance(value, set):
             return f"{{{', '.join(sorted(parts))}}}" if parts else "set()"
         inside = ", ".join(parts)
-        return f"[{inside}]" if isinstance(value, list) else f"({inside}{',' * (len(parts) == 1)})"
+        if isinstance(value, list):
+            return f"[{inside}]"
+        return f"({inside},)" if len(parts) == 1 else f"({inside})"
     if isinstance(value, float) and math.isfinite(value) and not exact:
         return repr(float(f"{value:.12g}") + 0.0)
     return f"<{value}>" if isinstance(value, Opaque) else repr(value)

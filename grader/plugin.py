@@ -13,13 +13,15 @@ from typing import Any
 import pytest
 
 from .engine.assignment import load_assignment
+from .engine.console import accept_any_text
 from .engine.errors import UsageError
-from .engine.grading.scores import grade
+from .engine.grading.grade import grade
+from .engine.grading.internals import keep_out_of_the_way
 from .engine.grading.session import PytestSession, check_files
 from .engine.intake.submission import read_submission
 from .engine.key import Key, stored_key
 from .engine.report.github import report_to_github
-from .engine.report.model import NOT_RUN, CheckReport, Report
+from .engine.report.model import CheckReport, Report
 from .engine.report.text import print_report
 from .engine.worker.in_process import InProcessCode
 from .engine.worker.launcher import Launcher
@@ -95,9 +97,7 @@ class PlainPytest(PytestSession):
             config.option.tbstyle, config.option.no_summary = "no", True
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
-        plugins = session.config.pluginmanager
-        plugins.unregister(name="lfplugin-collwrapper")  # or --last-failed would not collect every check
-        plugins.unregister(name="pdbinvoke")  # or --pdb would open in the check, not in the student's code
+        keep_out_of_the_way(session.config)
 
     def backstop(self, check: Check) -> float:
         if self.option.in_process:
@@ -124,7 +124,7 @@ class PlainPytest(PytestSession):
         items = {check.id: item for check, item in self.items.items()}
         for task in self.report.tasks:
             for check in task.checks:
-                if check.message != NOT_RUN and not session.shouldfail:
+                if check.was_chosen and not session.shouldfail:
                     log(items[check.id], check)
         return True
 
@@ -132,6 +132,7 @@ class PlainPytest(PytestSession):
     def pytest_sessionfinish(self) -> Generator[None, None, None]:
         yield
         if self.report:
+            accept_any_text()
             print()
             print_report(self.report)
             report_to_github(self.report, self.submission)

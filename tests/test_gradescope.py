@@ -138,7 +138,7 @@ def test_student_code_reaches_neither_source_nor_results(image, tmp_path, before
     assert "8 of 8 worked" in unconfined.stderr
 
 
-@pytest.mark.parametrize("fault", ["no confinement", "grader/session.py", "solution/collisions/ball.py"])
+@pytest.mark.parametrize("fault", ["no confinement", "grader/engine/grading/session.py", "solution/collisions/ball.py"])
 def test_a_fault_of_the_graders_is_never_a_score(image, tmp_path, fault):
     if fault.endswith(".py"):
         write(image.folder / "source", {fault: "raise RuntimeError('broken')"})

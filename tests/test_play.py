@@ -44,9 +44,6 @@ def right(tmp_path_factory):
     return made
 
 
-def test_the_command_offers_every_scene():
-
-
 def test_the_cradle_passes_the_whole_swing_to_its_last_ball(right):
     xs = data_of(right("cradle"))["film"][141][1:16:3]  # three quarters of a period
     assert xs == pytest.approx([0, 2, 4, 6, 8 + 10 * math.sin(0.45)], abs=0.02)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
+from .console import accept_any_text
 from .errors import GraderFault, UsageError
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def add_command(
 
 def run_command(add_commands: Callable[["Commands"], None], example: str, arguments: list[str] | None) -> int:
     """Run the command that the arguments name, and return its exit status."""
+    accept_any_text()
     parser = Parser(prog="grader", description="Grades a programming assignment.", epilog=f"example: {example}")
     add_commands(parser.add_subparsers(metavar="COMMAND", required=True))
     try:

@@ -8,6 +8,7 @@ from ..rubric import Case, Check, Task
 from .assignment import GRADER, load_assignment
 from .course import Course
 from .grading.hints import HintTable
+from .grading.loans import Loan
 from .limits import Limits
 from .worker.student_code import StudentCode
 
@@ -33,8 +34,8 @@ class Key:
         """Return what tells a task's known mistakes apart."""
         return HintTable.from_json(task, self.hint_tables[task.id], self.course.shapes)
 
-    def lend(self, student: StudentCode, task: Task, broken: list[Task], whole: set[str]) -> StudentCode:
-        """Return the student with the reference's version of some broken tasks, and of some whole modules."""
+    def lend(self, code: StudentCode, task: Task, loan: Loan) -> StudentCode:
+        """Return a student's code with a loan from the reference in it, for a second run of one task."""
         raise RuntimeError("Only the official run has the reference to lend.")
 
 

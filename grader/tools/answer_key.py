@@ -8,15 +8,17 @@ from ..calls import Call
 from ..engine.course import Course
 from ..engine.errors import GraderFault
 from ..engine.grading.hints import HintTable, Symptoms
+from ..engine.grading.loans import Loan
 from ..engine.intake.submission import Submission
 from ..engine.key import Key
 from ..engine.limits import Limits
+from ..engine.report.fault_words import fault_sentence
 from ..engine.worker.launcher import Launcher
 from ..engine.worker.student_code import StudentCode
 from ..engine.worker.watchdog import Clock
 from ..rubric import Case, Check, Part, Task
 from .generate import generate
-from .solution import solution_source, solution_with, submission_of
+from .solution import solution_source, solution_with
 
 PROBES = 4  # generated calls a check, beside its written ones, that tell mistakes apart
 
@@ -36,8 +38,8 @@ class AnswerKey(Key):
         return StudentCode(submission, self.own_course, self.launcher)
 
     def prepare(self, checks: list[Check]) -> None:
-        for check in [] if self.public else checks:
-            if check not in self.cases:
+        for check in checks:
+            if not self.public and check not in self.cases:
                 self.cases[check] = self.answered(check, generate(check, self.course.seed, check.generated))
 
     def generated(self, check: Check) -> list[Case]:
@@ -45,10 +47,10 @@ class AnswerKey(Key):
 
     def answered(self, check: Check, calls: list[Call]) -> list[Case]:
         """Return some calls with the reference's answers."""
-        results = self.solution.call(check.task.part.name, calls, Clock(60)) if calls else []
-        if results and results[-1].fault:
-            raise GraderFault(f"The solution fails on {calls[len(results) - 1]}: {results[-1].fault.text}")
-        return [Case(call, result.value) for call, result in zip(calls, results, strict=True)]
+        replies = self.solution.call(check.task.part.name, calls, Clock(60)) if calls else []
+        if replies and replies[-1].fault:
+            raise GraderFault(f"The solution fails on {calls[len(replies) - 1]}: {fault_sentence(replies[-1].fault)}")
+        return [Case(call, reply.value) for call, reply in zip(calls, replies, strict=True)]
 
     def hint_table(self, task: Task) -> HintTable:
         from .mistakes import known_mistakes
@@ -68,18 +70,14 @@ class AnswerKey(Key):
         found: HintTable = self.hint_tables[task.id]
         return found
 
-    def lend(self, student: StudentCode, task: Task, broken: list[Task], whole: set[str]) -> StudentCode:
-        modules = (
-            student.submission.modules
-            | submission_of(
-                task.part.assignment, {name: solution_source(task.part.assignment, name) for name in whole}
-            ).modules
-        )
+    def lend(self, code: StudentCode, task: Task, loan: Loan) -> StudentCode:
+        modules = code.submission.modules | {name: self.solution.submission.modules[name] for name in loan.files}
+        allowed = frozenset({*self.course.uses[task], *loan.tasks})
         lent = {}
-        for module in {used.part.name for used in broken} - whole:
-            ids = [used.id for used in broken if used.part.name == module]
-            lent[module] = (lendable(self.course.part(module), frozenset({*self.course.uses[task], *broken})), ids)
-        return StudentCode(replace(student.submission, modules=modules), student.course, self.launcher, lent)
+        for module in {used.part.name for used in loan.tasks} - loan.files:
+            ids = [used.id for used in loan.tasks if used.part.name == module]
+            lent[module] = (lendable(self.course.part(module), allowed), ids)
+        return StudentCode(replace(code.submission, modules=modules), code.course, self.launcher, lent)
 
 
 @cache

@@ -4,18 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ...answers import changed_argument, is_missing
-from ...calls import Call, Shape, Thing, from_wire, to_wire, walk
+from ...calls import Call, Shape, Thing, from_wire, is_missing, to_wire, walk
 from ...compare import alike, same
 from ...rubric import Case, Task
+from ..report.general_hints import BARE_NUMBERS, CHANGES, MISNAMED, NO_RETURN
 from ..worker.student_code import Reply, StudentCode
 from ..worker.watchdog import Clock
-
-# Mistakes that any task can have.
-CHANGES = "Does it assign to, add to or remove from something that it was given? Can you build a new value instead?"
-NO_RETURN = "Does it return its answer? Printing a value shows it, but does not hand it to the caller."
-BARE_NUMBERS = "The numbers are right. Which class should hold them?"
-MISNAMED = "Is each attribute stored on self, under exactly the name that the handout gives?"
 
 
 @dataclass
@@ -61,47 +55,47 @@ class HintTable:
             ],
         )
 
-    def examine(self, student: StudentCode, task: Task) -> list[Reply]:
+    def examine(self, code: StudentCode, task: Task) -> list[Reply]:
         """Return a submission's answers to the probes, or as many as it gave in time."""
-        results: list[Reply] = []
+        replies: list[Reply] = []
         for cases in self.probes:
-            clock = Clock(student.limits.seconds(task.part))
-            answers = student.call(task.part.name, [case.call for case in cases], clock, "all")
+            clock = Clock(code.limits.seconds(task.part))
+            answers = code.call(task.part.name, [case.call for case in cases], clock, "all")
             if len(answers) < len(cases) or any(answer.fault and answer.fault.costly for answer in answers):
                 break
-            results += answers
-        return results
+            replies += answers
+        return replies
 
-    def hint(self, task: Task, results: list[Reply]) -> str | None:
+    def hint(self, task: Task, replies: list[Reply]) -> str | None:
         """Return the question for these answers. A wrong hint is worse than none, so any doubt gives none."""
         cases = [case for cases in self.probes for case in cases]
-        if not cases or len(results) != len(cases):
+        if not cases or len(replies) != len(cases):
             return None
-        pairs = list(zip(cases, results, strict=True))
-        if any(not result.fault and changed_argument(case.call, result) for case, result in pairs):
+        pairs = list(zip(cases, replies, strict=True))
+        if any(not reply.fault and reply.changed_argument(case.call) for case, reply in pairs):
             return CHANGES
-        if all(not result.fault and fits(task, case, result.value, case.expected) for case, result in pairs):
+        if all(not reply.fault and fits(task, case, reply.value, case.expected) for case, reply in pairs):
             return None  # these calls do not show what is wrong
         hints = {mistake.hint for mistake in self.mistakes if explains(task, mistake, pairs)}
         if hints:
             return hints.pop() if len(hints) == 1 else None
         if task.name == "__init__":
-            return MISNAMED if any(is_missing(part) for result in results for part in walk(result.value)) else None
-        if any(result.fault for result in results):
+            return MISNAMED if any(is_missing(part) for reply in replies for part in walk(reply.value)) else None
+        if any(reply.fault for reply in replies):
             return None
-        if all(result.value is None for result in results):
+        if all(reply.value is None for reply in replies):
             return NO_RETURN
-        dressed = [fits(task, case, dress(result.value, case.expected), case.expected) for case, result in pairs]
+        dressed = [fits(task, case, dress(reply.value, case.expected), case.expected) for case, reply in pairs]
         return BARE_NUMBERS if all(dressed) else None
 
 
 def explains(task: Task, mistake: Symptoms, pairs: list[tuple[Case, Reply]]) -> bool:
     """Return whether a mistake gives what the student gave, on every probe."""
-    for answer, (case, result) in zip(mistake.answers, pairs, strict=True):
-        if result.fault:
-            if answer or not mistake.raises or not re.search(mistake.raises, result.fault.text):
+    for answer, (case, reply) in zip(mistake.answers, pairs, strict=True):
+        if reply.fault:
+            if answer or not mistake.raises or not re.search(mistake.raises, reply.fault.exception):
                 return False
-        elif not answer or not fits(task, case, result.value, answer[0]):
+        elif not answer or not fits(task, case, reply.value, answer[0]):
             return False
     return True
 

@@ -3,37 +3,33 @@
 from ...rubric import Check, Task, share
 from ..course import Course
 from ..key import Key
-from ..report.harmless import harmless_line
-from ..report.model import NOT_RUN, CheckReport, Outcome, Report, TaskReport
+from ..report.model import CheckReport, Report, TaskReport
+from ..report.notes import Note
+from ..report.outcome import NOT_CHOSEN
 from ..worker.student_code import StudentCode
-from .grade import Grading, Run, Standing
+from .standing import Standing, Standings
 
 
-def grade(
-    student: StudentCode, key: Key, run: Run, tasks: list[Task], checks: list[Check], most_failures: int
-) -> Report:
-    """Grade some checks of some tasks. Any other check of those tasks earns nothing."""
-    chosen = [task for task in tasks if not set(checks).isdisjoint(task.checks)]
-    standings = Grading(student, key, run, chosen).grade(most_failures)
-    confined = student.finish()
-    refunds: dict[str, list[str]] = {}
-    for task in chosen:
-        if task in standings and standings[task].refunded_with:
-            refunds.setdefault(standings[task].refunded_with, []).append(task.id)
-    notes = student.submission.notes + [
-        f"A mistake costs points once: {', '.join(ids)} earned more with a working {lent} in place of yours."
-        for lent, ids in refunds.items()
-    ]
+def report_of(code: StudentCode, key: Key, standings: Standings, tasks: list[Task], wanted: list[Check]) -> Report:
+    """End a grading, and return its report. A check that was not wanted earns nothing."""
     return Report(
         title=key.course.title,
         public=key.public,
         refunds=key.course.refunds,
         seed=key.course.seed,
-        confined=confined,
-        notes=[harmless_line(note) for note in notes],
-        attention=[harmless_line(note) for note in student.submission.attention],
-        tasks=[score_task(task, standings.get(task, Standing()), key.course, checks) for task in tasks],
+        confined=code.finish(),
+        remarks=code.submission.notes + refund_notes(standings),
+        tasks=[score_task(task, standings.get(task, Standing()), key.course, wanted) for task in tasks],
     )
+
+
+def refund_notes(standings: Standings) -> list[Note]:
+    """Return a note for each loan that earned points."""
+    refunded: dict[str, list[str]] = {}
+    for task, standing in standings.items():
+        if standing.refunded_with:
+            refunded.setdefault(standing.refunded_with, []).append(task.id)
+    return [Note("refund", tasks=", ".join(ids), lent=lent) for lent, ids in refunded.items()]
 
 
 def score_task(task: Task, standing: Standing, course: Course, wanted: list[Check]) -> TaskReport:
@@ -41,12 +37,10 @@ def score_task(task: Task, standing: Standing, course: Course, wanted: list[Chec
     checks = []
     shares = share(course.points_of(task), [check.points for check in task.checks])
     for check, worth in zip(task.checks, shares, strict=True):
-        outcome = (check in wanted and standing.outcomes.get(check)) or Outcome("blocked", NOT_RUN)
-        score = worth * (outcome.status == "passed")
-        checks.append(CheckReport(**vars(outcome), id=check.id, title=check.title, score=score, max_score=worth))
+        outcome = standing.outcomes.get(check, NOT_CHOSEN) if check in wanted else NOT_CHOSEN
+        score = worth if outcome.status == "passed" else 0
+        checks.append(CheckReport(check.id, check.title, outcome, score, worth, task.drawing))
     report = TaskReport(task.id, task.part.title, checks)
-    if 0 < report.score == report.max_score and report.status != "passed":  # fewer points than checks
-        last = [check for check in checks if check.score][-1]
-        last.score -= 1
-        last.message = "The task's last point needs all of its checks to pass."
+    if 0 < report.score == report.max_score and report.status != "passed":  # a check that is worth nothing has failed
+        [check for check in checks if check.score][-1].score -= 1
     return report

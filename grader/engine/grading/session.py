@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import pytest
-from _pytest.runner import runtestprotocol
 
 from ...answers import Answers, Failure
 from ...rubric import Check, Task
@@ -18,7 +17,8 @@ from ..report.model import Report
 from ..worker.launcher import Launcher
 from ..worker.student_code import StudentCode
 from ..worker.watchdog import AT_MOST
-from .scores import grade
+from .grade import grade
+from .internals import run_unreported
 
 UNUSED_PLUGINS = """assertion cacheprovider capture debugging doctest faulthandler junitxml legacypath logging
     monkeypatch pastebin recwarn setuponly setupplan skipping stepwise subtests terminal threadexception tmpdir
@@ -85,8 +85,7 @@ class PytestSession:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> bool:
         """Run a check without reporting it yet, since a second run may still change its outcome."""
-        folder = item.listchain()[-3]  # named as what comes next, so that pytest keeps it set up
-        runtestprotocol(item, log=False, nextitem=cast(pytest.Item, folder))
+        run_unreported(item)
         return True
 
     @pytest.hookimpl(wrapper=True)
@@ -125,7 +124,8 @@ def with_session(key: Key, launcher: Launcher, job: Callable[[PytestSession], T]
 
         def pytest_runtestloop(self) -> bool:
             try:
-                results.extend([] if errors else [job(self)])
+                if not errors:
+                    results.append(job(self))
             except BaseException as error:  # pytest would print it and carry on
                 errors.append(error)
             return True

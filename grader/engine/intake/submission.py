@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from ..course import Course
 from ..errors import Refused, UsageError
 from ..limits import Limits
+from ..report.notes import Note, listed
 from ..worker.describe import near_match
 from .files import MB, File, files_at, files_in_zip
 
@@ -49,14 +50,8 @@ class Submission:
     """A student's modules, by the names that they are imported under."""
 
     modules: dict[str, Source] = field(default_factory=dict)
-    absent: dict[str, tuple[str, str]] = field(default_factory=dict)  # module: (status, why)
-    notes: list[str] = field(default_factory=list)
-    attention: list[str] = field(default_factory=list)  # the notes that a person should act on
-
-    def flag(self, note: str) -> None:
-        """Add a note that staff are told of."""
-        self.notes.append(note)
-        self.attention.append(note)
+    absent: dict[str, Note] = field(default_factory=dict)  # module: why it is not among them
+    notes: list[Note] = field(default_factory=list)
 
 
 def read_submission(path: Path, course: Course) -> Submission:
@@ -75,18 +70,18 @@ def gather(files: Iterable[File], course: Course) -> Submission:
     try:
         sources, found = read_sources(files, course, submission)
     except Refused as error:
-        submission.flag(f"The submission was refused. {error}")
-        submission.absent = dict.fromkeys(course.modules, ("error", submission.notes[-1]))
+        submission.notes.append(Note("refused", why=str(error)))
+        submission.absent = dict.fromkeys(course.modules, submission.notes[-1])
         return submission
     for module in course.modules:
         choose(module, sources, course, submission)
     for file in found:
         if file.refusal and (module := Source(file.name, b"").stem.lower()) in submission.absent:
-            submission.absent[module] = ("error", refusal_of(file))
-    if not submission.modules and not submission.attention:
+            submission.absent[module] = refusal_of(file)
+    if not submission.modules and not any(note.flagged for note in submission.notes):
         wanted = " and ".join(f"{module}.py" for module in course.modules)
         names = listed([file.name for file in found]) or "no files"
-        submission.flag(f"Nothing to grade. Looked for {wanted}, and found {names}.")
+        submission.notes.append(Note("nothing", wanted=wanted, found=names))
     add_helpers(sources, course, submission)
     return submission
 
@@ -96,7 +91,7 @@ def read_sources(files: Iterable[File], course: Course, submission: Submission) 
     python: list[File] = []
     sources: list[Source] = []
     seen: list[File] = []
-    problems: list[str] = []
+    problems: list[Note] = []
     waiting, zips_left = without_grader(list(files)), MOST_ZIPS
     while waiting:
         seen += waiting
@@ -108,21 +103,22 @@ def read_sources(files: Iterable[File], course: Course, submission: Submission) 
         done = {source.stem.lower() for source in sources if not is_untouched(source, course)}
         zips = [file for file in waiting if file.name.lower().endswith(".zip") and not file.refusal]
         waiting = []
-        for file in [] if done.issuperset(course.modules) else zips[:zips_left]:
+        if done.issuperset(course.modules):
+            break
+        for file in zips[:zips_left]:
             zips_left -= 1
             prefix = f"{file.name}/" if len(zips) > 1 else ""
             try:
                 waiting += without_grader([replace(each, name=prefix + each.name) for each in files_in_zip(file)])
             except Refused as error:
-                problems.append(str(error))
-    for problem in problems[:5]:
-        submission.flag(problem)
+                problems.append(Note("zip_refused", why=str(error)))
+    submission.notes += problems[:5]
     return sorted(sources, key=lambda source: source.name), seen
 
 
-def refusal_of(file: File) -> str:
+def refusal_of(file: File) -> Note:
     """Say why a file is not read."""
-    return f"'{file.name}' was refused: {file.refusal}."
+    return Note("file_refused", file=file.name, why=file.refusal)
 
 
 def without_grader(files: list[File]) -> list[File]:
@@ -169,19 +165,18 @@ def choose(module: str, sources: list[Source], course: Course, submission: Submi
             for name in others
             if not name.startswith(("test", "main.", *(f"{part}.py" for part in course.assignment.parts)))
         ]
-        why = f"Looked for {module}.py, and it is not there.{near_match(f'{module}.py', others)}"
-        submission.absent[module] = ("todo", why)
+        submission.absent[module] = Note("not_found", module=module, near=near_match(f"{module}.py", others))
     elif len(different) > 1 and len(best) != 1:
         names = listed([source.name for source in different])
-        submission.flag(f"Two or more different files could be {module}.py: {names}. Hand in only one.")
-        submission.absent[module] = ("error", submission.notes[-1])
+        submission.notes.append(Note("two_candidates", module=module, files=names))
+        submission.absent[module] = submission.notes[-1]
     else:
         chosen = submission.modules[module] = (best or different)[0]
         if len(different) > 1:
             passed_over = listed([source.name for source in different if source is not chosen])
-            submission.notes.append(f"Graded '{chosen.name}' as {module}.py, not {passed_over}.")
+            submission.notes.append(Note("preferred", file=chosen.name, module=module, others=passed_over))
         elif chosen.name not in (exact, f"{module}.py"):
-            submission.notes.append(f"Graded '{chosen.name}' as {module}.py.")
+            submission.notes.append(Note("graded_as", file=chosen.name, module=module))
 
 
 def add_helpers(sources: list[Source], course: Course, submission: Submission) -> None:
@@ -192,9 +187,3 @@ def add_helpers(sources: list[Source], course: Course, submission: Submission) -
         shared = [len(base) for base in bases if source.folder[: len(base)] == base]
         if shared and source.stem and source.stem.lower() not in course.modules:
             submission.modules.setdefault(".".join([*source.folder[max(shared) :], source.stem]), source)
-
-
-def listed(names: list[str]) -> str:
-    """Return a few names in quotes."""
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    return ", ".join(f"'{name}'" for name in sorted(names)[:5]) + more

@@ -66,7 +66,7 @@ def play(course_of: "CourseOf", reference: "Reference | None", options: argparse
         print(UNCONFINED, file=sys.stderr)
     save(options.out, page_of(scene, film, overlay))
     said = "\n".join([*remarks_on(scene, film), harmless_line(f"Wrote {options.out}. Open it in a browser.")])
-    print(said.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+    print(said)
     return 1 if film.fault else 0
 
 

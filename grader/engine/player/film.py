@@ -7,6 +7,7 @@ from ...checks.scenes.setups import Scene
 from ...rubric import Task
 from ..course import Course
 from ..intake.submission import Source, Submission
+from ..report.fault_words import fault_sentence
 from ..report.harmless import harmless_line
 from ..worker.faults import Fault, FaultReader
 from ..worker.launcher import Launcher
@@ -34,24 +35,24 @@ def shoot(scene: Scene, submission: Submission, course: Course, launcher: Launch
     tasks = {task.id: task for part in course.modules for task in course.part(part).tasks}
     seconds = course.limits.seconds(course.part(scene.part))
     frames: list[list[float]] = []
-    fault = unfinished(student, [tasks[id] for id in scene.tasks], seconds)
+    fault = unfinished(student, [tasks[id] for id in scene.tasks])
     if not fault:
         frames, stop = frames_of(scene, student, seconds)
         if stop:
             culprit = blame(stop, scene, student, tasks)
-            todo = f"Finish {culprit}" if stop.stub else f"Fix {culprit}, or what it uses,"
+            todo = f"Finish {culprit}" if stop.kind == "stub" else f"Fix {culprit}, or what it uses,"
             fault = advice(f"{todo} to see {'the rest of ' if frames[1:] else ''}this scene.", stop)
     return Film(frames, fault, student.finish())
 
 
-def unfinished(student: StudentCode, tasks: list[Task], seconds: float) -> str:
+def unfinished(student: StudentCode, tasks: list[Task]) -> str:
     """Say which of a scene's tasks are not there to be called, if any."""
     for task in tasks:
-        if fault := student.load(task.part.name, seconds):
+        if fault := student.load(task.part):
             held_up = ", ".join(each.id for each in tasks if each.part is task.part)
             todo = f"Finish {held_up}" if fault.status == "todo" else f"Fix {task.part.name}.py"
             return advice(f"{todo} to see this scene.", fault)
-    faults = {task.id: fault for task in tasks if (fault := student.is_stub(task.part.name, task.id, seconds))}
+    faults = {task.id: fault for task in tasks if (fault := student.is_stub(task))}
     return advice(f"Finish {', '.join(faults)} to see this scene.", next(iter(faults.values()))) if faults else ""
 
 
@@ -66,7 +67,9 @@ def frames_of(scene: Scene, student: StudentCode, seconds: float) -> tuple[list[
         results = student.call(DRIVER, batch[:left], Clock(seconds))
         for result in results:
             if not is_frame(result.value, length):
-                return frames, results[-1].fault or Fault("error", "What came back is not a frame of numbers.")
+                return frames, results[-1].fault or Fault(
+                    "raised", "BadAnswer", "What came back is not a frame of numbers."
+                )
             frames.append(result.value)
     return frames, None
 
@@ -94,6 +97,8 @@ def blame(fault: Fault, scene: Scene, student: StudentCode, tasks: dict[str, Tas
 
 def advice(todo: str, fault: Fault) -> str:
     """Return what to do, then the fault, then the student's line, a line each."""
-    lines = [todo] if fault.stub else [todo, fault.text.removeprefix("BadAnswer: ")]
+    lines = [todo]
+    if fault.kind != "stub":
+        lines.append(fault.message if fault.type == "BadAnswer" else fault_sentence(fault))
     lines += [f"{frame.file}, line {frame.line}: {frame.code}" for frame in fault.frames[-1:]]
     return "\n".join(map(harmless_line, lines))

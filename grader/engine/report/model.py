@@ -2,37 +2,86 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from .drawing import Drawing
+from ...calls import to_wire
+from ...compare import alike
+from .drawing import Draw, Drawing
+from .harmless import harmless_line
+from .notes import Note
+from .outcome import NOT_CHOSEN, Outcome, WrongAnswer
+from .outcome_words import LAST_POINT, message_of
 
 VERSION = 1
-NOT_RUN = "Not run this time."
-KNOCK_ON = "which fails too. Fix that first."
 URGENCY = ("timeout", "error", "failed", "todo", "blocked", "passed")
 
 
 @dataclass
-class Outcome:
-    """How one check ended."""
-
-    status: str  # one of URGENCY
-    message: str = ""
-    hint: str | None = None
-    file: str | None = None  # where the student's code raised
-    line: int | None = None
-    case: dict[str, Any] | None = None  # for a wrong answer: its arguments, gave and expected, to draw
-    drawing: Drawing | None = None
-
-
-@dataclass(kw_only=True)
-class CheckReport(Outcome):
+class CheckReport:
     """A check's outcome and its points."""
 
     id: str
     title: str
+    outcome: Outcome
     score: int
     max_score: int
+    draw: Draw | None = None
+
+    @property
+    def status(self) -> str:
+        return self.outcome.status
+
+    @property
+    def hint(self) -> str | None:
+        return self.outcome.hint
+
+    @property
+    def was_chosen(self) -> bool:
+        """Whether this run was asked to grade it."""
+        return self.outcome is not NOT_CHOSEN
+
+    @cached_property
+    def message(self) -> str:
+        """The outcome in words."""
+        return LAST_POINT if self.status == "passed" and self.score < self.max_score else message_of(self.outcome)
+
+    @property
+    def file(self) -> str | None:
+        """The file in which the student's code raised."""
+        fault = self.outcome.fault
+        return harmless_line(fault.frames[-1].file) if fault and fault.frames else None
+
+    @property
+    def line(self) -> int | None:
+        """The line on which it raised."""
+        fault = self.outcome.fault
+        return fault.frames[-1].line if fault and fault.frames else None
+
+    @property
+    def compared(self) -> tuple[Any, Any] | None:
+        """For a wrong answer: what it gave, or None if that has the wrong form, and what was expected."""
+        answer = self.outcome.cause
+        if not isinstance(answer, WrongAnswer) or answer.by_laws:
+            return None
+        gave = answer.gave if alike(answer.gave, answer.expected) else None
+        return harmless_line(gave) if isinstance(gave, str) else gave, answer.expected
+
+    @property
+    def case(self) -> Any:
+        """A wrong answer's case, as JSON."""
+        if not (self.compared and self.outcome.call):
+            return None
+        values = map(to_wire, (self.outcome.call.arguments, *self.compared))
+        case = dict(zip(("arguments", "gave", "expected"), values, strict=True))
+        return json.loads(json.dumps(case), parse_constant=str)  # JSON has no infinity
+
+    @property
+    def drawing(self) -> Drawing | None:
+        """A wrong answer's picture, if its task has one."""
+        return (
+            self.draw(self.outcome.call, *self.compared) if self.draw and self.compared and self.outcome.call else None
+        )
 
     @property
     def feedback(self) -> str:
@@ -75,9 +124,18 @@ class Report:
     refunds: bool
     seed: int
     confined: bool
-    notes: list[str]
-    attention: list[str]  # the notes that a person should act on
+    remarks: list[Note]
     tasks: list[TaskReport]
+
+    @property
+    def notes(self) -> list[str]:
+        """The remarks in words."""
+        return [harmless_line(str(note)) for note in self.remarks]
+
+    @property
+    def attention(self) -> list[str]:
+        """The notes that a person should act on."""
+        return [harmless_line(str(note)) for note in self.remarks if note.flagged]
 
     @property
     def score(self) -> int:
@@ -90,8 +148,8 @@ class Report:
     @property
     def first_to_fix(self) -> TaskReport | None:
         """The first task that fails for a reason of its own."""
-        failing = [task for task in self.tasks if task.status != "passed" and task.worst.message != NOT_RUN]
-        return min(failing, key=lambda task: (task.status == "blocked", KNOCK_ON in task.worst.message), default=None)
+        failing = [task for task in self.tasks if task.status != "passed" and task.worst.was_chosen]
+        return min(failing, key=lambda task: (task.status == "blocked", bool(task.worst.outcome.suspect)), default=None)
 
     @property
     def caveat(self) -> str:
@@ -99,8 +157,9 @@ class Report:
         if not self.public:
             return ""
         text = "These are the written cases. The official run tries more of the same kinds."
-        knock_on = any(task.status == "blocked" or KNOCK_ON in task.worst.message for task in self.tasks)
-        return text + " It may refund a failure that only follows from another." * (self.refunds and knock_on)
+        if self.refunds and any(task.status == "blocked" or task.worst.outcome.suspect for task in self.tasks):
+            text += " It may refund a failure that only follows from another."
+        return text
 
     def to_json(self) -> str:
         """Return the report as JSON: the same bytes for the same submission, config and seed."""
@@ -110,5 +169,6 @@ class Report:
             | {"checks": [{name: getattr(check, name) for name in order} for check in task.checks]}
             for task in self.tasks
         ]
-        head = {"version": VERSION, "score": self.score, "max_score": self.max_score}
-        return json.dumps(head | vars(self) | {"tasks": tasks}, allow_nan=False) + "\n"
+        names = ("score", "max_score", "title", "public", "refunds", "seed", "confined", "notes", "attention")
+        head = {"version": VERSION} | {name: getattr(self, name) for name in names}
+        return json.dumps(head | {"tasks": tasks}, allow_nan=False) + "\n"

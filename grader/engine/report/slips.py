@@ -3,6 +3,8 @@
 import math
 import re
 
+from ..worker.faults import Fault
+
 LEFT_OVER = "The starter's raise line is still there. If your code above it is finished, delete it."
 NO_BRACKETS = "A method is used in place of its answer. Are the round brackets of a call missing?"
 NO_F = "Python fills in braces only if the text has an f before its opening quote."
@@ -22,13 +24,15 @@ SLIPS = {
 }
 
 
-def explain_slip(error: str, code: str) -> str:
-    """Return a sentence on an exception's text, or none. `code` is the file that raised it."""
-    if unknown := re.match(r"NameError: name '(\w+)' is not defined", error):
-        return explain_name(unknown[1], code)
-    if not error.startswith(("TypeError", "AttributeError", "FrozenInstanceError")):
-        return ""
-    return next((words for pattern, words in SLIPS.items() if re.search(pattern, error)), "")
+def explain_slip(fault: Fault) -> str:
+    """Return a sentence on the likely cause of an exception, or none."""
+    if fault.kind == "stub" and fault.message.startswith("Task"):
+        return LEFT_OVER
+    if fault.frames and fault.type == "NameError" and fault.name.isidentifier():
+        return explain_name(fault.name, fault.source)
+    if fault.frames and fault.type in ("TypeError", "AttributeError", "FrozenInstanceError"):
+        return next((words for pattern, words in SLIPS.items() if re.search(pattern, fault.exception)), "")
+    return ""
 
 
 def explain_name(name: str, code: str) -> str:

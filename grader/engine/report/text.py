@@ -1,14 +1,14 @@
 """The report in a terminal. It ends with the score and the first thing to fix, since the end is what is seen."""
 
-import io
-import os
-import sys
 from collections.abc import Callable
 from itertools import groupby
 from textwrap import indent
 
+from ..console import shows_colour
+from ..worker.faults import Fault
 from .harmless import harmless_line
-from .model import NOT_RUN, Report, TaskReport
+from .model import Report, TaskReport
+from .outcome import Hidden, Waits
 
 Paint = Callable[[str, str], str]
 STYLES = {"passed": "32", "todo": "33", "blocked": "2", "hint": "36", "strong": "1"}  # anything else is red
@@ -16,13 +16,8 @@ WORDS = {"todo": "to do"}
 
 
 def print_report(report: Report) -> None:
-    """Print a report: in colour on a terminal, plain in a pipe, and in whatever encoding the console has."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    if colour and sys.platform == "win32":
-        os.system("")  # switches the older console to escape codes
-    print(to_text(report, in_colour if colour else plain))
+    """Print a report: in colour on a terminal, and plain in a pipe."""
+    print(to_text(report, in_colour if shows_colour() else plain))
 
 
 def plain(text: str, style: str) -> str:
@@ -52,14 +47,17 @@ def to_text(report: Report, paint: Paint = plain) -> str:
 
 def needs_words(task: TaskReport) -> bool:
     """Return whether a task has more to say than its row of the table."""
-    if task.status in ("todo", "blocked"):
-        return task.worst.message.startswith("Looked for") or "\n" in task.worst.message
-    return task.status != "passed"
+    cause = task.worst.outcome.cause
+    if isinstance(cause, Waits):
+        return cause.because is not None
+    if isinstance(cause, Fault):
+        return cause.kind != "unwritten"
+    return task.status not in ("passed", "todo", "blocked")
 
 
 def word_for(task: TaskReport) -> str:
     """Return a task's result, as the table has it."""
-    return "not run" if task.worst.message == NOT_RUN else WORDS.get(task.status, task.status)
+    return WORDS.get(task.status, task.status) if task.worst.was_chosen else "not run"
 
 
 def first_step(task: TaskReport, where: str = "above") -> str:
@@ -75,9 +73,12 @@ def first_step(task: TaskReport, where: str = "above") -> str:
 def failure(task: TaskReport, paint: Paint) -> str:
     """Return a task's first failure in full, and the titles of the others."""
     check = task.worst
-    ran = check.message.startswith((">>>", "The written"))
-    lines = [paint(task.id, task.status) + f": {check.title}" * ran, indent(check.message, "    ")]
-    lines += [paint(f"    Hint: {check.hint}", "hint")] if check.hint else []
+    heading = paint(task.id, task.status)
+    if check.outcome.call or isinstance(check.outcome.cause, Hidden):  # or else it is true of every check
+        heading += f": {check.title}"
+    lines = [heading, indent(check.message, "    ")]
+    if check.hint:
+        lines.append(paint(f"    Hint: {check.hint}", "hint"))
     others = [other for other in task.checks if other is not check and other.status in ("failed", "error")]
     return "\n".join(lines + [f"    Also fails: {other.title}" for other in others])
 

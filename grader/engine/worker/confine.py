@@ -41,8 +41,8 @@ class Confinement:
     def __init__(self, home: str, kit: str) -> None:
         self.user = FIRST_USER + os.getpid() % 4000 if os.geteuid() == 0 else None
         self.landlock = max(0, call(libc.syscall, CREATE_RULESET, None, 0, 1))  # its version
-        moving = REFER * (self.landlock >= 2)  # from one folder to another, which every ruleset must allow
-        self.writing = (REFER - 1) & ~READING | moving | TRUNCATE * (self.landlock >= 3)
+        moving = REFER if self.landlock >= 2 else 0  # from one folder to another, which every ruleset must allow
+        self.writing = (REFER - 1) & ~READING | moving | (TRUNCATE if self.landlock >= 3 else 0)
         readable = [(home, READING | moving), *readable_paths(home, kit)]
         self.readable = self.ruleset(READING | moving, readable) if self.landlock else None
         self.filter = seccomp_filter()

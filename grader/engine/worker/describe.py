@@ -1,4 +1,4 @@
-"""Describe an exception of the student's in a few words, with the lines of theirs that led to it."""
+"""Describe an exception of the student's as facts, with the lines of theirs that led to it."""
 
 import errno
 import sys
@@ -6,12 +6,16 @@ from collections.abc import Callable
 from types import TracebackType
 from typing import Any, NoReturn
 
+from .protocol import Place, Raised
+
 MOST_FRAMES = 3
-RECURSION = "endless recursion. Does it call itself every time, directly or through another function?"
 
 
 class Missing(Exception):
     """A class or function that the handout names is not there."""
+
+    def __init__(self, name: str, owner: str, near: str, unindented: bool) -> None:
+        self.raised = Raised(kind="unindented" if unindented else "missing", name=name, owner=owner, near=near)
 
 
 class Unreadable(Exception):
@@ -34,53 +38,64 @@ class AskedForInput(BaseException):
     """The student's code called input(). It is no Exception, so that a loop which asks again ends too."""
 
 
+KINDS = {
+    Avoided: "avoided",
+    Unreadable: "unreadable",
+    NotImplementedError: "stub",
+    MemoryError: "memory",
+    RecursionError: "recursion",
+    SystemExit: "exit",
+    AskedForInput: "input",
+    EOFError: "input",
+}
+
+
 def no_input(prompt: object = "") -> str:
     """Stand in for input()."""
     raise AskedForInput
 
 
 def near_match(name: str, names: list[str]) -> str:
-    """Return a sentence that offers the likeliest misspelling, if there is one."""
+    """Return the one of some names that is likeliest to be a misspelling of this one, if any is."""
     from difflib import get_close_matches
 
     spellings = {other.lower(): other for other in sorted(names)}
     matches = get_close_matches(name.lower(), spellings, 1, 0.75)
     matches = matches or [other for other in spellings if name.lower().removesuffix(".py") in other]
-    return f" There is '{spellings[matches[0]]}': is it misspelt?" if matches else ""
+    return spellings[matches[0]] if matches else ""
 
 
-def describe(error: BaseException, filenames: set[str], package: str) -> dict[str, Any]:
-    """Return the fault's kind, its text, and the innermost frames that lie in these files."""
+def describe(error: BaseException, filenames: set[str], package: str) -> Raised:
+    """Return what was raised, with the innermost frames that lie in these files."""
     frames = student_frames(error.__traceback__, filenames)
-    kind, text = "raised", f"{type(error).__name__}: {message_of(error)}".removesuffix(": ")
+    raised = Raised(kind=kind_of(error, package), type=type(error).__name__, message=message_of(error))
     if isinstance(error, Missing):
-        kind, text = "missing", str(error)
-    elif isinstance(error, Avoided):
-        kind, text = "avoided", str(error)
-    elif isinstance(error, Unreadable):
-        text = f"Python cannot read the characters in '{error}'. Save it as UTF-8."
-    elif isinstance(error, NotImplementedError):
-        kind = "stub"
-    elif isinstance(error, MemoryError):
-        kind, text = "memory", ""
+        raised = error.raised.copy()
+    elif isinstance(error, Avoided | Unreadable):
+        raised["name"] = str(error)
     elif isinstance(error, SyntaxError) and error.filename in filenames:
-        text = f"{type(error).__name__}: {error.msg}"
-        frames = [[error.filename, error.lineno or 1, "<module>"]]
+        raised.update({"kind": "syntax", "message": error.msg})
+        frames = [(str(error.filename), error.lineno or 1, "<module>")]
     elif isinstance(error, RecursionError):
-        text, frames = f"RecursionError: {RECURSION}", until_repeat(frames)
-    elif isinstance(error, SystemExit):
-        text = "SystemExit: it called sys.exit() or exit(), which ends the program with no answer."
-    elif isinstance(error, AskedForInput | EOFError):
-        text = "EOFError: it called input(), but nobody types while it is graded."
-    elif isinstance(error, ModuleNotFoundError) and is_outside_package(error.name or "", package):
-        text += ". Only the standard library and your own files are allowed."
-    elif isinstance(error, ImportError) and error.path:
-        text = text.removesuffix(f" ({error.path})")
-    elif isinstance(error, OSError) and error.errno == errno.EFBIG:
-        kind = "file"
-    elif isinstance(error, BlockingIOError) or "can't start new thread" in text:
-        text = f"{type(error).__name__}: it started too many threads or processes."
-    return {"kind": kind, "text": text, "frames": frames[-MOST_FRAMES:]}
+        frames = until_repeat(frames)
+    elif isinstance(error, ImportError):
+        raised.update({"name": error.name or "", "message": raised["message"].removesuffix(f" ({error.path})")})
+    elif isinstance(error, AttributeError | NameError):
+        raised["name"] = getattr(error, "name", None) or ""
+    raised["frames"] = frames[-MOST_FRAMES:]
+    return raised
+
+
+def kind_of(error: BaseException, package: str) -> str:
+    """Return an exception's kind of fault."""
+    if isinstance(error, ImportError):
+        outside = isinstance(error, ModuleNotFoundError) and is_outside_package(error.name or "", package)
+        return "package" if outside else "import"
+    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+        return "file"
+    if isinstance(error, BlockingIOError) or "can't start new thread" in message_of(error):
+        return "processes"
+    return next((kind for cls, kind in KINDS.items() if isinstance(error, cls)), "raised")
 
 
 def is_outside_package(name: str, package: str) -> bool:
@@ -101,12 +116,12 @@ def until_repeat(frames: list[Any]) -> list[Any]:
     return next((frames[: index + 1] for index, frame in enumerate(frames) if frame in frames[index + 1 :]), frames)
 
 
-def student_frames(trace: TracebackType | None, filenames: set[str]) -> list[list[Any]]:
+def student_frames(trace: TracebackType | None, filenames: set[str]) -> list[Place]:
     """Return file, line and function for each frame in these files, outermost first."""
-    frames: list[list[Any]] = []
+    frames: list[Place] = []
     while trace and len(frames) < 1000:
         code = trace.tb_frame.f_code
         if code.co_filename in filenames:
-            frames.append([code.co_filename, trace.tb_lineno or 1, code.co_name])
+            frames.append((code.co_filename, trace.tb_lineno or 1, code.co_name))
         trace = trace.tb_next
     return frames

@@ -1,4 +1,4 @@
-"""Put into words why student code gave no answer, and point at the student's own line."""
+"""Why student code gave no answer, as facts, with the student's own lines. report/fault_words.py words them."""
 
 import re
 import signal
@@ -8,13 +8,21 @@ from typing import Any, NamedTuple
 
 from ..intake.submission import Submission
 from ..limits import Limits
-from ..report.slips import LEFT_OVER, explain_slip
-from .describe import MOST_FRAMES, RECURSION, until_repeat
+from ..report.notes import Note
+from .describe import MOST_FRAMES, until_repeat
+from .protocol import Raised
 from .watchdog import GROWN, Clock
 
 STACK = re.compile(rb"Stack \(most recent call first\)|Fatal Python error: |Timeout \(\d|Windows fatal exception")
 FRAME = re.compile(r'File "(.*)", line (\d{1,9}) in (.*)')
 LOOP = re.compile(r"while\b|for\b(?!.* in ([(\[]|range\(\d{1,3}\)))")  # but not a `for` that is plainly short
+# The kinds of fault that a worker may report. The judge finds out the rest for itself.
+REPORTED = {
+    *("raised", "syntax", "import", "package", "unreadable", "missing", "unindented", "stub", "avoided"),
+    *("recursion", "exit", "input", "memory", "file", "processes"),
+}
+STATUSES = {"timeout": "timeout", "alarm": "timeout", "lost": "blocked"}  # any other kind is an error
+STATUSES |= dict.fromkeys(["absent", "missing", "unindented", "unwritten"], "todo")
 DEEP_STACK = 90  # frames; faulthandler writes 100 at most
 
 
@@ -31,14 +39,37 @@ class Frame(NamedTuple):
 class Fault:
     """Why there is no answer."""
 
-    status: str
-    text: str
+    kind: str  # a key of fault_words.SENTENCES
+    type: str = ""  # the exception's class
+    message: str = ""  # the exception's own text
+    name: str = ""  # what is missing or avoided, the file that cannot be read, or the signal
+    owner: str = ""  # where a missing name was looked for
+    near: str = ""  # what may be a misspelling of it
+    number: float = 0  # the limit that was passed, or the exit status
+    note: Note | None = None  # why the submission has no such module
     frames: list[Frame] = field(default_factory=list)  # outermost first
-    costly: bool = False  # it used up the time or the memory, so it is not worth meeting again
-    stub: bool = False
-    avoided: str = ""  # the task or module that it reached, and that is known to be costly
+    source: str = ""  # the text of the file that raised
     printed: bytes | None = None  # if the log would not tell it the same way twice
-    advice: str = ""
+
+    @property
+    def status(self) -> str:
+        """The status of a check that ends in it."""
+        return STATUSES.get(self.kind, "error")
+
+    @property
+    def costly(self) -> bool:
+        """Whether it used up the time or the memory, so that it is not worth meeting again."""
+        return self.kind in ("timeout", "alarm", "memory")
+
+    @property
+    def exception(self) -> str:
+        """The last line of Python's own traceback."""
+        return f"{self.type}: {self.message}" if self.message else self.type
+
+    @property
+    def functions(self) -> list[list[str]]:
+        """The file and the function of each frame."""
+        return [[frame.file, frame.function] for frame in self.frames]
 
 
 @dataclass
@@ -48,20 +79,17 @@ class FaultReader:
     submission: Submission
     limits: Limits
 
-    def raised(self, kind: str, text: str, frames: list[Any]) -> Fault:
+    def raised(self, raised: Raised) -> Fault:
         """Return the fault for an exception that the worker described."""
-        if kind == "memory":
-            return self.out_of_memory(self.frames(frames[:3]))
-        if kind == "avoided":
-            return Fault("error", "It reached code that never finishes.", self.frames(frames[:3]), avoided=str(text))
-        if kind == "file":
-            text = f"OSError: it wrote a file larger than the limit of {self.limits.scratch_file_mb:g} MB."
-        status = "todo" if kind == "missing" else "error"
-        fault = Fault(status, str(text)[:500], self.frames(frames[:3]), stub=kind == "stub")
-        if fault.stub and fault.text.startswith("NotImplementedError: Task"):
-            fault.advice = LEFT_OVER
-        elif fault.frames:
-            fault.advice = explain_slip(fault.text, "\n".join(self.lines(fault.frames[-1].file)))
+        frames = self.frames(raised["frames"][:MOST_FRAMES])
+        if raised["kind"] == "memory":
+            return self.out_of_memory(frames)
+        texts: Any = {name: str(raised.get(name, ""))[:400] for name in ("type", "message", "name", "owner", "near")}
+        fault = Fault(raised["kind"] if raised["kind"] in REPORTED else "raised", frames=frames, **texts)
+        if fault.kind == "file":
+            fault.number = self.limits.scratch_file_mb
+        if frames:
+            fault.source = "\n".join(self.lines(frames[-1].file))
         return fault
 
     def ended(self, status: int, clock: Clock, log: bytes) -> Fault:
@@ -73,23 +101,20 @@ class FaultReader:
         if clock.grown > GROWN * max(1, clock.seconds) and clock.expired:
             return self.out_of_memory(frames)
         if clock.expired or log[len(printed) :].startswith(b"Timeout"):
-            text = f"It did not finish within {clock.seconds:g} s. Is there a loop that never ends, or a long wait?"
-            full = len(printed) > self.limits.output_kb * 1024
-            return Fault("timeout", text, self.loop(frames), costly=True, printed=printed if full else b"")
+            if len(printed) <= self.limits.output_kb * 1024:  # how much it got to print depends on the machine
+                printed = b""
+            return Fault("timeout", number=clock.seconds, frames=self.loop(frames), printed=printed)
         if status == -9:
-            text = "It was killed, or sent the grader something that is not an answer."
-        elif len(found) > DEEP_STACK:
-            text, frames = f"It crashed Python by {RECURSION}", sorted(self.frames(found))[:1]
-        elif status < 0 or stack:
-            text = f"It crashed Python{signal_name(-status)}."
-        else:
-            text = f"It ended Python with exit status {status}, as os._exit() does, and gave no answer."
-        return Fault("error", text, frames[-MOST_FRAMES:], printed=printed)
+            return Fault("killed", frames=frames[-MOST_FRAMES:], printed=printed)
+        if len(found) > DEEP_STACK:
+            return Fault("overflow", frames=sorted(self.frames(found))[:1], printed=printed)
+        if status < 0 or stack:
+            return Fault("crash", name=signal_name(-status), frames=frames[-MOST_FRAMES:], printed=printed)
+        return Fault("ended", number=status, frames=frames[-MOST_FRAMES:], printed=printed)
 
     def out_of_memory(self, frames: list[Frame]) -> Fault:
         """Return the one fault for memory, whether it was time or memory that ran out first."""
-        text = f"It kept taking more memory; the limit is {self.limits.memory_mb} MB. Does a list grow without end?"
-        return Fault("error", text, self.loop(frames), costly=True, printed=b"")
+        return Fault("memory", number=self.limits.memory_mb, frames=self.loop(frames), printed=b"")
 
     def frames(self, places: list[Any]) -> list[Frame]:
         """Return those of some (file, line, function) that are lines of the submission."""
@@ -131,7 +156,7 @@ def unescaped(name: str) -> str:
 
 
 def signal_name(number: int) -> str:
-    """Return a signal's name in brackets, if it has one."""
+    """Return a signal's name, if it has one."""
     with suppress(ValueError):
-        return f" ({signal.Signals(number).name})"
+        return signal.Signals(number).name
     return ""

@@ -3,19 +3,18 @@
 Nothing is confined here. It is for students' own code on their own machines.
 """
 
-import json
 from dataclasses import dataclass
-from typing import Any
 
 import pytest
 
 from ...calls import Call
 from .faults import Fault
+from .protocol import Request
 from .runner import Runner
 from .student_code import Reply, StudentCode
 from .watchdog import Clock
 
-QUITTING = ("BdbQuit", "Exit: Quitting debugger")  # what `q` raises in pdb, and in pytest's wrapper of it
+QUITTING = ("BdbQuit", "Exit")  # what `q` raises in pdb, and in pytest's wrapper of it
 
 
 @dataclass
@@ -30,22 +29,22 @@ class InProcessCode(StudentCode):
         self.confined = False
         setup = self.setup()
         for name, source in self.submission.modules.items():
-            setup["sources"][name][0] = str(source.path or source.name)
+            setup["sources"][name] = str(source.path or source.name), source.data.decode("latin-1")
         self.runner = Runner(setup, caught=(Exception, SystemExit))
         self.runner.package.__enter__()
 
     def running(self) -> bool:
         return True
 
-    def ask(self, request: str, count: int, clock: Clock) -> list[Reply]:
+    def ask(self, request: Request, count: int, clock: Clock) -> list[Reply]:
         try:
-            reply: Any = self.runner.answer(json.loads(f"{{{request}}}"))
+            response = self.runner.answer(request)
         except pytest.fail.Exception as alarm:
-            return [Reply(fault=Fault("timeout", f"It did not finish. {alarm}", costly=True))]
-        results = self.read(reply)
-        if results[-1].fault and results[-1].fault.text.startswith(QUITTING):
+            return [Reply(fault=Fault("alarm", message=str(alarm)))]
+        replies = self.read(response)
+        if replies[-1].fault and replies[-1].fault.type in QUITTING:
             pytest.exit("Left the debugger.")
-        return results
+        return replies
 
     def on_failure(self, module: str, call: Call, clock: Clock) -> None:
         if call.task in self.debugged:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import GraderFault
+from .protocol import Request, Setup
 from .watchdog import ASLEEP, Clock, Usage, Watchdog
 
 ENGINE = Path(__file__).parent.parent
@@ -55,11 +56,11 @@ class Worker:
         assert self.process.stdin and self.process.stdout
         return self.process.stdin, self.process.stdout
 
-    def ask(self, request: str, clock: Clock, most: int) -> Any:
+    def ask(self, request: Setup | Request, clock: Clock, most: int) -> Any:
         """Send one request and return its reply, or None if none came that can be read."""
         self.watchdog.clock = clock
         try:
-            self.requests.write(f"{request}\n".encode())
+            self.requests.write(f"{json.dumps(request)}\n".encode())
             self.requests.flush()
             return json.loads(self.replies.readline(most))
         except (OSError, ValueError, RecursionError):

@@ -9,18 +9,17 @@ from types import ModuleType
 from typing import Any
 
 from .describe import Avoided, Unreadable
+from .lending import lend, put
+from .protocol import Setup
 
 
 class Package:
     """An import finder and loader. `lists`, `.lists` and `lab3.lists` are one and the same module."""
 
-    def __init__(self, setup: dict[str, Any]) -> None:
-        self.name: str = setup["package"]
-        self.sources: dict[str, list[str]] = setup["sources"]  # module: [file name, bytes as Latin-1]
-        self.aliases: dict[str, str] = setup["aliases"]  # "Lists": "lists"
-        self.folders = {self.name, *setup["folders"]}  # names that may stand before a module's: src.lab3.lists
-        self.lent: dict[str, list[Any]] = setup["lent"]  # module: [reference source, tasks to take from it]
-        self.avoided: dict[str, list[str]] = setup["avoided"]  # module: its tasks that hang, or itself if it does
+    def __init__(self, setup: Setup) -> None:
+        self.name, self.sources, self.aliases = setup["package"], setup["sources"], setup["aliases"]
+        self.folders = {self.name, *setup["folders"]}
+        self.lent, self.avoided = setup["lent"], setup["avoided"]
         self.filenames = {filename for filename, _ in self.sources.values()}
         self.restore_builtins = partial(vars(builtins).update, dict(vars(builtins)))
 
@@ -61,7 +60,7 @@ class Package:
             for task in self.avoided.get(own, []):
                 put(module, task, Avoided(task).stand_in())
             if own in self.lent:
-                self.lend(own, module)
+                lend(module, *self.lent[own])
 
     def run(self, own: str, module: ModuleType) -> None:
         """Run one source file in a module."""
@@ -91,19 +90,6 @@ class Package:
             raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
         return vars(package)[name]
 
-    def lend(self, own: str, module: ModuleType) -> None:
-        """Put the reference's version of some tasks in place of the student's."""
-        source, tasks = self.lent[own]
-        reference = sys.modules[f"{self.name}._lent_{own}"] = ModuleType(f"{self.name}._lent_{own}")
-        reference.__package__ = self.name
-        exec(compile(source, "<reference>", "exec", dont_inherit=True), vars(reference))
-        for task in tasks:
-            owner, name = task.split(".")
-            put(module, task, getattr(reference if owner == own else getattr(reference, owner), name))
-        for name, value in list(vars(reference).items()):
-            if isinstance(value, type) and not name.startswith("_"):  # so that it builds the student's objects
-                setattr(reference, name, vars(module).get(name, value))
-
     def __enter__(self) -> "Package":
         sys.meta_path.insert(0, self)
         return self
@@ -117,13 +103,3 @@ class Package:
         for name, module in list(sys.modules.items()):
             if getattr(module, "__loader__", None) is self:
                 del sys.modules[name]
-
-
-def put(module: ModuleType, task: str, function: Any) -> None:
-    """Put a function in place of a task's, and of any second name for it, such as `__sub__ = diff`."""
-    owner, name = task.split(".")
-    holder = module if module.__name__.partition(".")[2] == owner else getattr(module, owner, None)
-    if isinstance(holder, type | ModuleType):
-        old = vars(holder).get(name, function)
-        for each in [name, *(other for other, value in vars(holder).items() if value is old)]:
-            setattr(holder, each, function)

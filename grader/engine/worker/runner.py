@@ -8,6 +8,7 @@ from typing import Any
 
 from .describe import Missing, describe, near_match
 from .package import Package
+from .protocol import Attempt, Request, Response, Setup
 from .values import Values
 
 
@@ -16,7 +17,7 @@ class Runner:
 
     def __init__(
         self,
-        setup: dict[str, Any],
+        setup: Setup,
         before_call: Callable[[], None] = lambda: None,
         caught: tuple[type[BaseException], ...] = (BaseException,),
         out_of_memory: Callable[[], None] = lambda: None,
@@ -25,32 +26,33 @@ class Runner:
         self.values = Values(self.package.name, setup["shapes"], self.find, setup["most_values"])
         self.spare = b""
         self.earlier: tuple[Any, Any] = None, None  # the last call's value, and what it read as then
-        self.task_names: list[str] = setup["task_names"]  # none of which is a misspelling of another
+        self.task_names = setup["task_names"]
         self.before_call, self.caught, self.out_of_memory = before_call, caught, out_of_memory
         self.called: set[tuple[str, str]] = set()
 
-    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        """Return the reply to one request."""
-        if "load" in request:
-            return {"results": [self.attempt(self.load, request["load"])]}
-        if "sources" in request:
+    def answer(self, request: Request) -> Response:
+        """Do what one request asks."""
+        if request["action"] == "load":
+            return Response(attempts=[self.attempt(self.load, request["module"])])
+        if request["action"] == "is_stub":
+            return Response(attempts=[self.attempt(self.is_stub, request["module"], request["task"])])
+        if request["action"] == "swap":
             self.package.forget()
             self.package.sources = request["sources"]
             self.values = Values(self.package.name, self.values.shapes, self.find, self.values.most)
-            return {"results": [{"value": None}]}
-        if "is_stub" in request:
-            return {"results": [self.attempt(self.is_stub, request["module"], request["is_stub"])]}
+            return Response(attempts=[Attempt(value=None)])
         through = {"watch": self.watched, "debug": debugged}.get(request["mode"])
         self.called.clear()
         self.earlier = None, None
-        results = []
+        attempts = []
         for arguments in request["calls"]:
-            results.append(self.attempt(self.call, request["module"], request["task"], arguments, through))
-            if "kind" in results[-1] and (request["mode"] == "judge" or results[-1]["kind"] == "memory"):
+            attempts.append(self.attempt(self.call, request["module"], request["task"], arguments, through))
+            raised = attempts[-1].get("raised")
+            if raised and (request["mode"] == "judge" or raised["kind"] == "memory"):
                 break
-        return {"results": results, "called": sorted(self.called)}
+        return Response(attempts=attempts, called=sorted(self.called))
 
-    def attempt(self, action: Callable[..., dict[str, Any]], *arguments: Any) -> dict[str, Any]:
+    def attempt(self, action: Callable[..., Attempt], *arguments: Any) -> Attempt:
         """Return what an action gives, or a description of what it raised."""
         self.before_call()
         self.spare = self.spare or bytes(2**16)  # room to describe a MemoryError in
@@ -61,9 +63,9 @@ class Runner:
             self.package.restore_builtins()
             if isinstance(error, MemoryError):
                 self.out_of_memory()
-            return describe(error, self.package.filenames, self.package.name)
+            return Attempt(raised=describe(error, self.package.filenames, self.package.name))
 
-    def load(self, module: str) -> dict[str, Any]:
+    def load(self, module: str) -> Attempt:
         """Import one module."""
         import_module(f"{self.package.name}.{module}")
         return {"value": None}
@@ -75,16 +77,16 @@ class Runner:
         )
         found = getattr(holder, name, None)
         if found is None or found is object.__init__:
-            place = f"class {inside.__name__}" if inside else f"{module}.py"
-            raise Missing(f"Looked for '{name}' in {place}, and it is not there.{self.advice(module, name, holder)}")
+            raise self.missing(module, name, holder)
         return found
 
-    def advice(self, module: str, name: str, holder: Any) -> str:
-        """Say where a missing name may have gone."""
-        if isinstance(holder, type) and name in vars(sys.modules[f"{self.package.name}.{module}"]):
-            return " There is a function of that name outside the class: is it indented?"
+    def missing(self, module: str, name: str, holder: Any) -> Missing:
+        """Return the error for a name that a module or a class lacks, with where it may have gone."""
+        in_class = isinstance(holder, type)
         own = [other for other, value in vars(holder).items() if callable(value) and other not in self.task_names]
-        return near_match(name, [other for other in own if name == "__init__" or not other.startswith("__")])
+        near = near_match(name, [other for other in own if name == "__init__" or not other.startswith("__")])
+        unindented = in_class and name in vars(sys.modules[f"{self.package.name}.{module}"])
+        return Missing(name, f"class {holder.__name__}" if in_class else f"{module}.py", near, unindented)
 
     def function(self, module: str, task: str) -> Any:
         """Return what a task's id names. For a constructor that is the class."""
@@ -96,13 +98,13 @@ class Runner:
             return cls
         return self.find(module, name, cls)
 
-    def is_stub(self, module: str, task: str) -> dict[str, Any]:
+    def is_stub(self, module: str, task: str) -> Attempt:
         """Tell, without calling it, whether a function does nothing but raise NotImplementedError."""
         function = self.function(module, task)
         code = getattr(getattr(function, "__dict__", {}).get("__init__", function), "__code__", None)
         return {"value": code is not None and code.co_names == ("NotImplementedError",)}
 
-    def call(self, module: str, task: str, wire: list[Any], through: Callable[..., Any] | None) -> dict[str, Any]:
+    def call(self, module: str, task: str, wire: list[Any], through: Callable[..., Any] | None) -> Attempt:
         """Make one call. Its arguments, and the last call's value, go back too if it has changed them."""
         function = self.function(module, task)
         arguments = given = self.values.build(wire)
@@ -113,7 +115,7 @@ class Runner:
                 raise TypeError(f"{name} must be a method, but here it is an attribute or a property.")
         value = through(function, given) if through else function(*given)
         self.package.restore_builtins()
-        result = {"value": self.values.read(value)}
+        result = Attempt(value=self.values.read(value))
         if (after := self.values.read(arguments)) != wire:
             result["after"] = after
         (earlier, then), self.earlier = self.earlier, (value, result["value"])

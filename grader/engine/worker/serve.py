@@ -20,6 +20,7 @@ from types import FrameType
 from typing import Any
 
 from .describe import no_input
+from .protocol import Hello, Request, Setup
 from .runner import Runner
 
 MB = 2**20
@@ -71,10 +72,10 @@ def serve(confine: Callable[[], bool] = lambda: False) -> None:
         faulthandler.register(signal.SIGUSR1, log, all_threads=False, chain=True)
         signal.signal(signal.SIGUSR2, partial(time_out, log))
         os.register_at_fork(after_in_child=lambda: os.dup2(nothing, replies))  # a copy never answers
-    setup = json.loads(requests.readline())
+    setup: Setup = json.loads(requests.readline())
     set_limits(setup["limits"])
     encode, decode, worker = json.JSONEncoder().encode, json.JSONDecoder().decode, os.getpid()
-    send(replies, encode({"confined": confine()}))  # said before any student code has run
+    send(replies, encode(Hello(confined=confine())))
     vars(builtins).update(input=no_input, exit=sys.exit, quit=sys.exit)
     warnings.simplefilter("ignore")
     random.seed(0)  # so that a regrade repeats
@@ -85,15 +86,16 @@ def serve(confine: Callable[[], bool] = lambda: False) -> None:
         write_files(setup["sources"])
     with runner.package:
         for line in requests:
-            request = decode(line.decode())
+            request: Request = decode(line.decode())
             os.ftruncate(log, os.lseek(log, 0, os.SEEK_SET))
             if request.get("alarm"):
                 faulthandler.dump_traceback_later(request["alarm"], file=log, exit=True)
-            reply = runner.answer(request)
+            response = runner.answer(request)
             faulthandler.cancel_dump_traceback_later()
             if os.getpid() != worker:
                 break
-            send(replies, encode({**reply, "untidy": "calls" in request and left_something_running()}))
+            response["untidy"] = request["action"] == "calls" and left_something_running()
+            send(replies, encode(response))
     os._exit(0)
 
 
@@ -112,7 +114,7 @@ def ignore_timeout() -> None:
         signal.signal(signal.SIGUSR2, signal.SIG_IGN)
 
 
-def write_files(sources: dict[str, list[str]]) -> None:
+def write_files(sources: dict[str, tuple[str, str]]) -> None:
     """Copy the submission into the scratch folder, for code that looks for its own files there."""
     for name, text in sources.values():
         with suppress(OSError, ValueError):

@@ -20,7 +20,9 @@ class TooBig(Exception):
 class Values:
     """Builds and reads objects by their shapes: the class's module, and the fields that the handout names."""
 
-    def __init__(self, package: str, shapes: dict[str, list[Any]], find: Callable[[str, str], Any], most: int) -> None:
+    def __init__(
+        self, package: str, shapes: dict[str, tuple[str, list[str]]], find: Callable[[str, str], Any], most: int
+    ) -> None:
         self.package, self.shapes, self.find, self.most = package, shapes, find, most
         self.builders = dict(CONTAINERS)
         self.kinds: dict[type, str] = {tuple: "tuple", list: "list"}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...calls import Thing
 from ...compare import is_number
-from ...engine.grading.hints import BARE_NUMBERS, CHANGES, MISNAMED, NO_RETURN
+from ...engine.report.general_hints import BARE_NUMBERS, CHANGES, MISNAMED, NO_RETURN
 from ...rubric import Task
 from ..mistakes import Mistake
 

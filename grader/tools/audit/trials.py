@@ -117,6 +117,4 @@ def is_caught(session: PytestSession, mutant: Mutant) -> bool:
     student = StudentCode(solution_with(key.course, {mutant.part: mutant.source}), key.course, session.launcher)
     checks = [check for task in sorted(tasks, key=lambda task: task.id != mutant.function) for check in task.checks]
     key.prepare(checks)
-    return any(
-        session.run(check, Answers(check, student, key.course, partial(key.generated, check))) for check in checks
-    )
+    return any(session.run(check, Answers(check, student, partial(key.generated, check))) for check in checks)

@@ -16,6 +16,7 @@ from ...engine.grading.session import with_session
 from ...engine.intake.files import write_whole
 from ...engine.intake.submission import read_submission
 from ...engine.key import stored_key
+from ...engine.report.fault_words import fault_sentence
 from ...engine.report.harmless import harmless_line
 from ...engine.report.model import Report, TaskReport
 from ...engine.report.text import WORDS
@@ -55,8 +56,8 @@ def rehearse() -> None:
 def require_locked(key: AnswerKey, folders: list[Path]) -> None:
     """Run no student's code unless a worker, on this very machine, is shut out of these folders."""
     code = TRESPASSER.format(folders=[str(folder) for folder in folders])
-    if fault := key.trusted(submission_of(key.course.assignment, {"trespasser": code})).load("trespasser", 30):
-        raise GraderFault(f"Student code cannot be confined here: {fault.text}")
+    if fault := key.trusted(submission_of(key.course.assignment, {"trespasser": code})).load_module("trespasser", 30):
+        raise GraderFault(f"Student code cannot be confined here: {fault_sentence(fault)}")
 
 
 def to_results(report: Report, visibility: str) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from ...engine.cli import save
 from ...engine.course import Course
 from ...engine.errors import UsageError
-from ...engine.intake.submission import listed
 from ...engine.report.harmless import harmless_line
+from ...engine.report.notes import listed
 from .gradescope import gradescope_files
 from .handout import handout_files
 from .pages import render
@@ -38,8 +38,7 @@ def build(kind: str, course: Course, out: Path) -> int:
     except OSError as error:
         raise UsageError(f"Cannot build {out}: {error.strerror}: {error.filename}") from None
     points = sum(map(course.points_of, course.tasks))
-    said = harmless_line(f"Wrote {out} ({', '.join(course.parts)}; {points} points).")
-    print(said.encode("ascii", "backslashreplace").decode())
+    print(harmless_line(f"Wrote {out} ({', '.join(course.parts)}; {points} points)."))
     return 0
 
 

@@ -9,6 +9,7 @@ from ...engine.course import Course
 from ...engine.errors import GraderFault
 from ...engine.intake.submission import Submission, gather
 from ...engine.report.model import Report
+from ...engine.report.notes import Note
 from ...engine.report.page import to_html
 from ..pool import Pool
 from .entries import Student
@@ -92,10 +93,10 @@ def submission_of(student: Student, course: Course) -> Submission:
     submission = gather(student.files(), course)
     if student.attempts > 1:
         when = f", handed in {student.submitted:%Y-%m-%d %H:%M %Z}".rstrip() if student.submitted else ""
-        submission.notes.insert(0, f"Graded the latest of {student.attempts} attempts{when}.")
-        missing = [f"{module}.py" for module, (status, _) in submission.absent.items() if status == "todo"]
+        submission.notes.insert(0, Note("latest_attempt", attempts=student.attempts, when=when))
+        missing = [f"{module}.py" for module, note in submission.absent.items() if not note.flagged]
         if missing:
-            submission.flag(f"The latest attempt has no {' or '.join(missing)}. An earlier attempt may have.")
+            submission.notes.append(Note("earlier_attempt", files=" or ".join(missing)))
     return submission
 
 

@@ -1,7 +1,6 @@
 """`grader class`: read every input, grade, write the results, and name who needs a person."""
 
 import argparse
-import io
 import re
 import signal
 import sys
@@ -53,8 +52,6 @@ def run(options: argparse.Namespace) -> int:
 
     if any(result.summary and not result.summary.confined for result in overview.results):
         print(UNCONFINED, file=sys.stderr)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     print("\n".join(ending(overview, roster, out)))
     return int(len(overview.scores) < len(overview.results) or bool(download.strays or (roster and roster.unmatched)))
 

@@ -1,0 +1,35 @@
+"""Decide what of the reference's to lend to a failing task. This is a pure function of what is broken."""
+
+from dataclasses import dataclass
+
+from ...rubric import Task
+
+
+@dataclass(frozen=True)
+class Loan:
+    """What stands in for the student's code in one second run."""
+
+    tasks: tuple[Task, ...]
+    files: frozenset[str] = frozenset()  # the modules that are lent whole
+
+
+@dataclass(frozen=True)
+class Damage:
+    """What is known to be broken around one failing task."""
+
+    broken: tuple[Task, ...]  # the failing tasks that it may call
+    unloadable: frozenset[str] = frozenset()  # the modules that cannot be imported
+    hopeless: bool = False  # no loan can help it: its own class cannot be built, or it would only hang again
+
+
+def loans_for(task: Task, damage: Damage) -> list[Loan]:
+    """Return the loans to try in turn, each giving more than the one before."""
+    elsewhere = [other for other in damage.broken if other.part is not task.part]
+    if damage.hopeless or (task.part.name in damage.unloadable and not elsewhere):
+        return []
+    cannot_load = frozenset(other.part.name for other in elsewhere) & damage.unloadable
+    cannot_build = cannot_load | {other.part.name for other in elsewhere if other.name == "__init__"}
+    # The reference's constructor does not suit a frozen class, so a task's own class gets it last.
+    methods = tuple(other for other in damage.broken if other in elsewhere or other.name != "__init__")
+    loans = [Loan(methods, cannot_load), Loan(methods, cannot_build), Loan(damage.broken, cannot_build)]
+    return [loan for loan in dict.fromkeys(loans) if loan.tasks]

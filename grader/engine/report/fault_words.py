@@ -1,0 +1,58 @@
+"""Put into words why student code gave no answer."""
+
+from ..worker.faults import Fault, Frame
+from .harmless import harmless_line
+from .notes import misspelt
+from .slips import explain_slip
+
+RECURSION = "endless recursion. Does it call itself every time, directly or through another function?"
+LOOKED_FOR = "Looked for '{fault.name}' in {fault.owner}, and it is not there."
+SENTENCES = {
+    "raised": "{fault.exception}",
+    "syntax": "{fault.exception}",
+    "import": "{fault.exception}",
+    "stub": "{fault.exception}",
+    "package": "{fault.exception}. Only the standard library and your own files are allowed.",
+    "unreadable": "Python cannot read the characters in '{fault.name}'. Save it as UTF-8.",
+    "absent": "{fault.note}",
+    "refused": "{fault.note}",
+    "unwritten": "Not written yet.",
+    "missing": LOOKED_FOR + "{misspelt}",
+    "unindented": LOOKED_FOR + " There is a function of that name outside the class: is it indented?",
+    "avoided": "It reached code that never finishes.",
+    "recursion": f"RecursionError: {RECURSION}",
+    "exit": "SystemExit: it called sys.exit() or exit(), which ends the program with no answer.",
+    "input": "EOFError: it called input(), but nobody types while it is graded.",
+    "file": "OSError: it wrote a file larger than the limit of {fault.number:g} MB.",
+    "processes": "{fault.type}: it started too many threads or processes.",
+    "memory": "It kept taking more memory; the limit is {fault.number} MB. Does a list grow without end?",
+    "timeout": "It did not finish within {fault.number:g} s. Is there a loop that never ends, or a long wait?",
+    "alarm": "It did not finish. {fault.message}",
+    "killed": "It was killed, or sent the grader something that is not an answer.",
+    "overflow": f"It crashed Python by {RECURSION}",
+    "crash": "It crashed Python{signal}.",
+    "ended": "It ended Python with exit status {fault.number}, as os._exit() does, and gave no answer.",
+    "lost": "Its answer was lost.",
+}
+
+
+def fault_sentence(fault: Fault) -> str:
+    """Return what happened, in one line."""
+    signal = f" ({fault.name})" if fault.name else ""
+    return SENTENCES[fault.kind].format(fault=fault, misspelt=misspelt(fault.near), signal=signal)
+
+
+def fault_lines(fault: Fault) -> list[str]:
+    """Return the student's lines that led to a fault, then what happened, then any likely cause."""
+    lines = [*map(frame_line, fault.frames), fault_sentence(fault)]
+    if advice := explain_slip(fault):
+        lines.append(advice)
+    return [harmless_line(line) for line in lines]
+
+
+def frame_line(frame: Frame) -> str:
+    """Return where a line of the student's is, and its code."""
+    place = f"{frame.file}, line {frame.line}"
+    if frame.function != "<module>":
+        place += f", in {frame.function}"
+    return f"{place}: {frame.code}" if frame.code else place

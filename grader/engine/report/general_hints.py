@@ -1,0 +1,6 @@
+"""The hints for mistakes that any task can have."""
+
+CHANGES = "Does it assign to, add to or remove from something that it was given? Can you build a new value instead?"
+NO_RETURN = "Does it return its answer? Printing a value shows it, but does not hand it to the caller."
+BARE_NUMBERS = "The numbers are right. Which class should hold them?"
+MISNAMED = "Is each attribute stored on self, under exactly the name that the handout gives?"
