@@ -51,7 +51,9 @@ class Answer:
 
     def fail(self, remark: str = "") -> NoReturn:
         """Fail the check: the call, what it gave, what was expected, and any remark."""
-        self.answers.fail(self, WrongAnswer(self.value, self.expected, remark, self.answers.check.by_laws))
+        check = self.answers.check
+        source = "\n".join(self.answers.code.submission.modules[check.task.part.name].lines())
+        self.answers.fail(self, WrongAnswer(self.value, self.expected, remark, check.by_laws, check.task.name, source))
 
 
 class Answers:

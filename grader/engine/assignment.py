@@ -23,6 +23,8 @@ class Assignment:
     parts: Sequence[str]  # in the order that students meet them
     graded: Sequence[str] = ()  # the parts that a course grades unless it chooses others; none means all
     scenes: str = ""  # the package in checks/ that holds its animations, if it has any
+    given: Sequence[str] = ()  # files of the solution's package that students get as they are
+    imports: Sequence[str] = ()  # the installed packages that students may use
     folder: Path = field(default=GRADER, init=False)  # holds checks/ and staff/
 
     @property
@@ -51,6 +53,11 @@ class Assignment:
     def handout(self) -> Path:
         """The folder of the handout's pages."""
         return self.content / "handout"
+
+    def given_files(self) -> dict[str, bytes]:
+        """Return the given files by name. The students' download has no solution, and keeps them in checks/given/."""
+        folder = self.checks / "given" if (self.checks / "given").is_dir() else self.solution
+        return {name: (folder / name).read_bytes() for name in self.given}
 
     def module(self, name: str) -> ModuleType:
         """Import one of its files, named as in "checks.test_lists"."""

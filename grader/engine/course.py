@@ -21,6 +21,8 @@ class Course:
     show_generated: bool = True
     show_hints: bool = True
     refunds: bool = True
+    rescue: bool = True
+    python: str = ""  # the official run's version, such as "3.12"
     points: dict[str, int] = field(default_factory=dict)
     limits: Limits = Limits()
     visibility: str = "visible"

@@ -1,7 +1,9 @@
 """Read course.toml, and the flags that win over it."""
 
 import argparse
+import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,7 +17,9 @@ from ..engine.limits import Limits
 LARGEST = 100_000  # bytes
 VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
 # Each key but those of [points] and [limits]: the field of Course that it sets.
-KEYS = {name: name for name in ("title", "parts", "seed", "show_generated", "show_hints", "refunds")}
+KEYS = {
+    name: name for name in ("title", "parts", "seed", "show_generated", "show_hints", "refunds", "rescue", "python")
+}
 KEYS |= {"gradescope.visibility": "visibility", "gradebook.column": "column"}
 LIMITS = {f"limits.{limit.name}": limit for limit in fields(Limits)}
 WORDS = {str: "text in quotes", int: "a whole number", bool: "true or false"}
@@ -32,16 +36,30 @@ def load_course(
     config: Path | None = None, parts: str | None = None, seed: int | None = None, assignment: Path | None = None
 ) -> Course:
     """Return the course that a config file and the flags describe."""
+    with naming(config):
+        settings = list(flatten(read_toml(config))) if config else []
+        folders = [value for key, value in settings if key.lower() == "assignment"]
+        if not all(isinstance(folder, str) for folder in folders):
+            raise UsageError("assignment must be a folder's path in quotes.")
+    if config and folders and not assignment:
+        assignment = config.parent / folders[-1]
     course = Course.of(load_assignment(assignment))
-    if config:
-        try:
-            for key, value in flatten(read_toml(config)):
+    with naming(config):
+        for key, value in settings:
+            if key.lower() != "assignment":
                 course = with_setting(course, key, value)
-        except UsageError as error:
-            raise UsageError(f"{config}: {error}") from None
     if parts is not None:
         course = replace(course, parts=parse_parts(course, parts))
     return course if seed is None else replace(course, seed=seed)
+
+
+@contextmanager
+def naming(config: Path | None) -> Iterator[None]:
+    """Put the config's path before the text of any UsageError."""
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(f"{config}: {error}") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -81,7 +99,7 @@ def with_setting(course: Course, key: str, value: Any) -> Course:
         key = known(key, tasks)
         require(type(value) is int and 0 <= value <= 10**6, "a whole number, 0 or more")
         return replace(course, points={**course.points, key.removeprefix("points."): value})
-    key = known(key, [*KEYS, *LIMITS])
+    key = known(key, [*KEYS, *LIMITS, "assignment"])
     if key in LIMITS:
         name, whole = LIMITS[key].name, LIMITS[key].type is int
         least = LEAST.get(name, 1 if whole else 0.001)
@@ -97,6 +115,8 @@ def with_setting(course: Course, key: str, value: Any) -> Course:
     kind = type(getattr(course, KEYS[key]))
     require(type(value) is kind, WORDS[kind])
     require(KEYS[key] != "visibility" or value in VISIBILITIES, f"one of {', '.join(VISIBILITIES)}")
+    if key == "python":
+        require(bool(re.fullmatch(r"(3\.[1-9]\d)?", value)), 'a version from "3.10" on, such as "3.12"')
     return replace(course, **{KEYS[key]: value})
 
 

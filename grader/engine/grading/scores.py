@@ -18,9 +18,18 @@ def report_of(code: StudentCode, key: Key, standings: Standings, tasks: list[Tas
         refunds=key.course.refunds,
         seed=key.course.seed,
         confined=code.finish(),
-        remarks=code.submission.notes + refund_notes(standings),
+        remarks=code.submission.notes + starter_notes(standings, key.course) + refund_notes(standings),
         tasks=[score_task(task, standings.get(task, Standing()), key.course, wanted) for task in tasks],
+        submission=code.submission,
+        course=key.course,
     )
+
+
+def starter_notes(standings: Standings, course: Course) -> list[Note]:
+    """Return a note if every task of the course is still a stub."""
+    faults = [outcome.fault for standing in standings.values() for outcome in standing.outcomes.values()]
+    untouched = len(standings) == len(course.tasks) and all(fault and fault.kind == "unwritten" for fault in faults)
+    return [Note("untouched")] if untouched else []
 
 
 def refund_notes(standings: Standings) -> list[Note]:
@@ -40,7 +49,7 @@ def score_task(task: Task, standing: Standing, course: Course, wanted: list[Chec
         outcome = standing.outcomes.get(check, NOT_CHOSEN) if check in wanted else NOT_CHOSEN
         score = worth if outcome.status == "passed" else 0
         checks.append(CheckReport(check.id, check.title, outcome, score, worth, task.drawing))
-    report = TaskReport(task.id, task.part.title, checks)
+    report = TaskReport(task.id, task.part.title, checks, task.part.name)
     if 0 < report.score == report.max_score and report.status != "passed":  # a check that is worth nothing has failed
         [check for check in checks if check.score][-1].score -= 1
     return report

@@ -7,11 +7,13 @@ from typing import Any
 
 from ...calls import to_wire
 from ...compare import alike
+from ..course import Course
+from ..intake.submission import Submission
 from .drawing import Draw, Drawing
 from .harmless import harmless_line
 from .notes import Note
 from .outcome import NOT_CHOSEN, Outcome, WrongAnswer
-from .outcome_words import LAST_POINT, message_of
+from .outcome_words import LAST_POINT, advice_on, message_of
 
 VERSION = 1
 URGENCY = ("timeout", "error", "failed", "todo", "blocked", "passed")
@@ -45,6 +47,11 @@ class CheckReport:
     def message(self) -> str:
         """The outcome in words."""
         return LAST_POINT if self.status == "passed" and self.score < self.max_score else message_of(self.outcome)
+
+    @property
+    def advice(self) -> str | None:
+        """The sentence of the message that explains a slip in Python, if it has one."""
+        return advice_on(self.outcome) or None
 
     @property
     def file(self) -> str | None:
@@ -96,6 +103,7 @@ class TaskReport:
     id: str
     part: str  # its part's title
     checks: list[CheckReport]
+    module: str
 
     @property
     def score(self) -> int:
@@ -126,6 +134,8 @@ class Report:
     confined: bool
     remarks: list[Note]
     tasks: list[TaskReport]
+    submission: Submission  # what was graded
+    course: Course
 
     @property
     def notes(self) -> list[str]:
@@ -163,9 +173,9 @@ class Report:
 
     def to_json(self) -> str:
         """Return the report as JSON: the same bytes for the same submission, config and seed."""
-        order = ("id", "title", "status", "score", "max_score", "message", "hint", "file", "line", "case")
+        order = ("id", "title", "status", "score", "max_score", "message", "hint", "advice", "file", "line", "case")
         tasks = [
-            {"id": task.id, "part": task.part, "score": task.score, "max_score": task.max_score}
+            {"id": task.id, "part": task.part, "score": task.score, "max_score": task.max_score, "status": task.status}
             | {"checks": [{name: getattr(check, name) for name in order} for check in task.checks]}
             for task in self.tasks
         ]

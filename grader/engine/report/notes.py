@@ -2,22 +2,16 @@
 
 from typing import Any
 
-# For the student alone.
-NOTES = {
-    "graded_as": "Graded '{file}' as {module}.py.",
-    "preferred": "Graded '{file}' as {module}.py, not {others}.",
-    "not_found": "Looked for {module}.py, and it is not there.{near}",
-    "latest_attempt": "Graded the latest of {attempts} attempts{when}.",
-    "refund": "A mistake costs points once: {tasks} earned more with a working {lent} in place of yours.",
-}
-# A person should act on these.
-FLAGS = {
-    "refused": "The submission was refused. {why}",
-    "file_refused": "'{file}' was refused: {why}.",
-    "zip_refused": "{why}",
-    "nothing": "Nothing to grade. Looked for {wanted}, and found {found}.",
-    "two_candidates": "Two or more different files could be {module}.py: {files}. Hand in only one.",
-    "earlier_attempt": "The latest attempt has no {files}. An earlier attempt may have.",
+from .file_notes import FILE_NOTES
+from .wording import Wording
+
+NOTES = FILE_NOTES | {
+    "refund": Wording("A mistake costs points once: {tasks} earned more with a working {lent} in place of yours."),
+    "untouched": Wording(
+        "These files are the starter, with no task written yet. Is your work saved, and in this folder?",
+        "The work is the untouched starter",
+        "Ask whether the wrong folder was handed in.",
+    ),
 }
 
 
@@ -25,15 +19,15 @@ class Note:
     """Something to say, such as Note("graded_as", file="Lists.py", module="lists")."""
 
     def __init__(self, kind: str, **facts: Any) -> None:
-        self.kind, self.facts = kind, facts
+        self.kind, self.facts, self.wording = kind, facts, NOTES[kind]
 
     @property
     def flagged(self) -> bool:
         """Whether staff are told of it."""
-        return self.kind in FLAGS
+        return bool(self.wording.cause)
 
     def __str__(self) -> str:
-        return (NOTES | FLAGS)[self.kind].format_map(self.facts | {"near": misspelt(self.facts.get("near", ""))})
+        return self.wording.sentence.format_map(self.facts | {"near": misspelt(self.facts.get("near", ""))})
 
 
 def misspelt(near: str) -> str:

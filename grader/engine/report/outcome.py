@@ -15,6 +15,8 @@ class WrongAnswer:
     expected: Any
     remark: str = ""  # the check's own sentence
     by_laws: bool = False  # then `expected` only gives the form
+    function: str = ""  # the task's own name
+    source: str = ""  # the text of the task's file
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from ..worker.faults import Fault
 from .fault_words import fault_lines
 from .harmless import harmless_line
 from .outcome import Changed, Hidden, NotRun, Outcome, OwnMistake, Unloadable, Waits, WrongAnswer
-from .slips import NO_BRACKETS, NO_F, NO_RETURN
+from .slips import explain_answer, explain_slip
 
 LONGEST_VALUE = 600  # characters
 LEAVE_ARGUMENTS = "A call must leave its object and its arguments as they were."
@@ -33,6 +33,13 @@ def message_of(outcome: Outcome) -> str:
     if outcome.suspect:
         lines.append(f"It calls {outcome.suspect}, which fails too. Fix that first.")
     return "\n".join(lines)
+
+
+def advice_on(outcome: Outcome) -> str:
+    """Return the sentence of an outcome's message that explains a slip in Python, if it has one."""
+    if isinstance(outcome.cause, WrongAnswer) and not outcome.cause.remark:
+        return explain_answer(outcome.cause)
+    return harmless_line(explain_slip(outcome.fault)) if outcome.fault else ""
 
 
 def cause_lines(outcome: Outcome) -> list[str]:
@@ -68,7 +75,8 @@ def wrong_answer_lines(answer: WrongAnswer) -> list[str]:
     lines = [f"gave      {shown(answer.gave)}"]
     if not answer.by_laws:
         lines.append(f"expected  {shown(answer.expected)}")
-    if remark := answer.remark or wrong_form(answer.gave, answer.expected):
+    remark = answer.remark or f"{wrong_form(answer.gave, answer.expected)} {explain_answer(answer)}".strip()
+    if remark:
         lines.append(remark)
     return lines
 
@@ -76,7 +84,7 @@ def wrong_answer_lines(answer: WrongAnswer) -> list[str]:
 def wrong_form(value: Any, expected: Any) -> str:
     """Say what kind of value was wanted, if it is the kind that is wrong."""
     if alike(value, expected):
-        return NO_F if type(value) is str and "{self." in value else ""
+        return ""
     if isinstance(value, Thing):
         missing = [name for name, part in zip(value.shape.fields, value.values, strict=False) if is_missing(part)]
         if missing:
@@ -85,13 +93,8 @@ def wrong_form(value: Any, expected: Any) -> str:
         expected = type(value)(expected)
     got, wanted = kind_of(value), kind_of(expected)
     if isinstance(value, Opaque):
-        if value in ("method object", "function object"):
-            return f"The answer must be {wanted}. {NO_BRACKETS}"
         return f"The answer must be {wanted}." if value.endswith(" object") else ""
-    if got == wanted:
-        return ""
-    sentence = f"That is {got}, where {wanted} is expected."
-    return f"{sentence} {NO_RETURN}" if value is None else sentence
+    return f"That is {got}, where {wanted} is expected." if got != wanted else ""
 
 
 def kind_of(value: Any) -> str:

@@ -3,7 +3,9 @@
 import math
 import re
 
+from ...calls import Opaque
 from ..worker.faults import Fault
+from .outcome import WrongAnswer
 
 LEFT_OVER = "The starter's raise line is still there. If your code above it is finished, delete it."
 NO_BRACKETS = "A method is used in place of its answer. Are the round brackets of a call missing?"
@@ -33,6 +35,16 @@ def explain_slip(fault: Fault) -> str:
     if fault.frames and fault.type in ("TypeError", "AttributeError", "FrozenInstanceError"):
         return next((words for pattern, words in SLIPS.items() if re.search(pattern, fault.exception)), "")
     return ""
+
+
+def explain_answer(answer: WrongAnswer) -> str:
+    """Return a sentence on the likely cause of a wrong answer, or none."""
+    gave = answer.gave
+    if gave is None:
+        return NO_RETURN
+    if isinstance(gave, Opaque) and gave in ("method object", "function object"):
+        return NO_BRACKETS
+    return NO_F if type(gave) is str and "{self." in gave else ""
 
 
 def explain_name(name: str, code: str) -> str:

@@ -23,6 +23,7 @@ class Setup(TypedDict):
     avoided: dict[str, list[str]]  # module: its tasks that never finish, or its own name if its import does not
     task_names: list[str]  # none of which is a misspelling of another
     shapes: dict[str, tuple[str, list[str]]]  # class: its module and fields
+    imports: list[str]  # the installed packages that are allowed
     limits: dict[str, float]
     most_values: int  # parts in one answer
 

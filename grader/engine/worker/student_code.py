@@ -143,6 +143,7 @@ class StudentCode:
             "task_names": [task.name for task in self.course.uses],
             "avoided": self.avoided,
             "shapes": {name: (shape.module, shape.fields) for name, shape in self.course.shapes.items()},
+            "imports": list(self.course.assignment.imports),
             "limits": asdict(self.limits),
             "most_values": self.most_values,
         }
