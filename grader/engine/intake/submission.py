@@ -52,6 +52,7 @@ class Submission:
     modules: dict[str, Source] = field(default_factory=dict)
     absent: dict[str, Note] = field(default_factory=dict)  # module: why it is not among them
     notes: list[Note] = field(default_factory=list)
+    aliases: dict[str, str] = field(default_factory=dict)  # the student's spelling of a module: ours
 
 
 def read_submission(path: Path, course: Course) -> Submission:
@@ -83,6 +84,7 @@ def gather(files: Iterable[File], course: Course) -> Submission:
         names = listed([file.name for file in found]) or "no files"
         submission.notes.append(Note("nothing", wanted=wanted, found=names))
     add_helpers(sources, course, submission)
+    submission.aliases = {each.stem: name for name, each in submission.modules.items() if each.stem.lower() == name}
     return submission
 
 
