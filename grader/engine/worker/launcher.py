@@ -87,7 +87,11 @@ class Worker:
     def kill(self) -> None:
         """Kill the process and its group."""
         if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.pid)], capture_output=True)
+            # taskkill reaches what the process has started, but it may be missing, forbidden or stuck.
+            with suppress(OSError, subprocess.TimeoutExpired):
+                command, silent = ["taskkill", "/F", "/T", "/PID", str(self.pid)], subprocess.DEVNULL
+                subprocess.run(command, stdin=silent, stdout=silent, stderr=silent, timeout=5)
+            self.process.kill()
         else:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.pid, signal.SIGKILL)
