@@ -1,12 +1,11 @@
-"""Draw a check's generated calls: by its part's own generator, or else by varying its written ones."""
+"""Draw a check's generated calls: by the generator that staff/parts/ has for it."""
 
 from collections.abc import Callable
 from functools import cache, partial
 from random import Random
 from typing import Any
 
-from ..calls import Call, Thing
-from ..compare import is_number
+from ..calls import Call
 from ..engine.errors import GraderFault
 from ..rubric import Check, Part
 
@@ -28,10 +27,23 @@ def is_clear(check: Check, call: Call) -> bool:
     return check.by_laws or rule is None or bool(rule(call))
 
 
+def generator_of(check: Check) -> Generator | None:
+    """Return a check's own generator, or its task's, or the `fallback` of parts/__init__.py, if there is one."""
+    generators: dict[str, Generator] = rules_of(check.task.part).get("GENERATORS", {})
+    if generator := generators.get(check.id) or generators.get(check.task.id):
+        return generator
+    assignment = check.task.part.assignment
+    if not (assignment.staff / "parts" / "__init__.py").exists():
+        return None
+    fallback = getattr(assignment.module("staff.parts"), "fallback", None)
+    return partial(fallback, check) if fallback else None
+
+
 def generate(check: Check, seed: int | str, count: int) -> list[Call]:
-    """Return at least so many clear calls for a check. The same seed gives the same calls."""
-    generators = rules_of(check.task.part).get("GENERATORS", {})
-    generator = generators.get(check.id) or generators.get(check.task.id) or partial(like_written, check)
+    """Return at least so many clear calls for a check, or none without a generator. A seed always gives the same."""
+    generator = generator_of(check)
+    if not generator:
+        return []
     random = Random(f"{seed}/{check.id}")
     calls: list[Call] = []
     for _ in range(MOST_TRIES * count + 1):
@@ -41,20 +53,6 @@ def generate(check: Check, seed: int | str, count: int) -> list[Call]:
         if all(is_clear(check, call) for call in group):
             calls += group
     raise GraderFault(f"The generator of {check.id} hardly ever makes a clear case.")
-
-
-def like_written(check: Check, random: Random) -> list[Call]:
-    """Return each written call with other numbers."""
-    return [Call(case.call.task, varied(case.call.arguments, random)) for case in check.cases]
-
-
-def varied(value: Any, random: Random) -> Any:
-    """Return a value with each number from a third to three times as large. Signs and zeros stay."""
-    if isinstance(value, Thing):
-        return Thing(value.shape, varied(value.values, random))
-    if isinstance(value, tuple | list):
-        return type(value)([varied(part, random) for part in value])
-    return float(f"{value * 3 ** random.uniform(-1, 1):.5g}") if is_number(value) else value
 
 
 def between(random: Random, low: float, high: float, decimals: int = 2) -> float:

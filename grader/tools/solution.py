@@ -4,13 +4,22 @@ from functools import cache
 
 from ..engine.assignment import Assignment
 from ..engine.course import Course
+from ..engine.errors import UsageError
 from ..engine.intake.submission import Source, Submission
 
 
 @cache
 def solution_source(assignment: Assignment, module: str) -> str:
-    """Return the text of one module of the solution."""
-    return (assignment.solution / f"{module}.py").read_text(encoding="utf-8")
+    """Return the text of one module of the solution. It need have no __init__.py."""
+    path = assignment.solution / f"{module}.py"
+    if module == "__init__" and not path.exists():
+        return ""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise UsageError(f"Cannot read the solution's {path}: {error.strerror}.") from None
+    except UnicodeError:
+        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def submission_of(assignment: Assignment, sources: dict[str, str]) -> Submission:

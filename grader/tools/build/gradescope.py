@@ -1,23 +1,35 @@
 """The autograder to upload to Gradescope. autograder.py is what runs there."""
 
+from importlib.metadata import packages_distributions
+
 from ...engine.course import Course
 from ...engine.worker.launcher import Launcher
 from ..answer_key import AnswerKey
-from .package import EACH_PART, STUDENT_SIDE, package_files, solution_files, stored_course, template
+from .imports import packages_needed
+from .package import staff_side, stored_course, student_side, template
 from .proof import prove_solution, try_out
 
-STAFF_SIDE = [
-    *("staff/*.py", "tools/*.py", "tools/build/__init__.py", "tools/build/autograder.py", "tools/build/proof.py"),
-    *("staff/parts/*.py", "staff/parts/{}.toml"),
-]
+# tzdata is for zoneinfo, which finds no time zones of the system's in a bare image.
+REQUIREMENTS = ["pytest>=8.4,<10", "pytest-timeout>=2.4,<3", "tomli>=2", "tzdata"]
 
 
 def gradescope_files(course: Course) -> dict[str, bytes]:
     """Return every file of the upload, by name."""
     with Launcher() as launcher:
         prove_solution(AnswerKey(course, launcher), launcher)
+    staff = staff_side(course)
     files = {name: template(name) for name in ("setup.sh", "run_autograder", "not_graded.json")}
-    files |= package_files(course, STUDENT_SIDE + EACH_PART + STAFF_SIDE)
-    files |= solution_files(course, "solution/") | stored_course(course, {})
+    files |= student_side(course) | staff | stored_course(course, {})
+    files["requirements.txt"] = requirements(course, staff).encode()
+    files["python-version"] = course.python.encode()
     try_out(files, "grader.tools.build.autograder")
     return files
+
+
+def requirements(course: Course, staff: dict[str, bytes]) -> str:
+    """Return what pip must install: ours, what students may use, and what the tools and generators import."""
+    code = {name: source for name, source in staff.items() if name.startswith("grader/")}
+    packages = {*course.assignment.imports, *packages_needed(code)} - {"pytest", "tomli"}
+    installed = packages_distributions() if packages else {}  # such as scikit-learn, for sklearn
+    names = {name for package in packages for name in installed.get(package, [package])}
+    return "".join(f"{line}\n" for line in REQUIREMENTS + sorted(names))

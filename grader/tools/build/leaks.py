@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from ...engine.assignment import Assignment
+from ..solution import solution_source
 
 SHORTEST = 24  # characters, less spaces; anything shorter turns up by chance
 PLAIN_CALL = re.compile(r"([\w,]+=)?\w+\([\w,]*\)")  # such as `n,t=normal_tangent(a,b)`: any example has these
@@ -19,7 +20,9 @@ def find_leaks(files: dict[str, bytes], assignment: Assignment) -> list[str]:
     texts = {name: squeezed(content.decode(errors="replace")) for name, content in files.items()}
     leaks = []
     for path in sorted(assignment.solution.glob("*.py")):
-        source = path.read_text(encoding="utf-8")
+        if path.name in assignment.given:
+            continue
+        source = solution_source(assignment, path.stem)
         for line, code in secrets(ast.parse(source), source.splitlines()):
             leaks += [
                 f"{name} holds line {line} of the solution's {path.name}" for name in texts if code in texts[name]

@@ -14,7 +14,7 @@ from ..answer_key import AnswerKey
 from ..solution import solution_with
 
 REFUSAL = "Not built, since the solution would not earn full marks"
-ADVICE = "(grader/tools/build/package.py lists the files that are shipped.)"
+ADVICE = "(A build holds what the checks import, and the data files that they name in quotes.)"
 
 
 def prove_solution(key: AnswerKey, launcher: Launcher) -> None:
