@@ -4,10 +4,14 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
+
+from warm import run_warm
 
 KIT = Path(__file__).resolve().parent.parent
 SOLUTION = KIT / "solution"
+BACKSTOP = 500  # seconds, after which a command is taken to hang
 
 
 def environment(**variables):
@@ -18,13 +22,18 @@ def environment(**variables):
 
 def run(*command, cwd=KIT, env=None, **options):
     """Run a command to its end, and return what it did."""
-    options |= {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": 500}
+    options |= {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": BACKSTOP}
     return subprocess.run([str(word) for word in command], cwd=cwd, env=env or environment(), **options)
 
 
-def grader(*arguments, **options):
-    """Run the `grader` command."""
-    return run(sys.executable, "-m", "grader", *arguments, **options)
+def grader(*arguments, cold=False, cwd=KIT, env=None, **options):
+    """Run the `grader` command: in a fork of a warm Python where that is the same, or with `cold` in a new one."""
+    env = env or environment()
+    this_kit = env.get("PYTHONPATH") == str(KIT) and (Path(cwd) == KIT or not Path(cwd, "grader").exists())
+    can_fork = sys.platform == "linux" and threading.current_thread() is threading.main_thread()
+    if cold or options or not this_kit or not can_fork:
+        return run(sys.executable, "-m", "grader", *arguments, cwd=cwd, env=env, **options)
+    return run_warm([str(word) for word in arguments], cwd, env, BACKSTOP)
 
 
 def source(module):
