@@ -1,6 +1,6 @@
 """Part 2: a ball that bounces off the walls of a box and off other balls."""
 
-from .twod import TwoD
+from collisions.twod import TwoD
 
 
 class Ball:

@@ -3,8 +3,8 @@
 import math
 from itertools import combinations
 
-from .ball import Ball
-from .twod import TwoD
+from collisions.ball import Ball
+from collisions.twod import TwoD
 
 
 def move(ball: Ball, dt: float) -> Ball:
