@@ -10,6 +10,7 @@ from ..engine.report.drawing import Arrow, Drawing
 
 NAMES = {"before": "before", "expected": "expected", "gave": "yours"}
 SIZE, MARGIN, HEAD = 320, 14, 9  # pixels
+MOST_DIGITS = 12
 LONGEST = 2.5  # times the longest right arrow: past this the student's is cut, so that the balls stay in sight
 
 
@@ -54,7 +55,7 @@ def balls_to_scale(call: Call, gave: Any, expected: Any) -> Drawing:
         box,
         [(pixel(centre).real, pixel(centre).imag, round(radius * scale, 1)) for centre, radius in discs],
         [arrow(kind, pixel(start), pixel(end)) for kind, start, end in lines],
-        [(kind, described(kind, index, velocity)) for kind, index, velocity in velocities],
+        legend(velocities),
         caption,
     )
 
@@ -89,7 +90,20 @@ def arrow(kind: str, start: complex, end: complex) -> Arrow:
     return Arrow(kind, path(start, end), path(end + back * (0.9 + 0.45j), end, end + back * (0.9 - 0.45j)))
 
 
-def described(kind: str, index: int, velocity: complex) -> str:
-    """Return a velocity's line of the legend."""
-    name = f"{NAMES[kind]}, other ball" if index else NAMES[kind]
-    return f"{name}: ({velocity.real + 0.0:.4g}, {velocity.imag + 0.0:.4g})"
+def legend(velocities: list[tuple[str, int, complex]]) -> list[tuple[str, str]]:
+    """Return each velocity's kind and its line, with as many digits as tell the student's from the expected."""
+    values = {(kind, index): velocity for kind, index, velocity in velocities}
+    pairs = [(values["expected", index], values[kind, index]) for kind, index in values if kind == "gave"]
+    wrong = [(right, yours) for right, yours in pairs if written(right, MOST_DIGITS) != written(yours, MOST_DIGITS)]
+    digits = 4
+    while any(written(right, digits) == written(yours, digits) for right, yours in wrong):
+        digits += 1
+    return [
+        (kind, f"{NAMES[kind]}{', other ball' if index else ''}: {written(velocity, digits)}")
+        for kind, index, velocity in velocities
+    ]
+
+
+def written(velocity: complex, digits: int) -> str:
+    """Return a velocity as a pair of numbers."""
+    return f"({velocity.real + 0.0:.{digits}g}, {velocity.imag + 0.0:.{digits}g})"

@@ -2,9 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 from ...calls import Call
+
+LEGEND_LINE = """<div>
+<svg width="44" height="12" class="{kind}" aria-hidden="true"><path class="shaft" d="M2 6H42"/></svg>
+{text}</div>"""
 
 
 @dataclass
@@ -31,3 +36,20 @@ class Drawing:
 
 # It is given the call, the student's answer (None if that has the wrong form) and the right answer.
 Draw = Callable[[Call, Any, Any], Drawing]
+
+
+def figure_of(drawing: Drawing) -> str:
+    """Return a drawing as SVG, with its legend."""
+    shapes = []
+    if drawing.box:
+        left, top, width, height = drawing.box
+        shapes.append(f'<rect class="box" x="{left}" y="{top}" width="{width}" height="{height}"/>')
+    for index, (x, y, radius) in enumerate(drawing.circles):
+        shapes.append(f'<circle class="{"second" if index else "first"}" cx="{x}" cy="{y}" r="{radius}"/>')
+    for arrow in drawing.arrows:
+        paths = f'<path class="shaft" d="{escape(arrow.shaft)}"/><path d="{escape(arrow.head)}"/>'
+        shapes.append(f'<g class="{escape(arrow.kind)}">{paths}</g>')
+    legend = "".join(LEGEND_LINE.format(kind=escape(kind), text=escape(text)) for kind, text in drawing.legend)
+    size = f'viewBox="0 0 {drawing.width} {drawing.height}" width="{drawing.width}"'
+    picture = f'<svg {size} role="img" aria-label="The case, drawn to scale">{"".join(shapes)}</svg>'
+    return f'<figure>{picture}<figcaption>{legend}<p class="faint">{escape(drawing.caption)}</p></figcaption></figure>'

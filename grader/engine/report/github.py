@@ -5,22 +5,25 @@ import re
 from html import escape
 from pathlib import Path
 
-from ..intake.submission import Source, Submission
+from ..intake.submission import Submission
 from .harmless import harmless_line
+from .listing import function_of, source_named
 from .model import Report, TaskReport
-from .text import WORDS, needs_words
+from .summary import as_run, needs_words, other_notes, total_of, word_for
 
 MOST_ANNOTATIONS = 10  # GitHub shows no more for one step
 LONGEST_ANNOTATION = 4000
 
 
-def report_to_github(report: Report, submission: Submission) -> None:
+def report_to_github(report: Report, submission: Submission | None = None) -> None:
     """Write the summary and print the annotations, if this is a job on GitHub Actions."""
     if os.environ.get("GITHUB_ACTIONS") != "true":
         return
-    failing = [task for task in report.tasks if needs_words(task)]
+    failing = [task for task in as_run(report).tasks if needs_words(task)]
     for task in failing[:MOST_ANNOTATIONS]:
-        print(annotation(task, submission))
+        print(annotation(task, report))
+    for note in report.attention[:MOST_ANNOTATIONS]:
+        print(f"::warning::{quoted(note, '%')}")
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(path, "a", encoding="utf-8", errors="backslashreplace") as file:
             file.write(summary(report, failing))
@@ -28,36 +31,28 @@ def report_to_github(report: Report, submission: Submission) -> None:
 
 def summary(report: Report, failing: list[TaskReport]) -> str:
     """Return the job summary. Whatever a student wrote stands escaped in <pre>, where Markdown does not apply."""
-    title = escape(harmless_line(report.title))
-    lines = [f"<h2>{title}: {report.score}/{report.max_score}</h2>", "", report.caveat, ""]
-    lines += ["| Task | Points | Result |", "|---|--:|---|"]
-    for task in report.tasks:
-        lines.append(f"| `{task.id}` | {task.score}/{task.max_score} | {WORDS.get(task.status, task.status)} |")
+    left_out, total = total_of(report)
+    blocks = [f"<h2>{escape(harmless_line(report.title))}: {total.removeprefix('Score: ')}</h2>", left_out]
+    blocks += [f"<pre>{escape(note)}</pre>" for note in report.attention]
+    rows = [f"| `{task.id}` | {task.score}/{task.max_score} | {word_for(task)} |" for task in as_run(report).tasks]
+    blocks.append("\n".join(["| Task | Points | Result |", "|---|--:|---|", *rows]))
     for task in failing:
-        lines += ["", f"### `{task.id}`", "", f"<pre>{escape(task.worst.feedback)}</pre>"]
-    for note in report.notes:
-        lines += ["", f"<pre>{escape(note)}</pre>"]
-    return "\n".join(lines) + "\n"
+        blocks += [f"### `{task.id}`", f"<pre>{escape(task.worst.feedback)}</pre>"]
+    blocks += [f"<p>{escape(note)}</p>" for note in other_notes(report)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def annotation(task: TaskReport, submission: Submission) -> str:
+def annotation(task: TaskReport, report: Report) -> str:
     """Return the command that pins a task's failure to the line that raised, or else to its `def`."""
-    check = task.worst
+    check, function = task.worst, function_of(task, report)
     properties = {"title": f"{task.id} ({task.score}/{task.max_score})"}
-    source = submission.modules.get(task.id.partition(".")[0].lower())
-    source = next((each for each in submission.modules.values() if each.name == check.file), source)
+    source = source_named(check.file or "", report) or report.submission.modules.get(task.module)
     workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
     if source and source.path and source.path.resolve().is_relative_to(workspace):
         file = source.path.resolve().relative_to(workspace).as_posix()
-        properties |= {"file": file, "line": str(check.line or line_of(task, source))}
+        properties |= {"file": file, "line": str(check.line or (function.first if function else 1))}
     listed = ",".join(f"{name}={quoted(value, '%:,')}" for name, value in properties.items())
     return f"::error {listed}::{quoted(check.feedback[:LONGEST_ANNOTATION], '%')}"
-
-
-def line_of(task: TaskReport, source: Source) -> int:
-    """Return the line on which a task's function starts."""
-    start = re.compile(rf"\s*def {task.id.partition('.')[2]}\b")
-    return next((number for number, line in enumerate(source.lines(), 1) if start.match(line)), 1)
 
 
 def quoted(text: str, special: str) -> str:

@@ -1,36 +1,166 @@
-"""The report as one web page that needs no other file. Students' text is escaped by the templates."""
+"""The report as one web page that needs no other file. It is made at home too, so it uses no template library.
 
+Text reaches the page only through `escape` or `code`.
+"""
+
+import re
+from collections.abc import Mapping
 from functools import cache
+from html import escape
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from .drawing import figure_of
+from .harmless import harmless_line
+from .listing import Listing, listings_for
+from .model import CheckReport, Report, TaskReport
+from .summary import WORDS, first_step, other_notes, subject_of, total_of
 
-from .model import Report
-from .text import first_step, needs_words, word_for
+GRADE_PLACE = "<!-- the student's name and final grade -->"  # `grader class` fills it in
+SIGNS = {"passed": "✓", "todo": "○", "blocked": "–"}  # anything else is a cross
+BREAKABLE = re.compile(r"(?<=[^\W_][._/])(?=\w)")  # where a long name may go on to the next line
+LONGEST_LINE = 200  # characters of the student's code
+FRAME = """<!doctype html>
+<html lang="en-GB">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>
+{style}</style>
+</head>
+<body>
+<main>
+{body}
+</main>
+</body>
+</html>
+"""
 
-HERE = Path(__file__).parent
+
+class Rule(NamedTuple):
+    """What the handout says of one task."""
+
+    html: str  # its rule and example, written by staff
+    link: str = ""  # to it in the handout, where that lies beside the page
 
 
-def to_html(report: Report) -> str:
-    """Return the feedback page."""
-    helpers = {"first_step": first_step, "needs_words": needs_words, "word_for": word_for}
-    return render(HERE / "page_feedback.html", report=report, **helpers)
-
-
-def render(template: Path, **values: Any) -> str:
-    """Fill in a template, which may extend page_base.html."""
-    return templates_in(template.parent).get_template(template.name).render(values)
+def to_html(report: Report, rules: Mapping[str, Rule] | None = None, home: str = "") -> str:
+    """Return the feedback page. `rules` are by task id, and `home` is markup for the top of a student's own copy."""
+    title, (left_out, total) = escape(harmless_line(report.title)), total_of(report)
+    body = [f"<h1>{title}</h1>", GRADE_PLACE, f'<p class="score">{total}</p>']
+    body += [f'<p class="note flagged"><strong>Note:</strong> {escape(note)}</p>' for note in report.attention]
+    if step := first_step(report, "below"):
+        link = f'<a href="#{escape(step.task.id)}">{code(step.subject)}</a>'
+        body.append(f'<p class="first-step">Start with {link}: {escape(step.advice)}</p>')
+    body += [f'<p class="note">{escape(note)}</p>' for note in (left_out, *other_notes(report)) if note]
+    body += [home, table(report)]
+    for task in report.tasks:
+        if task.status != "passed":
+            body.append(section(task, listings_for(task, report), (rules or {}).get(task.id)))
+    return FRAME.format(title=f"{title}: {report.score}/{report.max_score}", style=styles(), body="\n".join(body))
 
 
 @cache
-def templates_in(folder: Path) -> Environment:
-    """Return the templates of a folder, each compiled once."""
-    return Environment(
-        loader=FileSystemLoader([folder, HERE]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+def styles() -> str:
+    """Return the page's CSS."""
+    return "".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("page_base.css", "page_feedback.css"))
+
+
+def code(name: str) -> str:
+    """Return a task's or a file's name, which breaks only between its words."""
+    return f"<code>{BREAKABLE.sub('<wbr>', escape(name))}</code>"
+
+
+def status_of(status: str) -> str:
+    """Return a status as a sign and a word, so that it does not rest on colour."""
+    sign = f'<span aria-hidden="true">{SIGNS.get(status, "✗")}</span>'
+    return f'<span class="status {status}">{sign} {WORDS.get(status, status)}</span>'
+
+
+def table(report: Report) -> str:
+    """Return a row for each task, under its part. One that is not passed links to its section."""
+    rows = [
+        '<table class="tasks"><thead><tr><th scope="col">Task</th>',
+        '<th scope="col" class="number">Points</th><th scope="col">Result</th></tr></thead>',
+    ]
+    for part, tasks in groupby(report.tasks, lambda task: task.part):
+        rows.append(f'<tbody><tr><th scope="rowgroup" colspan="3">{escape(part)}</th></tr>')
+        for task in tasks:
+            name = code(task.id) if task.status == "passed" else f'<a href="#{escape(task.id)}">{code(task.id)}</a>'
+            if task.status == "blocked":
+                name += f'<br><span class="faint">{escape(task.worst.message.splitlines()[0])}</span>'
+            points = f'<td class="number">{task.score}/{task.max_score}</td>'
+            rows.append(f'<tr><th scope="row">{name}</th>{points}<td>{status_of(task.status)}</td></tr>')
+        rows.append("</tbody>")
+    return "\n".join([*rows, "</table>"])
+
+
+def section(task: TaskReport, listings: list[Listing], rule: Rule | None) -> str:
+    """Return all that is needed to mend a task: its first failure, the student's code, the rule, and its other checks.
+
+    Nothing starts closed, since browsers do not print what is.
+    """
+    worst, subject = task.worst, subject_of(task)
+    parts = [f'<section id="{escape(task.id)}">']
+    parts.append(f'<h2>{code(task.id)} <span class="faint number">{task.score}/{task.max_score}</span></h2>')
+    if subject != task.id:
+        parts.append(f"<p>This task could not be tried. The trouble is with {code(subject)} as a whole.</p>")
+    if worst.hint:
+        parts.append(f'<p class="hint"><strong>Hint:</strong> {escape(worst.hint)}</p>')
+    tried = task.status not in ("todo", "blocked") and subject == task.id
+    parts.append(check_in_full(worst) if tried else f'<pre class="message">{escape(worst.message)}</pre>')
+    if listings:
+        parts += ["<h3>Your code</h3>", *map(quotation, listings)]
+    if rule:
+        link = f' <a class="more" href="{escape(rule.link)}">Open it in the handout</a>' if rule.link else ""
+        parts.append(f'<h3>What the handout asks{link}</h3>\n<div class="rule">{rule.html}</div>')
+    others = [check for check in task.checks if check is not worst]
+    if others and (tried or any(check.status != task.status for check in others)) and subject == task.id:
+        parts.append("<h3>Its other checks</h3>")
+        parts += [
+            check_line(check) if check.message in ("", worst.message) else check_in_full(check) for check in others
+        ]
+    return "\n".join([*parts, "</section>"])
+
+
+def check_line(check: CheckReport) -> str:
+    """Return a check's status, title and points."""
+    points = f'<span class="faint number">{check.score}/{check.max_score}</span>'
+    return f'<p class="check">{status_of(check.status)} {escape(check.title)} {points}</p>'
+
+
+def check_in_full(check: CheckReport) -> str:
+    """Return a check's line, its message and any drawing."""
+    drawing = check.drawing
+    figure = figure_of(drawing) if drawing else ""
+    return f'<div class="failure">{check_line(check)}\n<pre class="message">{escape(check.message)}</pre>{figure}</div>'
+
+
+def quotation(listing: Listing) -> str:
+    """Return some of the student's lines, with their numbers. Those that led to the error are marked."""
+    lines = listing.lines()
+    margin = min((len(text) - len(text.lstrip()) for _, text in lines if text.strip()), default=0)
+    rows = []
+    for number, text in lines:
+        tag = "mark" if number in listing.marked else "span"
+        shown = harmless_line(text[margin:].rstrip(), LONGEST_LINE)
+        indent = min(len(shown) - len(shown.lstrip()), 24)  # a line that wraps goes on under its own start
+        rows.append(f'<{tag} data-line="{number}" style="--indent:{indent + 2}ch">{escape(shown)}\n</{tag}>')
+    caption = code(harmless_line(listing.source.name, LONGEST_LINE))
+    if listing.marked:
+        caption += f": it failed on line {' and '.join(map(str, sorted(listing.marked)))}"
+    if lines and len(lines) <= listing.last - listing.first:
+        caption += f" (lines {lines[0][0]} to {lines[-1][0]} of a longer function)"
+    return f'<div class="listing"><p class="faint">{caption}</p><pre>{"".join(rows)}</pre></div>'
+
+
+def render(template: Path, **values: object) -> str:
+    """Fill in the class page's template."""
+    from jinja2 import Environment, FileSystemLoader
+
+    loader = FileSystemLoader([template.parent, Path(__file__).parent])
+    return Environment(loader=loader, autoescape=True, trim_blocks=True).get_template(template.name).render(values)

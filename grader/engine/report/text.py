@@ -5,14 +5,14 @@ from itertools import groupby
 from textwrap import indent
 
 from ..console import shows_colour
-from ..worker.faults import Fault
 from .harmless import harmless_line
 from .model import Report, TaskReport
-from .outcome import Hidden, Waits
+from .outcome import Hidden
+from .summary import WORDS as WORDS
+from .summary import as_run, first_step, needs_words, other_notes, subject_of, total_of, word_for
 
 Paint = Callable[[str, str], str]
-STYLES = {"passed": "32", "todo": "33", "blocked": "2", "hint": "36", "strong": "1"}  # anything else is red
-WORDS = {"todo": "to do"}
+STYLES = {"passed": "32", "todo": "33", "note": "33", "blocked": "2", "hint": "36", "strong": "1"}  # others are red
 
 
 def print_report(report: Report) -> None:
@@ -30,50 +30,41 @@ def in_colour(text: str, style: str) -> str:
     return f"\033[{STYLES.get(style, '31')}m{text}\033[0m"
 
 
-def to_text(report: Report, paint: Paint = plain) -> str:
-    """Return each failure, then the table of tasks, then the score."""
+def to_text(whole: Report, paint: Paint = plain) -> str:
+    """Return the notes to act on, each failure, the table of tasks, and then the score."""
+    report = as_run(whole)
     explained: list[TaskReport] = []
     for task in report.tasks:
         if needs_words(task) and all(task.worst.message != other.worst.message for other in explained):
             explained.append(task)
-    blocks = [paint(harmless_line(report.title), "strong"), *(failure(task, paint) for task in explained)]
-    blocks.append("\n".join(table(report, paint)))
-    blocks.append("\n".join([*(f"Note: {note}" for note in report.notes), *filter(None, [report.caveat])]))
-    ending = [paint(f"Score: {report.score}/{report.max_score}", "strong")]
-    if first := report.first_to_fix:
-        ending.insert(0, f"Start with {paint(first.id, 'strong')}: {first_step(first)}")
-    return "\n\n".join(filter(None, [*blocks, "\n".join(ending)]))
+    blocks = [
+        paint(harmless_line(report.title), "strong"),
+        "\n".join(paint(f"Note: {note}", "note") for note in report.attention),
+        *(failure(task, paint) for task in explained),
+        "\n".join(table(report, paint)),
+        "\n".join(note if note == report.caveat else f"Note: {note}" for note in other_notes(report)),
+        "\n".join(ending(whole, paint)),
+    ]
+    return "\n\n".join(filter(None, blocks))
 
 
-def needs_words(task: TaskReport) -> bool:
-    """Return whether a task has more to say than its row of the table."""
-    cause = task.worst.outcome.cause
-    if isinstance(cause, Waits):
-        return cause.because is not None
-    if isinstance(cause, Fault):
-        return cause.kind != "unwritten"
-    return task.status not in ("passed", "todo", "blocked")
-
-
-def word_for(task: TaskReport) -> str:
-    """Return a task's result, as the table has it."""
-    return WORDS.get(task.status, task.status) if task.worst.was_chosen else "not run"
-
-
-def first_step(task: TaskReport, where: str = "above") -> str:
-    """Return one line on what to do about a task."""
-    if task.worst.hint:
-        return task.worst.hint
-    message = task.worst.message
-    if task.worst.file:
-        return f"look at {task.worst.file}, line {task.worst.line}. The message is {where}."
-    return f"see its message {where}." if needs_words(task) else message[:1].lower() + message[1:]
+def ending(report: Report, paint: Paint) -> list[str]:
+    """Return the last lines: what to do first, and the total."""
+    lines = []
+    if report.attention:
+        lines.append(paint(f"Read the {'note' if len(report.attention) == 1 else 'notes'} at the top.", "note"))
+    if step := first_step(as_run(report), "above"):
+        lines.append(f"Start with {paint(step.subject, 'strong')}: {step.advice}")
+    left_out, total = total_of(report)
+    if left_out:
+        lines.append(left_out)
+    return [*lines, paint(total, "strong")]
 
 
 def failure(task: TaskReport, paint: Paint) -> str:
     """Return a task's first failure in full, and the titles of the others."""
     check = task.worst
-    heading = paint(task.id, task.status)
+    heading = paint(subject_of(task), task.status)
     if check.outcome.call or isinstance(check.outcome.cause, Hidden):  # or else it is true of every check
         heading += f": {check.title}"
     lines = [heading, indent(check.message, "    ")]
@@ -85,7 +76,7 @@ def failure(task: TaskReport, paint: Paint) -> str:
 
 def table(report: Report, paint: Paint) -> list[str]:
     """Return a row for each task, under its part."""
-    width = max(len(task.id) for task in report.tasks)
+    width = max((len(task.id) for task in report.tasks), default=0)
     rows = []
     for part, tasks in groupby(report.tasks, lambda task: task.part):
         rows.append(part)

@@ -1,0 +1,136 @@
+"""Find a task's function in the student's own text, to quote it or to point at it.
+
+It goes by indentation and never parses, so a file with a syntax error, or one made to wear out a parser, is no harder.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..intake.submission import Source
+from .model import Report, TaskReport
+
+DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
+LONG_QUOTES = re.compile("\"\"\"|'''")
+CALLED = re.compile(r"\b(\w+)\(")
+MOST_LINES = 60  # quoted of one function
+MOST_FUNCTIONS = 4  # quoted for one task
+
+
+@dataclass
+class Block:
+    """A class or a function, and its lines, counted from 1."""
+
+    kind: str  # def or class
+    name: str
+    owner: str  # the class that it stands in
+    indent: int
+    first: int
+    last: int
+
+    def holds(self, line: int) -> bool:
+        """Return whether a line is one of its own."""
+        return self.first <= line <= self.last
+
+
+@dataclass
+class Listing:
+    """Some lines of a student's file."""
+
+    source: Source
+    first: int
+    last: int
+    marked: set[int]  # the lines that led to the error
+
+    def lines(self) -> list[tuple[int, str]]:
+        """Return each line's number and text. Of a long function, those around the marked line."""
+        first = max(self.first, min(max(self.marked, default=0) + 10, self.last) - MOST_LINES + 1)
+        last = min(self.last, first + MOST_LINES - 1)
+        return list(enumerate(lines_of(self.source)[first - 1 : last], first))
+
+
+@lru_cache(maxsize=8)
+def lines_of(source: Source) -> list[str]:
+    """Return a file's lines, with spaces for tabs."""
+    return [line.expandtabs(4) for line in source.lines()]
+
+
+@lru_cache(maxsize=8)
+def functions_in(source: Source) -> list[Block]:
+    """Return a file's functions and methods in order, less those inside other functions."""
+    functions: list[Block] = []
+    around: list[Block] = []
+    quotes = ""  # those of a long string that is still open
+    for number, line in enumerate(lines_of(source), 1):
+        code = line.lstrip()
+        if not code or (code.startswith("#") and not quotes):
+            continue
+        if not quotes and not code.startswith((")", "]", "}")):
+            indent = len(line) - len(code)
+            around = [block for block in around if block.indent < indent]
+            if (start := DEFINITION.match(code)) and all(block.kind == "class" for block in around):
+                around.append(Block(start[1], start[2], around[-1].name if around else "", indent, number, number))
+                if start[1] == "def":
+                    functions.append(around[-1])
+        for block in around:
+            block.last = number
+        for mark in LONG_QUOTES.findall(code):
+            quotes = "" if mark == quotes else quotes or mark
+    return functions
+
+
+def function_of(task: TaskReport, report: Report) -> Block | None:
+    """Return where a task is written. Of two definitions, Python keeps the later, and so does this."""
+    source = report.submission.modules.get(task.module)
+    owner, _, name = task.id.partition(".")
+    named = [block for block in functions_in(source) if block.name == name] if source else []
+    owner = "" if owner == task.module else owner.lower()
+    in_place = [block for block in named if block.owner.lower() == owner]
+    if in_place:
+        return in_place[-1]
+    return named[0] if len(named) == 1 and name != "__init__" else None  # inherited, or indented wrongly
+
+
+def source_named(file: str, report: Report) -> Source | None:
+    """Return the submission's file of this name."""
+    return next((source for source in report.submission.modules.values() if source.name == file), None)
+
+
+def raised_outside(task: TaskReport, report: Report) -> bool:
+    """Return whether a task ends in an error on a line that is no part of its own function."""
+    fault, own = task.worst.outcome.fault, function_of(task, report)
+    if not (fault and fault.frames):
+        return False
+    frame = fault.frames[-1]
+    return not (own and frame.file == report.submission.modules[task.module].name and own.holds(frame.line))
+
+
+def listings_for(task: TaskReport, report: Report) -> list[Listing]:
+    """Return a task's function, any other code on the way to its error, and the helpers that it calls."""
+    listings = []
+    if own := function_of(task, report):
+        listings.append(Listing(report.submission.modules[task.module], own.first, own.last, set()))
+    fault = task.worst.outcome.fault
+    if fault:
+        for frame in fault.frames:
+            if source := source_named(frame.file, report):
+                listing_around(source, frame.line, listings).marked.add(frame.line)
+    if own:
+        source = listings[0].source
+        called = {name for _, text in listings[0].lines() for name in CALLED.findall(text)}
+        called -= {each.name for each in report.course.uses}
+        helpers = [block for block in functions_in(source) if block.name in called]
+        for block in helpers[:MOST_FUNCTIONS]:
+            listing_around(source, block.first, listings)
+    return listings[:MOST_FUNCTIONS]
+
+
+def listing_around(source: Source, line: int, listings: list[Listing]) -> Listing:
+    """Return the listing that holds a line. If there is none, add that of its function, or of its neighbours."""
+    for listing in listings:
+        if listing.source is source and listing.first <= line <= listing.last:
+            return listing
+    block = next((block for block in functions_in(source) if block.holds(line)), None)
+    first, last = (block.first, block.last) if block else (max(1, line - 2), min(line + 2, len(lines_of(source))))
+    listings.append(Listing(source, first, last, set()))
+    return listings[-1]

@@ -1,0 +1,87 @@
+"""What the text, the page and the CI summary all say of a report: its total, and where to start."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..worker.faults import Fault
+from .listing import raised_outside
+from .model import Report, TaskReport
+from .outcome import Unloadable, Waits
+
+WORDS = {"todo": "to do"}
+
+
+class Step(NamedTuple):
+    """The first thing to do."""
+
+    subject: str  # a task, a file, or a line of one
+    advice: str
+    task: TaskReport  # the one whose message says more
+
+
+def as_run(report: Report) -> Report:
+    """Return a report less the checks that were not asked for, or not reached."""
+    tasks = [replace(task, checks=[check for check in task.checks if check.was_chosen]) for task in report.tasks]
+    return replace(report, tasks=[task for task in tasks if task.checks])
+
+
+def total_of(report: Report) -> tuple[str, str]:
+    """Return a sentence on what was left out, if anything was, and the total. Only whole tasks give a score."""
+    checks = [check for task in report.tasks for check in task.checks]
+    run = [check for check in checks if check.was_chosen]
+    if len(run) < len(checks):
+        passed = sum(check.status == "passed" for check in run)
+        return "Only some checks were run. Run them all for your score.", f"Checks passed: {passed} of {len(run)}"
+    score, tasks = f"Score: {report.score}/{report.max_score}", len(report.course.tasks)
+    if len(report.tasks) < tasks:
+        return f"This counts {len(report.tasks)} of the {tasks} tasks. Run them all for the whole score.", score
+    return "", score
+
+
+def other_notes(report: Report) -> list[str]:
+    """Return the notes that ask nothing of anybody, and what a public run says of the official one."""
+    flagged = set(report.attention)
+    return [note for note in (*report.notes, report.caveat) if note and note not in flagged]
+
+
+def needs_words(task: TaskReport) -> bool:
+    """Return whether a task has more to say than its row of the table."""
+    cause = task.worst.outcome.cause
+    if isinstance(cause, Waits):
+        return cause.because is not None
+    if isinstance(cause, Fault):
+        return cause.kind != "unwritten"
+    return task.status not in ("passed", "todo", "blocked")
+
+
+def word_for(task: TaskReport) -> str:
+    """Return a task's result, as the table has it."""
+    return WORDS.get(task.status, task.status) if task.worst.was_chosen else "not run"
+
+
+def subject_of(task: TaskReport) -> str:
+    """Return what a task's message is about: the task, or else its file as a whole."""
+    cause = task.worst.outcome.cause
+    about_file = isinstance(cause, Unloadable) or (isinstance(cause, Fault) and cause.kind in ("absent", "refused"))
+    return f"{task.module}.py" if about_file else task.id
+
+
+def first_step(report: Report, where: str) -> Step | None:
+    """Return what to mend first. It names the place of the mistake, since the task that met it may be right."""
+    task = report.first_to_fix
+    if not task:
+        return None
+    check, cause = task.worst, task.worst.outcome.cause
+    if isinstance(cause, Waits):
+        return Step(cause.awaited, f"{task.id} waits for it.", task)
+    if check.outcome.suspect:
+        return Step(check.outcome.suspect, f"{task.id} calls it, and it fails too.", task)
+    if check.hint:
+        return Step(task.id, check.hint, task)
+    if check.file:
+        place = f"{check.file}, line {check.line}"
+        if isinstance(cause, Unloadable) or raised_outside(task, report):
+            return Step(place, f"the message is {where}.", task)
+        return Step(task.id, f"look at {place}. The message is {where}.", task)
+    advice = f"see its message {where}." if needs_words(task) else check.message[:1].lower() + check.message[1:]
+    return Step(subject_of(task), advice, task)
