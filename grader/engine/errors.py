@@ -10,4 +10,4 @@ class GraderFault(Exception):
 
 
 class Refused(Exception):
-    """A submission that cannot be read, or is past a limit. It scores 0, and its text says why."""
+    """A file or a submission that cannot be read, or is past a limit. Its one argument is the Note that says why."""

@@ -14,11 +14,14 @@ class Limits:
     memory_mb: int = 512
     processes: int = 48
     scratch_file_mb: float = 10
+    scratch_mb: float = 50
     output_kb: float = 4
     files: int = 200
     file_mb: float = 1
     folder_depth: int = 8
     submission_mb: float = 20
+    notebook_mb: float = 50
+    archive_mb: float = 2048
     students: int = 5000
 
     def seconds(self, part: Part) -> float:

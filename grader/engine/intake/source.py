@@ -1,0 +1,94 @@
+"""One file of Python, and what can be told of it from its text alone: it may not parse, and is never run here."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from ...rubric import Part, Task
+
+# A file's ending, with what browsers, editors and course platforms add to it.
+PYTHON_ENDING = re.compile(r"(\.pyw?)+(( ?\(\d+\)|-\d+)?\.txt)?$", re.IGNORECASE)
+NOTEBOOK_ENDING = re.compile(r"\.ipynb(\.json|\.txt)?$", re.IGNORECASE)
+TEXT_ENDING = re.compile(r"\.txt$", re.IGNORECASE)
+COPY_MARK = re.compile(r"( ?\(\d+\)|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[- ]\d+|( -)? copy)$", re.IGNORECASE)
+STUB = re.compile(rb"""(?:\"\"\"|'''|:)[ \t\r]*\n\s*raise NotImplementedError\(\s*"Task ([^\s"]+)""")
+CLASS = re.compile(r"^[ \t]*class[ \t]+(\w+)[ \t]*(?:[:(\[#]|$)", re.MULTILINE)
+FUNCTION = re.compile(r"^def[ \t]+(\w+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One Python file, or the code of one notebook."""
+
+    name: str  # as it was handed in
+    data: bytes
+    path: Path | None = None  # where these very bytes are on disk, if they are
+
+    @cached_property
+    def folder(self) -> tuple[str, ...]:
+        """The folders that it lies in."""
+        return PurePosixPath(self.name).parts[:-1]
+
+    @cached_property
+    def stem(self) -> str:
+        """Its name as the student first gave it, less the ending."""
+        return stem_of(self.name)
+
+    @property
+    def is_notebook(self) -> bool:
+        """Whether it was taken out of a notebook."""
+        return bool(NOTEBOOK_ENDING.search(self.name))
+
+    def lines(self) -> list[str]:
+        """Return its lines, to quote from."""
+        return [line.decode("utf-8-sig", "replace") for line in self.data.splitlines()]
+
+    @cached_property
+    def classes(self) -> set[str]:
+        """The names of the classes that it defines."""
+        return set(CLASS.findall(self.text()))
+
+    @cached_property
+    def functions(self) -> set[str]:
+        """The names of the functions at its top level."""
+        return set(FUNCTION.findall(self.text()))
+
+    def text(self) -> str:
+        """Return its text, to search in."""
+        return self.data.decode("utf-8-sig", "replace").replace("\r", "\n")
+
+    def defines(self, task: Task) -> bool:
+        """Return whether it defines a task's function, or the task's class in any letter case."""
+        if owner := class_of(task):
+            return owner.lower() in map(str.lower, self.classes)
+        return task.name in self.functions
+
+    def is_untouched(self, part: Part) -> bool:
+        """Return whether it holds no work on a part: it is empty, or has every task as the starter's stub."""
+        stubs = set(STUB.findall(self.data))
+        return not self.data.strip() or all(task.id.encode() in stubs for task in part.tasks)
+
+    def class_in_other_case(self, name: str) -> str:
+        """Return the one class that it defines in place of this one, under a name that differs in letter case."""
+        others = [other for other in self.classes if other.lower() == name.lower()]
+        if len(others) != 1 or others == [name]:
+            return ""
+        also_bound = re.search(rf"^({name} *=|(from|import) .*\b{name}\b)", self.text(), re.MULTILINE)
+        return "" if also_bound else others[0]
+
+
+def class_of(task: Task) -> str:
+    """Return the class that a task is a method of. A function has none."""
+    owner = task.id.partition(".")[0]
+    return "" if owner == task.part.name else owner
+
+
+def stem_of(name: str) -> str:
+    """Return a file's name as the student first gave it, less its folders and its ending."""
+    stem = PurePosixPath(name).name[-255:]
+    for ending in (PYTHON_ENDING, NOTEBOOK_ENDING, TEXT_ENDING):
+        stem = ending.sub("", stem)
+    while COPY_MARK.search(stem):
+        stem = PYTHON_ENDING.sub("", COPY_MARK.sub("", stem))
+    return stem
