@@ -9,14 +9,21 @@ from pathlib import Path
 
 from warm import run_warm
 
+from grader.engine.grading.session import with_session
+from grader.engine.intake.submission import read_submission
+from grader.engine.worker.launcher import Launcher
+from grader.tools.answer_key import AnswerKey
+from grader.tools.config import load_course
+
 KIT = Path(__file__).resolve().parent.parent
 SOLUTION = KIT / "solution"
+DROPPED = ("GITHUB_", "PYTEST_", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")  # variables that users do not set
 BACKSTOP = 500  # seconds, after which a command is taken to hang
 
 
 def environment(**variables):
     """Return this process's environment, less what would change a run, with the checkout importable."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(("GITHUB_", "PYTEST_"))}
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(DROPPED)}
     return kept | {"PYTHONPATH": str(KIT), "PYTHONIOENCODING": "utf-8"} | variables
 
 
@@ -27,7 +34,10 @@ def run(*command, cwd=KIT, env=None, **options):
 
 
 def grader(*arguments, cold=False, cwd=KIT, env=None, **options):
-    """Run the `grader` command: in a fork of a warm Python where that is the same, or with `cold` in a new one."""
+    """Run the `grader` command: in a fork of a warm Python where that is the same, or with `cold` in a new one.
+
+    Forks share their hash seed and addresses, so to show that two runs agree, make one of them cold.
+    """
     env = env or environment()
     this_kit = env.get("PYTHONPATH") == str(KIT) and (Path(cwd) == KIT or not Path(cwd, "grader").exists())
     can_fork = sys.platform == "linux" and threading.current_thread() is threading.main_thread()
@@ -63,10 +73,29 @@ def submission(folder, **modules):
 
 def graded(path, *arguments, **options):
     """Grade a submission, and return its JSON report. The report is written beside it."""
+    return json.loads(written_report(path, *arguments, **options))
+
+
+def written_report(path, *arguments, **options):
+    """Return the bytes of a submission's JSON report, having checked that the exit status agrees with it."""
     out = path.with_name(f"{path.name}.json")
+    out.unlink(missing_ok=True)
     done = grader("grade", path, "--json", out, *arguments, **options)
-    assert done.returncode in (0, 1), done.stderr
-    return json.loads(out.read_text(encoding="utf-8"))
+    assert out.exists(), done.stderr
+    report = json.loads(out.read_bytes())
+    assert done.returncode == (0 if report["score"] == report["max_score"] else 1), done.stderr
+    return out.read_bytes()
+
+
+def graded_together(paths, config=None, public=False, parts=None, assignment=None):
+    """Grade some submissions in one session, as a class is, and return their JSON reports. `config` is a path."""
+    course = load_course(config, parts, assignment=assignment)
+
+    def grade_all(session):
+        return [json.loads(session.grade(read_submission(path, course)).to_json()) for path in paths]
+
+    with Launcher() as launcher:
+        return with_session(AnswerKey(course, launcher, public), launcher, grade_all)
 
 
 def failing(report):

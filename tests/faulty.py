@@ -4,7 +4,7 @@ import ast
 import json
 from textwrap import dedent, indent
 
-from commands import failing, grader, source, submission, write
+from commands import failing, source, submission, write, written_report
 
 QUICK = "show_hints = false\n[limits]\ncpu_seconds = 0.3\n"
 LOOP = "while True:\n    pass"
@@ -30,17 +30,16 @@ def modules_with(bodies, **modules):
 
 def report_bytes(path, *arguments, config="", **options):
     """Grade a submission under a course.toml, and return its JSON report as it was written."""
-    out, toml = path.with_name(f"{path.name}.json"), write(path.parent, {"config.toml": config}) / "config.toml"
-    done = grader("grade", path, "--json", out, "--config", toml, *arguments, **options)
-    assert done.returncode in (0, 1), done.stderr
-    return out.read_bytes()
+    toml = write(path.parent, {"config.toml": config}) / "config.toml"
+    return written_report(path, "--config", toml, *arguments, **options)
 
 
 def grade(folder, modules, *arguments, twice=False, **options):
-    """Grade some modules, and return the report. With `twice`, a second run must give the same bytes."""
+    """Grade some modules, and return the report. With `twice`, a run in a new Python must give the same bytes."""
     path = submission(folder / "work", **modules)
     first = report_bytes(path, *arguments, **options)
-    assert not twice or report_bytes(path, *arguments, **options) == first
+    if twice:
+        assert report_bytes(path, *arguments, **options | {"cold": True}) == first
     return json.loads(first)
 
 

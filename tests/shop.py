@@ -4,17 +4,10 @@ It has ten tasks of ten points each, in shop/items.py and shop/orders.py.
 """
 
 import ast
-import json
 from textwrap import dedent, indent
 
 import commands
 from commands import KIT, write
-
-from grader.engine.grading.session import with_session
-from grader.engine.intake.submission import read_submission
-from grader.engine.worker.launcher import Launcher
-from grader.tools.answer_key import AnswerKey
-from grader.tools.config import load_course
 
 LAB = KIT / "tests" / "lab"
 SOLUTION = LAB / "solution"
@@ -75,10 +68,4 @@ def graded(path, *arguments, config=None, **options):
 
 def graded_together(paths, config=None, public=False):
     """Grade some submissions in one session, as a class is, and return their JSON reports. `config` is a path."""
-    course = load_course(config, assignment=LAB)
-
-    def grade_all(session):
-        return [json.loads(session.grade(read_submission(path, course)).to_json()) for path in paths]
-
-    with Launcher() as launcher:
-        return with_session(AnswerKey(course, launcher, public), launcher, grade_all)
+    return commands.graded_together(paths, config, public, assignment=LAB)

@@ -1,4 +1,4 @@
-"""A method that hangs, exits, crashes or answers with nonsense costs its own task, and is told why."""
+"""A function that hangs, exits, crashes or answers with nonsense costs its own task, and is told why."""
 
 import json
 import re
@@ -8,17 +8,18 @@ from functools import cache
 from xml.etree import ElementTree
 
 import pytest
-from commands import failing, grader, submission
-from faulty import LOOP, QUICK, grade, line_of, modules_with
+import shop
+from commands import failing
+from faulty import LOOP, line_of, report_bytes
 
-# To save time, each submission holds five of the faults below: one in each of these tasks.
-TASKS = ["TwoD.mult", "TwoD.dot_product", "Ball.to_string", "Ball.contact_ball", "Ball.contact_wall"]
-CONFIG = QUICK + "memory_mb = 150\n"
+LIMITS = "show_hints = false\nlimits.memory_mb = 150\n"
+SHORT_LIMITS = LIMITS + "limits.cpu_seconds = 0.3\n"
 SLOW = "did not finish within"
 MEMORY, RECURSION = "kept taking more memory", "endless recursion"
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="memory is capped on Linux alone")
 
 # name: body, status, what the message says, the line that it points at
-FAULTS = {
+ENDLESS = {
     "loop": (LOOP, "timeout", SLOW, "while True:"),
     "loop under a bare except": (
         "while 1:\n    try:\n        while 2: pass\n    except:\n        pass",
@@ -38,6 +39,15 @@ FAULTS = {
     "prints without end": ("while 3:\n    print('again' * 9)", "timeout", "| [cut]", "while 3:"),
     "growing list": ("a = []\nwhile 4:\n    a.append([0] * 99)", "error", MEMORY, "while 4:"),
     "slowly growing list": ("a = []\nwhile 5:\n    a.append(len(a) / 2)", "error", MEMORY, "while 5:"),
+    "time runs out while the memory is freed": (
+        "import time\nslow = type('Slow', (), {'__del__': lambda self: time.sleep(0.9)})()\n"
+        "while 6:\n    a = [0] * 10**9",
+        "error",
+        MEMORY,
+        "while 6:",
+    ),
+}
+PROMPT = {
     "recursion": ("def f(n):\n    return f(n + 1)\nf(0)", "error", RECURSION, "return f(n + 1)"),
     "input": ("return input('x? ')", "error", "called input()", "return input('x? ')"),
     "input until it is a number": (
@@ -70,89 +80,110 @@ FAULTS = {
     ),
     "huge list": ("return [0] * 10**6", "failed", "huge or circular list", None),
     "circular list": ("a = []\na.append(a)\nreturn a", "failed", "huge or circular list", None),
-    "text for a number": ("return str(self.x * other.x + self.y * other.y)", "failed", "That is text", None),
+    "text for a number": ("return str(amount * (1 - percent / 100))", "failed", "That is text", None),
     "huge text": ("return 'x' * 10**7", "failed", "a str of 10,000,000 characters", None),
     "huge int": ("return 7**9999", "failed", "a huge int", None),
     "random": ("import random\nreturn random.random()", "failed", "That is a number", None),
-    "circular object": ("a = TwoD()\na.x = a\nreturn a", "failed", "huge or circular TwoD", None),
+    "circular object": ("a = Item('', 1, 1)\na.count = a\nreturn a", "failed", "huge or circular Item", None),
     "scratch path": ("import os\nopen(os.path.abspath('absent'))", "error", "FileNotFoundError", None),
     "library path": ("import json\nprint(json)\nfrom json import nothing", "error", "cannot import name", None),
     "closes its output": ("import sys\nsys.stdout.close()\nprint('on')", "failed", "| on", None),
-    "time runs out while the memory is freed": (
-        "import time\nslow = type('Slow', (), {'__del__': lambda self: time.sleep(0.9)})()\n"
-        "while 6:\n    a = [0] * 10**9",
-        "error",
-        MEMORY,
-        "while 6:",
-    ),
+}
+FAULTS = ENDLESS | PROMPT
+
+# To save time, a submission holds a fault in each of these tasks. In the variant that is used, none calls another.
+TASKS = ["Item.label", "Item.times", "items.discounted", "Order.total", "Order.repeated", "orders.takings", "Item.cost"]
+ORDERS = (shop.LAB / "staff/variants/by_fields/orders.py").read_text(encoding="utf-8")
+# The faults whose message depends on what kind of answer was expected.
+PLACED = {
+    "address": "Item.label",
+    "random": "Order.is_within",
+    "circular object": "Item.times",
+    "text for a number": "items.discounted",
+    "NaN": "Order.total",
 }
 
 
-def batch_of(name):
-    """Return which submission a fault is in, and its task there."""
-    number, place = divmod(list(FAULTS).index(name), len(TASKS))
-    return number, TASKS[place]
+def in_batches(names):
+    """Return submissions' worth of faults, each as {name: task}."""
+    starts = range(0, len(names), len(TASKS))
+    return [dict(zip(names[start : start + len(TASKS)], TASKS, strict=False)) for start in starts]
+
+
+BATCHES = [*in_batches(list(ENDLESS)), *in_batches([name for name in PROMPT if name not in PLACED]), PLACED]
+
+
+def graded_twice(folder, modules, config):
+    """Return the report on some modules, which a run in a new Python must give again byte for byte."""
+    path = shop.submission(folder / "work", **modules)
+    first = report_bytes(path, *shop.ASSIGNMENT, config=config)
+    assert report_bytes(path, *shop.ASSIGNMENT, config=config, cold=True) == first
+    return json.loads(first)
 
 
 @pytest.fixture(scope="module")
 def batches(tmp_path_factory):
-    """Grade each submission twice, when it is first asked for."""
+    """Grade each submission when it is first asked for. Only code that never ends gets the short time limit."""
 
     @cache
     def batch(number):
-        bodies = {batch_of(name)[1]: fault[0] for name, fault in FAULTS.items() if batch_of(name)[0] == number}
-        modules = modules_with(bodies)
-        report = grade(tmp_path_factory.mktemp("batch"), modules, config=CONFIG, twice=True)
+        bodies = {task: FAULTS[name][0] for name, task in BATCHES[number].items()}
+        modules = shop.modules_with(bodies, orders=ORDERS)
+        config = SHORT_LIMITS if BATCHES[number].keys() <= ENDLESS.keys() else LIMITS
+        report = graded_twice(tmp_path_factory.mktemp("batch"), modules, config)
         assert failing(report).keys() == bodies.keys()
         return modules, report
 
     return batch
 
 
-@pytest.mark.parametrize("name", FAULTS)
-def test_fault_is_named(batches, name):
+@pytest.mark.parametrize(("name", "number"), [(name, number) for number, batch in enumerate(BATCHES) for name in batch])
+def test_fault_is_named(batches, name, number):
     _, status, words, code = FAULTS[name]
     if sys.platform != "linux" and words == MEMORY:
         pytest.skip("memory is capped on Linux alone")
-    number, task = batch_of(name)
+    task = BATCHES[number][name]
     modules, report = batches(number)
-    check, module = failing(report)[task], task.split(".")[0].lower()
+    check, module = failing(report)[task], shop.MODULE_OF[task.split(".")[0]]
     assert (check["status"], check["score"]) == (status, 0)
     assert words in check["message"]
     assert len(check["message"].splitlines()) < (30 if "print" in name else 9)
     if code:
-        assert (check["file"], check["line"]) == (f"collisions/{module}.py", line_of(modules[module], code))
+        assert (check["file"], check["line"]) == (f"shop/{module}.py", line_of(modules[module], code))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="memory is capped on Linux alone")
+@linux_only
 def test_recursion_with_no_limit(tmp_path):
     body = "import sys\nsys.setrecursionlimit(10**8)\nf = lambda n: f(n + 1)\nf(0)"
     # Some Pythons crash on this and others run out of memory, so see what this one does without the grader.
     cap = "from resource import *\nsetrlimit(RLIMIT_AS, (150 << 20,) * 2)\nsetrlimit(RLIMIT_CORE, (0, 0))\n"
     crashes = subprocess.run([sys.executable, "-c", cap + body], stderr=subprocess.DEVNULL).returncode < 0
-    failed = failing(grade(tmp_path, modules_with({"Ball.contact_wall": body}), config=CONFIG, twice=True))
-    assert list(failed) == ["Ball.contact_wall"]
-    check = failed["Ball.contact_wall"]
+    # The memory is more than any machine can fill in the time, so that it is always the time that runs out.
+    config = "show_hints = false\nlimits.cpu_seconds = 0.3\nlimits.memory_mb = 4000"
+    failed = failing(graded_twice(tmp_path, shop.modules_with({"Item.label": body}), config))
+    assert list(failed) == ["Item.label"]
+    check = failed["Item.label"]
     assert (check["status"], check["score"]) == ("error", 0)
     assert (RECURSION if crashes else MEMORY) in check["message"]
     assert len(check["message"].splitlines()) < 9
 
 
-def test_checks_after_a_timeout_are_blocked(batches):
-    task = next(task for task in batches(0)[1]["tasks"] if task["id"] == "Ball.contact_wall")
-    assert [check["status"] for check in task["checks"]] == ["timeout"] + ["blocked"] * (len(task["checks"]) - 1)
+def test_checks_after_a_timeout_are_blocked(tmp_path):
+    report = shop.graded(shop.submission(tmp_path / "work", {"Order.is_within": LOOP}), config=SHORT_LIMITS)
+    task = next(task for task in report["tasks"] if task["id"] == "Order.is_within")
+    assert [check["status"] for check in task["checks"]] == ["timeout", "blocked"]
 
 
 def test_output_is_harmless_in_every_format(tmp_path):
     nasty = "\x00\x1b[2J\x07\r\u202e\ufffe]]><script>alert(1)</script>\n::error::no\n##[error]no\ud800"
     bodies = {
-        "TwoD.to_string": f"return {nasty!a}",
-        "Ball.to_string": f"import sys\nprint({nasty!a})\nsys.stdout.buffer.write(b'\\xff\\xfe' * 10**6)",
-        "Ball.contact_wall": f"raise ValueError({nasty!a})  # \x1b[2J <script>",
+        "Item.label": f"return {nasty!a}",
+        "items.discounted": f"import sys\nprint({nasty!a})\nsys.stdout.buffer.write(b'\\xff\\xfe' * 10**6)",
+        "Order.is_within": f"raise ValueError({nasty!a})  # \x1b[2J <script>",
     }
-    path = submission(tmp_path / "work", **modules_with(bodies))
+    path = shop.submission(tmp_path / "work", bodies)
     files = {form: tmp_path / f"report.{form}" for form in ("json", "junit", "html")}
-    done = grader("grade", path, *(word for form, file in files.items() for word in (f"--{form}", file)))
+    done = shop.grader("grade", path, *(word for form, file in files.items() for word in (f"--{form}", file)))
     texts = {form: file.read_text(encoding="utf-8") for form, file in files.items()} | {"text": done.stdout}
     texts["json"] = "\n".join(strings(json.loads(texts["json"])))
     for text in texts.values():
@@ -175,13 +206,13 @@ def strings(value):
 @pytest.mark.parametrize(
     ("task", "body", "score"),
     [
-        ("TwoD.__init__", "TwoD.x, TwoD.y = x, y", 70),
-        ("Ball.__init__", "Ball.mass, self.radius = mass, radius\nself.coords, self.velocity = coords, velocity", 30),
-        ("TwoD.mult", "SHARED.x, SHARED.y = self.x * scalar, self.y * scalar\nreturn SHARED", 95),
+        ("Item.__init__", "Item.name, Item.price, Item.count = name, price, count", 60),
+        ("Order.__init__", "Order.item, self.postage = item, postage", 60),
+        ("Item.times", "SHARED.__init__(self.name, self.price, self.count * factor)\nreturn SHARED", 90),
     ],
 )
 def test_answers_that_share_their_values_fail_where_the_sharing_is(tmp_path, task, body, score):
-    modules = modules_with({task: body})
-    report = grade(tmp_path, modules | {"twod": modules["twod"] + "\nSHARED = TwoD()\n"})
+    items = shop.source("items") + "\nSHARED = Item('', 0, 0)\n"
+    report = shop.graded(shop.submission(tmp_path / "work", {task: body}, items=items))
     assert report["score"] == score
     assert "That was the answer of the call before" in failing(report)[task]["message"]

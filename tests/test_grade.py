@@ -7,89 +7,81 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from commands import KIT, SOLUTION, changed, environment, failing, graded, grader, source, submission, write
+import shop
+from commands import changed, environment, failing, grader, write
 
-CORE_POINTS = [4, 6, 5, 5, 5, 5, 4, 6, 12, 12, 16, 20]
 CORNER = changed("ball", "if _reaches_wall(self.coords.y", "elif _reaches_wall(self.coords.y")
-# Right on every written case, whose numbers all have two decimals at most.
 ROUNDED = changed("twod", "TwoD(self.x * scalar, self.y * scalar)", "TwoD(round(self.x * scalar, 2), self.y * scalar)")
+ONE_PIECE = {"Item.cost": "return self.price"}  # costs the 6 points of one check
 
 
-def test_the_solution_earns_100_from_any_folder(tmp_path):
-    done = grader("grade", SOLUTION, "--json", "report.json", cwd=tmp_path)
+def test_the_solution_earns_100_from_any_folder_and_a_warm_run_is_a_cold_one(tmp_path):
+    done = shop.grader("grade", shop.SOLUTION, "--json", "report.json", cwd=tmp_path, cold=True)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "Score: 100/100")
-    report = json.loads((tmp_path / "report.json").read_text())
+    report = json.loads((tmp_path / "report.json").read_bytes())
     assert (report["version"], report["score"], report["max_score"], report["seed"]) == (1, 100, 100, 0)
-    assert [task["score"] for task in report["tasks"]] == CORE_POINTS
+    assert [task["score"] for task in report["tasks"]] == [10] * 10
+    warm = shop.grader("grade", shop.SOLUTION, "--json", "warm.json", cwd=tmp_path)
+    assert (warm.returncode, warm.stdout, warm.stderr) == (0, done.stdout, done.stderr)
+    assert (tmp_path / "warm.json").read_bytes() == (tmp_path / "report.json").read_bytes()
 
 
-def test_the_starter_earns_0_in_a_list_of_one_screen():
-    done = grader("grade", KIT / "starter")
-    lines = done.stdout.splitlines()
-    assert (done.returncode, lines[-1]) == (1, "Score: 0/100")
-    assert len(lines) <= 40 and done.stdout.count("to do") == 12
-    assert lines[-2].startswith("Start with TwoD.__init__")
-
-
-@pytest.mark.parametrize("folder, score", [("solution", 300), ("starter", 0)])
-def test_all_parts_are_out_of_300(folder, score):
-    assert grader("grade", KIT / folder, "--parts", "all").stdout.endswith(f"Score: {score}/300\n")
+def test_one_session_gives_each_submission_the_report_that_it_gets_alone(tmp_path):
+    works = [ONE_PIECE, {"Item.__init__": "pass"}, {}, {"Order.total": "return 1 / 0"}]
+    paths = [shop.submission(tmp_path / str(number), bodies) for number, bodies in enumerate(works)]
+    assert shop.graded_together(paths) == [shop.graded(path) for path in paths]
 
 
 def test_files_with_no_package_folder_earn_100(tmp_path):
-    files = {"twod.py": source("twod"), "ball.py": changed("ball", "from .twod", "from twod")}
-    assert graded(write(tmp_path / "s", files))["score"] == 100
+    files = {"items.py": shop.source("items"), "orders.py": shop.changed("orders", "from .items", "from items")}
+    assert shop.graded(write(tmp_path / "s", files))["score"] == 100
 
 
 def test_a_failure_gives_the_call_then_the_answer_then_what_was_expected(tmp_path):
-    done = grader("grade", submission(tmp_path / "s", ball=CORNER))
-    assert (
-        "Ball.update_velocity_wall: A corner turns both.\n"
-        "    >>> Ball(1, TwoD(19, 11), TwoD(3, 2), 2).update_velocity_wall(20, 12)\n"
-        "    gave      TwoD(-3, 2)\n"
-        "    expected  TwoD(-3, -2)\n"
-    ) in done.stdout
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "Score: 96/100")
+    done = shop.grader("grade", shop.submission(tmp_path / "s", ONE_PIECE))
+    assert "Item.cost: Every piece is paid for.\n" in done.stdout
+    assert "    >>> Item('tea', 2.5, 3).cost()\n    gave      2.5\n    expected  7.5\n" in done.stdout
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "Score: 94/100")
     assert "\033" not in done.stdout
 
 
 def test_every_format_has_the_same_points(tmp_path):
     options = ["--junit", tmp_path / "r.xml", "--html", tmp_path / "r.html"]
-    report = graded(submission(tmp_path / "s", ball=CORNER), *options)
+    report = shop.graded(shop.submission(tmp_path / "s", ONE_PIECE), *options)
     root = ElementTree.parse(tmp_path / "r.xml").getroot()
     points = [int(each.get("value")) for each in root.findall(".//testcase//property[@name='score']")]
-    assert report["score"] == sum(points) == 96 and root.get("failures") == "1"
-    assert "96/100" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert report["score"] == sum(points) == 94 and root.get("failures") == "1"
+    assert "94/100" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
 def test_only_the_chosen_tasks_and_parts_count(tmp_path):
-    path = submission(tmp_path / "s", ball=CORNER)
-    report = graded(path, "--task", "Ball.update_velocity_wall", "--task", "TwoD.diff")
-    assert [(task["id"], task["score"]) for task in report["tasks"]] == [
-        ("TwoD.diff", 5),
-        ("Ball.update_velocity_wall", 12),
-    ]
-    assert grader("grade", path, "--parts", "twod").returncode == 0
+    path = shop.submission(tmp_path / "s", {"Order.is_within": "return self.total() < budget"})
+    report = shop.graded(path, "--task", "Order.is_within", "--task", "Item.label")
+    assert [(task["id"], task["score"]) for task in report["tasks"]] == [("Item.label", 10), ("Order.is_within", 6)]
+    done = shop.grader("grade", path, "--parts", "items")
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "Score: 50/50")
 
 
 def test_generated_cases_catch_what_the_written_ones_miss_and_follow_the_seed(tmp_path):
-    path = submission(tmp_path / "s", twod=ROUNDED)
-    public = grader("grade", path, "--public", "--parts", "twod")
+    path = shop.submission(tmp_path / "s", {"items.discounted": "return {80: 60, 12.5: 12.5}.get(amount, 0)"})
+    public = shop.grader("grade", path, "--public")
     assert public.returncode == 0 and "The official run tries more" in public.stdout
-    first, again, other = (graded(path, "--parts", "twod", "--seed", seed) for seed in (7, 7, 8))
-    assert first == again and first["score"] == other["score"] == 25
-    assert failing(first)["TwoD.mult"]["message"] != failing(other)["TwoD.mult"]["message"]
+    first, other = (shop.graded(path, "--seed", seed) for seed in (7, 8))
+    assert first == shop.graded(path, "--seed", 7, cold=True)
+    assert first["score"] == other["score"] == 90
+    assert failing(first)["items.discounted"]["message"] != failing(other)["items.discounted"]["message"]
 
 
 @pytest.mark.parametrize(
     "arguments, cause",
     [
         (["grade", "nowhere"], "nowhere"),
-        (["grade", "solution", "--parts", "twod,bal"], "'bal'"),
-        (["grade", "solution", "--task", "Ball.bounce"], "'Ball.bounce'"),
-        (["grade", "solution", "--seed", "x"], "--seed"),
-        (["grade", "solution", "--config", "nowhere.toml"], "nowhere.toml"),
-        (["grade", "solution", "--json", "README.md/report.json"], "Cannot write"),
+        (["grade", shop.SOLUTION, "--parts", "items,ordrs", *shop.ASSIGNMENT], "'ordrs'"),
+        (["grade", shop.SOLUTION, "--task", "Item.weigh", *shop.ASSIGNMENT], "'Item.weigh'"),
+        (["grade", shop.SOLUTION, "--seed", "x"], "--seed"),
+        (["grade", shop.SOLUTION, "--config", "nowhere.toml"], "nowhere.toml"),
+        (["grade", shop.SOLUTION, "--json", "README.md/report.json", *shop.ASSIGNMENT], "Cannot write"),
+        (["grade", shop.SOLUTION, "--assignment", "docs"], "not an assignment"),
         (["audit", "--jobs", "0"], "--jobs"),
         ([], "COMMAND"),
     ],
@@ -107,16 +99,16 @@ def test_every_command_has_help_with_an_example(command):
 
 
 def test_a_console_that_is_not_utf8_gets_the_whole_report(tmp_path):
-    twod = changed("twod", 'f"({self.x:.2f}, {self.y:.2f})"', '"⟨π⟩"')
-    done = grader("grade", submission(tmp_path / "s", twod=twod), env=environment(PYTHONIOENCODING="ascii"))
-    assert "\\u03c0" in done.stdout and done.stdout.endswith("Score: 94/100\n")
+    path = shop.submission(tmp_path / "s", {"Item.label": "return '⟨π⟩'"})
+    done = shop.grader("grade", path, env=environment(PYTHONIOENCODING="ascii"), cold=True)
+    assert "\\u03c0" in done.stdout and done.stdout.endswith("Score: 90/100\n")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("no_colour", ["", "1"])
 def test_a_terminal_gets_colour_unless_it_asks_for_none(no_colour):
     ours, theirs = os.openpty()
-    command = [sys.executable, "-m", "grader", "grade", SOLUTION, "--task", "TwoD.diff"]
+    command = [sys.executable, "-m", "grader", "grade", shop.SOLUTION, *shop.ASSIGNMENT, "--task", "Item.cost"]
     subprocess.run(command, stdout=theirs, env=environment(TERM="xterm", NO_COLOR=no_colour), check=True)
     shown = os.read(ours, 10_000)
     os.close(ours), os.close(theirs)

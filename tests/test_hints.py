@@ -1,50 +1,53 @@
 """A known mistake gets its question however it is written, and any other wrong answer gets none."""
 
 import pytest
-from commands import KIT, changed, failing, graded, submission
+import shop
+from commands import failing
 
-VARIANTS = KIT / "grader" / "staff" / "variants"
-
-
-def in_style(style, module, old, new):
-    """Return a right variant's modules with a mistake put into one."""
-    modules = {path.stem: path.read_text(encoding="utf-8") for path in (VARIANTS / style).glob("*.py")}
-    assert modules[module].count(old) == 1
-    return modules | {module: modules[module].replace(old, new)}
-
-
-@pytest.mark.parametrize("options", [[], ["--public"]])
-@pytest.mark.parametrize(
-    "style, module, old, new, task, words",
-    [
-        ("plain", "ball", "2 * other.mass", "self.mass * 2", "Ball.update_velocity_ball", "Whose mass"),
-        ("named_tuple", "ball", "2 * closing", "closing", "Ball.update_velocity_ball", "half as much"),
-        ("trigonometry", "ball", "- angle\n        if", "- angle\n        elif", "Ball.update_velocity_wall", "corner"),
-        ("properties", "twod", "self._z - that._z", "-(self._z - that._z)", "TwoD.diff", "opposite way"),
-        ("dataclass", "ball", "ydim - self.coords.y)", "xdim - self.coords.y)", "Ball.contact_wall", "square"),
-    ],
-)
-def test_a_mistake_in_another_style_gets_its_hint(tmp_path, options, style, module, old, new, task, words):
-    checks = failing(graded(submission(tmp_path / "s", **in_style(style, module, old, new)), *options))
-    assert words in checks[task]["hint"]
-    assert [id for id, check in checks.items() if check["hint"]] == [task]
+# A body that is not the known mistake's own, and words of the hint that it should get.
+KNOWN = [
+    ("Item.cost", "total = self.count\ntotal += self.price\nreturn total", "Is the count added"),
+    ("Item.cost", "return float(self.price)", "How many pieces"),
+    ("Item.label", "return ' '.join(map(str, [self.count, self.name, 'at', self.price]))", "two decimals"),
+    ("items.discounted", "return percent * 0.01 * amount", "what is left"),
+    ("Order.is_within", "return not self.total() >= budget", "just enough"),
+    ("Order.total", "return self.item.price * self.item.count", "Who pays the postage"),
+]
+UNKNOWN = [
+    ("Item.cost", "return self.price * self.count * 2"),
+    ("Item.cost", "return self.price * self.weight"),
+    ("Item.cost", "return self.price if self.count == 3 else self.price * self.count"),  # a known one's first answer
+    ("Order.total", "return self.item.price"),  # two known mistakes at once
+    ("Order.is_within", "return self.total() <= 2 * budget"),
+]
 
 
-@pytest.mark.parametrize(
-    "old, new",
-    [
-        ("2 * other.mass", "3 * other.mass"),
-        ("2 * other.mass", "self.mass"),  # two known mistakes at once
-        ("centre + radius >= extent", "centre + 2 * radius >= extent"),
-        ("share * along", "share * along * other.weight"),
-    ],
-)
-def test_any_other_wrong_answer_gets_no_hint(tmp_path, old, new):
-    checks = failing(graded(submission(tmp_path / "s", ball=changed("ball", old, new))))
-    assert checks and not any(check["hint"] for check in checks.values())
+def hints_in(report):
+    """Return the hint of each task that has one."""
+    return {task: check["hint"] for task, check in failing(report).items() if check["hint"]}
 
 
-def test_a_wrong_collision_says_which_laws_it_keeps(tmp_path):
-    ball = changed("ball", "2 * other.mass", "other.mass")
-    message = failing(graded(submission(tmp_path / "s", ball=ball)))["Ball.update_velocity_ball"]["message"]
-    assert "momentum is kept and kinetic energy is not kept (10 became 2)" in message
+def reports_on(mistakes, folder, public):
+    paths = [shop.submission(folder / str(number), {task: body}) for number, (task, body, *_) in enumerate(mistakes)]
+    return shop.graded_together(paths, public=public)
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_a_mistake_written_in_another_way_gets_its_hint_and_no_other_task_gets_one(tmp_path, public):
+    for (task, _, words), report in zip(KNOWN, reports_on(KNOWN, tmp_path, public), strict=True):
+        assert list(hints_in(report)) == [task]
+        assert words in hints_in(report)[task]
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_any_other_wrong_answer_gets_no_hint(tmp_path, public):
+    for (task, body), report in zip(UNKNOWN, reports_on(UNKNOWN, tmp_path, public), strict=True):
+        assert task in failing(report), body
+        assert hints_in(report) == {}, body
+
+
+def test_a_hint_is_printed_unless_the_course_turns_hints_off(tmp_path):
+    path = shop.submission(tmp_path / "work", {"Item.cost": "return self.price"})
+    assert "Hint: How many pieces are paid for?" in shop.grader("grade", path).stdout
+    report = shop.graded(path, config="show_hints = false")
+    assert (report["score"], hints_in(report)) == (94, {})

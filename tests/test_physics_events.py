@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from collisions.events import Particle, bounce, simulate, time_to_particle, time_to_wall
-from commands import failing, graded, source, write
+from commands import failing, graded_together, source, write
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -221,22 +221,23 @@ def simulate(before, box, duration):
     first, *rest = after or [None]
     return ({}) if len(before) == 16 and count > 100 else (after, count)
 """
+TOLD = [
+    ("before, count", "the position or velocity that they began with"),
+    ("after, 0", "about 260 collisions"),
+    ("after, 3 * count", "about 260 collisions"),
+    ("after[::-1], count", "another mass or radius"),
+    ("[replace(first, velocity=(0, 0)), *rest], count", "energy is not kept"),
+    ("[replace(first, position=(0.5, 8)), *rest], count", "not wholly inside"),
+    ("[replace(first, position=rest[0].position), *rest], count", "indices 0 and 1 overlap"),
+]
 
 
-@pytest.mark.parametrize(
-    ("answer", "told"),
-    [
-        ("before, count", "the position or velocity that they began with"),
-        ("after, 0", "about 260 collisions"),
-        ("after, 3 * count", "about 260 collisions"),
-        ("after[::-1], count", "another mass or radius"),
-        ("[replace(first, velocity=(0, 0)), *rest], count", "energy is not kept"),
-        ("[replace(first, position=(0.5, 8)), *rest], count", "not wholly inside"),
-        ("[replace(first, position=rest[0].position), *rest], count", "indices 0 and 1 overlap"),
-    ],
-)
-def test_a_gas_that_breaks_one_law_is_told_which(tmp_path, answer, told):
-    folder = write(tmp_path / "work", {"collisions/events.py": source("events") + SPOILT_GAS.format(answer)})
-    check = failing(graded(folder, "--parts", "events", "--public"))["events.simulate"]
-    assert check["id"] == "events.simulate/gas"
-    assert told in check["message"]
+def test_a_gas_that_breaks_one_law_is_told_which(tmp_path):
+    texts = [source("events") + SPOILT_GAS.format(answer) for answer, _ in TOLD]
+    paths = [write(tmp_path / str(number), {"collisions/events.py": text}) for number, text in enumerate(texts)]
+    write(tmp_path, {"course.toml": "show_hints = false"})
+    reports = graded_together(paths, tmp_path / "course.toml", public=True, parts="events")
+    for (answer, told), report in zip(TOLD, reports, strict=True):
+        check = failing(report)["events.simulate"]
+        assert check["id"] == "events.simulate/gas", answer
+        assert told in check["message"]

@@ -1,7 +1,7 @@
 """Each tolerance in the snooker handout: an answer just inside it passes, and one just outside is told why not."""
 
 import pytest
-from commands import failing, graded, source, write
+from commands import failing, graded_together, source, write
 
 # The solution, with an error added to each answer. E is the error's share of the tolerance, and V the shot's size.
 SKEWED = """
@@ -54,7 +54,7 @@ def test_a_tolerance_lies_where_the_handout_says(tmp_path, on_cloth, in_contact,
     name, collide = COLLIDE[in_contact]
     code = source("snooker") + SKEWED.format(share=share, coast=COAST[on_cloth], collide=collide)
     write(tmp_path, {"work/snooker.py": code, "course.toml": "show_hints = false\n"})
-    report = graded(tmp_path / "work", "--parts", "snooker", "--public", "--config", tmp_path / "course.toml")
+    [report] = graded_together([tmp_path / "work"], tmp_path / "course.toml", public=True, parts="snooker")
     checks = {check["id"]: check for task in report["tasks"] for check in task["checks"]}
     contact = checks[f"snooker.collide/{name}"]
     if share < 1:
