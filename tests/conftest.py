@@ -1,3 +1,14 @@
-"""The files in lab/ are an assignment's checks, and not tests of the kit."""
+"""Settings for all of the kit's own tests."""
 
-collect_ignore = ["lab"]
+from contextlib import suppress
+
+collect_ignore = ["lab"]  # its files are an assignment's checks
+
+with suppress(ImportError):  # `pytest --submission=PATH` reads this file too, and needs no Hypothesis
+    from hypothesis import HealthCheck, settings
+
+    # Neither chance nor a busy machine may decide a test.
+    settings.register_profile(
+        "kit", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+    )
+    settings.load_profile("kit")

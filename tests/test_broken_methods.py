@@ -152,6 +152,7 @@ def test_fault_is_named(batches, name, number):
         assert (check["file"], check["line"]) == (f"shop/{module}.py", line_of(modules[module], code))
 
 
+@pytest.mark.slow
 @linux_only
 def test_recursion_with_no_limit(tmp_path):
     body = "import sys\nsys.setrecursionlimit(10**8)\nf = lambda n: f(n + 1)\nf(0)"

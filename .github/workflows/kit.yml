@@ -35,3 +35,4 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install ".[test]"
       - run: python -m pytest -n auto
+      - run: python -m pytest -n auto -m slow
