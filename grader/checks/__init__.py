@@ -1,4 +1,4 @@
-"""The assignment as pytest functions, one file a part. docs/adding-a-task.md says how to write one."""
+"""The assignment as pytest functions, one file a part. docs/authoring.md says how to write one."""
 
 from ..engine.assignment import Assignment
 

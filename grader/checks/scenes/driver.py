@@ -1,67 +1,83 @@
 """Move each scene's balls by asking the student's code. This file runs in the worker, beside that code.
 
-Students can read it, so it works out no contact and no collision itself. Points in the plane are complex
-numbers here. A frame is a flat list: the energy, then each ball's x, y and speed, and its spin if it has any.
+Students can read it, so it works out no collision itself: it only watches that the answers keep the laws. Points in
+the plane are complex numbers here. A frame is a flat list: the energy, then each ball's x, y and speed, and its spin
+if it has any. `student` is the Student of engine/player/camera.py.
 """
 
 import cmath
 import itertools
-from collections.abc import Callable, Iterator
-from importlib import import_module
-from types import SimpleNamespace
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from typing import Any
 
 Frames = Iterator[list[float]]
-Plain = TypeVar("Plain")
 SNOOKER_FIELDS = ("x", "y", "vx", "vy", "wx", "wy", "wz")
-LARGEST = 1e12  # no right answer in any scene comes near it
-running = SimpleNamespace(frames=None, task="")
+CLEAR = 0.02  # of the distance at which things touch. Any nearer to touching, and either answer will do.
 
 
-class BadAnswer(Exception):
-    """A task returned something that the scene cannot go on from."""
+def frames(scene: Any, student: Any) -> Frames:
+    """Return a scene's frames, without end. The player calls this."""
+    for ball in scene.balls:
+        ball.at, ball.v = complex(ball.x, ball.y), complex(ball.vx, ball.vy)
+    return DRIVERS[scene.name](scene, student)
 
 
-def next_frame(*setup: Any) -> Any:
-    """Return the next frame. The first call of each batch has the arguments of `begin`, in case the worker is new."""
-    if running.frames is None:
-        begin(*setup)
-    return next(running.frames)
-
-
-def begin(name: str, dt: float, box: list[float], string: float, rows: list[list[float]], first: int) -> None:
-    """Set a scene up, to go on from frame `first`. A row is a ball's x, y, vx, vy, radius, mass and spin."""
-    balls = [
-        SimpleNamespace(at=complex(x, y), v=complex(vx, vy), radius=radius, mass=mass, spin=spin)
-        for x, y, vx, vy, radius, mass, *spin in rows
-    ]
-    scene = SimpleNamespace(balls=balls, dt=dt, box=tuple(box), string=string)
-    running.frames = itertools.islice(DRIVERS[name](scene), first, None)
-
-
-def last_task() -> Any:
-    """Return the id of the task that was called last."""
-    return running.task
-
-
-def box(scene: Any) -> Frames:
-    """Look one tick ahead for a wall, so that no ball enters one, and bounce two balls only as they close in."""
+def box(scene: Any, student: Any) -> Frames:
+    """Move the balls in two ticks to a frame."""
     tick = scene.dt / 2
     while True:
         yield snapshot(scene.balls)
         for _ in range(2):
             for a, b in itertools.combinations(scene.balls, 2):
-                closing = abs(a.at - b.at + (a.v - b.v) * 1e-6) < abs(a.at - b.at)
-                if closing and ask("Ball.contact_ball", yes_or_no, as_ball(a), as_ball(b)):
-                    views = [(as_ball(one), as_ball(other)) for one, other in [(a, b), (b, a)]]
-                    a.v, b.v = (ask("Ball.update_velocity_ball", point, *view) for view in views)
+                meet_ball(student, a, b)
             for ball in scene.balls:
-                if ask("Ball.contact_wall", yes_or_no, as_ball(ball, tick), *scene.box):
-                    ball.v = ask("Ball.update_velocity_wall", point, as_ball(ball, tick), *scene.box)
+                meet_walls(student, ball, scene.box, tick)
                 ball.at += ball.v * tick
 
 
-def cradle(scene: Any) -> Frames:
+def meet_ball(student: Any, a: Any, b: Any) -> None:
+    """Bounce two balls if they are closing in, and the student's code says that they touch."""
+    line = a.at - b.at
+    if abs(line + (a.v - b.v) * 1e-6) >= abs(line):
+        return
+    touch = student.ask("Ball.contact_ball", yes_or_no, as_ball(student, a), as_ball(student, b))
+    gap = abs(line) / (a.radius + b.radius) - 1
+    if touch and gap > CLEAR:
+        student.breaks("ball_too_soon")
+    if not touch and gap < -CLEAR:
+        student.breaks("ball_too_late")
+    if touch:
+        new_a = student.ask("Ball.update_velocity_ball", point, as_ball(student, a), as_ball(student, b))
+        new_b = student.ask("Ball.update_velocity_ball", point, as_ball(student, b), as_ball(student, a))
+        if differ(a.mass * new_a + b.mass * new_b, a.mass * a.v + b.mass * b.v):
+            student.breaks("momentum")
+        # Dividing by the line of centres turns it onto the real axis. What is then imaginary runs across it.
+        if line and differ((new_a / line).imag, (a.v / line).imag):
+            student.breaks("push_across")
+        a.v, b.v = new_a, new_b
+
+
+def meet_walls(student: Any, ball: Any, box: list[float], tick: float) -> None:
+    """Bounce a ball if the student's code says that it would touch a wall one tick ahead, so that none enters one."""
+    ahead = ball.at + ball.v * tick
+    touch = student.ask("Ball.contact_wall", yes_or_no, as_ball(student, ball, tick), *box)
+    gaps = [min(at, extent - at) / ball.radius - 1 for at, extent in zip(parts(ahead), box, strict=True)]
+    if touch and min(gaps) > CLEAR:
+        student.breaks("wall_too_soon")
+    if not touch and -1 < min(gaps) < -CLEAR:
+        student.breaks("wall_too_late")
+    if touch:
+        new = student.ask("Ball.update_velocity_wall", point, as_ball(student, ball, tick), *box)
+        for gap, at, extent, before, after in zip(gaps, parts(ahead), box, parts(ball.v), parts(new), strict=True):
+            outwards = at - extent / 2
+            if gap > CLEAR > min(gaps) and differ(after, before):
+                student.breaks("push_along")
+            if -1 < gap < -CLEAR and before * outwards > 0 and after * outwards > 0:
+                student.breaks("not_turned")
+        ball.v = new
+
+
+def cradle(scene: Any, student: Any) -> Frames:
     """Swing each ball as an ideal pendulum, and collide neighbours whose swings have crossed."""
     balls, rate, ticks = scene.balls, 2.0, 50
     # The real part is how far a ball has swung, the other its velocity / rate. Swinging turns this number.
@@ -79,11 +95,14 @@ def cradle(scene: Any) -> Frames:
                 a, b = swings[i : i + 2]
                 if a.real > b.real and a.imag > b.imag:
                     arguments = balls[i].mass, a.imag * rate, balls[i + 1].mass, b.imag * rate
-                    new = ask("formulas.collide_1d", pair, *arguments) / rate
+                    new = student.ask("formulas.collide_1d", pair, *arguments) / rate
+                    before = balls[i].mass * a.imag + balls[i + 1].mass * b.imag
+                    if differ(balls[i].mass * new.real + balls[i + 1].mass * new.imag, before):
+                        student.breaks("momentum")
                     swings[i : i + 2] = complex(a.real, new.real), complex(b.real, new.imag)
 
 
-def tunnel(scene: Any) -> Frames:
+def tunnel(scene: Any, student: Any) -> Frames:
     """Run the first two balls without substeps, and the other two with them."""
     lanes = [scene.balls[:2], scene.balls[2:]]
     touching: list[Any] = [set(), set()]
@@ -95,30 +114,36 @@ def tunnel(scene: Any) -> Frames:
     while True:
         yield snapshot(scene.balls)
         for safe, lane in enumerate(lanes):
-            balls = [as_ball(ball) for ball in lane]
-            substeps = int(ask("frames.safe_substeps", number, balls, scene.dt)) if safe else 1
-            moved, touching[safe] = ask("frames.step", read, balls, *scene.box, scene.dt, touching[safe], substeps)
+            balls = [as_ball(student, ball) for ball in lane]
+            substeps = int(student.ask("frames.safe_substeps", number, balls, scene.dt)) if safe else 1
+            moved, touching[safe] = student.ask(
+                "frames.step", read, balls, *scene.box, scene.dt, touching[safe], substeps
+            )
             for ball, state in zip(lane, moved, strict=True):
                 ball.at, ball.v = state
+        bullet, target = lanes[1]
+        if bullet.at.real > target.at.real:
+            student.breaks("tunnel")
 
 
-def particles(scene: Any) -> Frames:
+def particles(scene: Any, student: Any) -> Frames:
     """Simulate from each frame to the next."""
-    particle = find("events.Particle")
+    particle = student.find("events", "Particle")
 
-    def read(answer: Any) -> None:
-        for ball, moved in zip(scene.balls, answer[0], strict=True):
-            ball.at, ball.v = pair(moved.position), pair(moved.velocity)
+    def read(answer: Any) -> list[tuple[complex, complex]]:
+        return [(pair(moved.position), pair(moved.velocity)) for _, moved in zip(scene.balls, answer[0], strict=True)]
 
     while True:
         yield snapshot(scene.balls)
         given = [particle(b.mass, (b.at.real, b.at.imag), (b.v.real, b.v.imag), b.radius) for b in scene.balls]
-        ask("events.simulate", read, given, scene.box, scene.dt)
+        moved = student.ask("events.simulate", read, given, tuple(scene.box), scene.dt)
+        for ball, state in zip(scene.balls, moved, strict=True):
+            ball.at, ball.v = state
 
 
-def snooker(scene: Any) -> Frames:
+def snooker(scene: Any, student: Any) -> Frames:
     """Let each white and its red coast. In the frame where they meet, go back to the touch and collide them."""
-    snooker_ball = find("snooker.SnookerBall")
+    snooker_ball = student.find("snooker", "SnookerBall")
     radius, mass = scene.balls[0].radius, scene.balls[0].mass
     states = [[b.at.real, b.at.imag, b.v.real, b.v.imag, *b.spin] for b in scene.balls]
     waiting = set(range(0, len(states), 2))
@@ -132,13 +157,13 @@ def snooker(scene: Any) -> Frames:
             frame[0] += mass * (square(complex(vx, vy)) / 2 + sum(square(radius * w) for w in spin) / 5)
             frame += [x, y, abs(complex(vx, vy)), *spin]
         yield frame
-        before, states = states, [ask("snooker.coast", read, snooker_ball(*s), scene.dt) for s in states]
+        before, states = states, [student.ask("snooker.coast", read, snooker_ball(*s), scene.dt) for s in states]
         for i in sorted(waiting):
             if distance(*states[i : i + 2]) < 2 * radius:
                 waiting.remove(i)
                 touch = moment_at(2 * radius, before[i : i + 2], states[i : i + 2])
                 met = [snooker_ball(*state) for state in touch]
-                parted = ask("snooker.collide", lambda answer: [read(answer[0]), read(answer[1])], *met)
+                parted = student.ask("snooker.collide", lambda answer: [read(answer[0]), read(answer[1])], *met)
                 states[i : i + 2] = [old[:2] + new[2:] for old, new in zip(touch, parted, strict=True)]
 
 
@@ -167,40 +192,25 @@ def snapshot(balls: list[Any]) -> list[float]:
     return [energy, *(each for ball in balls for each in (ball.at.real, ball.at.imag, abs(ball.v)))]
 
 
-def find(name: str) -> Any:
-    """Return a class or function of the student's, named as in "events.simulate"."""
-    part, member = name.split(".")
-    return getattr(import_module(f"collisions.{part}"), member)
+def differ(a: complex, b: complex) -> bool:
+    """Return whether two numbers differ by more than rounding can explain."""
+    return not cmath.isclose(a, b, rel_tol=1e-6, abs_tol=1e-6)
 
 
-def ask(task: str, read: Callable[[Any], Plain], *arguments: Any) -> Plain:
-    """Call a task, and read its answer as plain numbers."""
-    running.task = task
-    if task.startswith("Ball."):
-        answer = getattr(arguments[0], task.removeprefix("Ball."))(*arguments[1:])
-    else:
-        answer = find(task)(*arguments)
-    try:
-        return read(answer)
-    except (AttributeError, LookupError, TypeError, ValueError):
-        gave = "None" if answer is None else f"a value of type {type(answer).__name__}"
-        raise BadAnswer(f"It returned {gave}, which is not the answer that the handout describes.") from None
+def parts(vector: complex) -> tuple[float, float]:
+    """Return a point's x and y."""
+    return vector.real, vector.imag
 
 
-def as_ball(ball: Any, ahead: float = 0.0) -> Any:
+def as_ball(student: Any, ball: Any, ahead: float = 0.0) -> Any:
     """Return a new Ball of the student's, for one of ours as it will be a time ahead."""
-    running.task = "TwoD.__init__"
-    vectors = [find("twod.TwoD")(z.real, z.imag) for z in (ball.at + ball.v * ahead, ball.v)]
-    running.task = "Ball.__init__"
-    return find("ball.Ball")(ball.mass, *vectors, ball.radius)
+    vectors = [student.make("twod", "TwoD", *parts(z)) for z in (ball.at + ball.v * ahead, ball.v)]
+    return student.make("ball", "Ball", ball.mass, *vectors, ball.radius)
 
 
 def number(value: Any) -> float:
-    """Read a number that can be drawn."""
-    if not abs(value) < LARGEST:
-        shown = "NaN, which means 'not a number'" if value != value else "a number that is infinite, or far too large"
-        raise BadAnswer(f"Its answer holds {shown}.")
-    return float(value)
+    """Read a number. Text that spells one will not do."""
+    return float(value + 0)
 
 
 def pair(values: Any) -> complex:

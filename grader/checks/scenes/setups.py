@@ -1,68 +1,29 @@
 """The scenes: where the balls start, and what is drawn around them. How they move is up to the driver."""
 
 import math
-from dataclasses import dataclass
+
+from .scene import BallScene, Disc
 
 BLUE, ORANGE, GREEN, PURPLE, STEEL = "#3b82d6", "#e8862a", "#2f9e6b", "#9567c9", "#9aa5b1"
 GOLD, WHITE, RED = "#d9ae1c", "#f8f5ea", "#f0503f"
 ROOT_2 = math.sqrt(2)
 SNOOKER_RADIUS = 0.02625
-
-
-@dataclass(frozen=True)
-class Disc:
-    """A ball as a scene starts."""
-
-    x: float
-    y: float
-    vx: float = 0.0
-    vy: float = 0.0
-    radius: float = 1.0
-    mass: float = 1.0
-    colour: str = ""  # none: it shows its speed, from blue to red
-    spin: tuple[float, ...] = ()
-
-
-@dataclass(frozen=True)
-class Scene:
-    """One animation. DRIVERS, in driver.py, says which function computes its frames."""
-
-    name: str
-    part: str
-    title: str
-    caption: str
-    tasks: tuple[str, ...]  # those that the driver calls
-    balls: list[Disc]
-    view: tuple[float, float, float, float]  # left, bottom, width, height
-    frames: int
-    dt: float  # the time between frames
-    fps: float  # frames shown in a second, at normal speed
-    box: tuple[float, ...] = ()  # width and height, from (0, 0)
-    labels: tuple[tuple[float, float, str], ...] = ()
-    trail: int = 0  # in frames
-    chart: str = ""  # beside the energy: "histogram" or "speeds"
-    hottest: float = 0.0  # the speed that is drawn red
-    string: float = 0.0  # the length that each ball hangs by
-    stepped: bool = False  # show the frames alone, and no motion between them
-    cloth: bool = False  # on a snooker table, where friction takes energy away
-
-
 CORE = ("TwoD.__init__", "Ball.__init__")
 
-BOX = Scene(
-    "box",
-    "ball",
-    "Balls in a box",
-    "Your `Ball` methods decide every contact and every bounce. Bigger balls are heavier. "
+BOX = BallScene(
+    name="box",
+    part="ball",
+    title="Balls in a box",
+    caption="Your `Ball` methods decide every contact and every bounce. Bigger balls are heavier. "
     "If the methods are right, no ball leaves the box or passes through another, and the energy stays level.",
-    (
+    tasks=(
         *CORE,
         "Ball.contact_ball",
         "Ball.contact_wall",
         "Ball.update_velocity_wall",
         "Ball.update_velocity_ball",
     ),
-    [
+    balls=[
         Disc(x, y, vx, vy, radius, radius**2, colour)
         for x, y, vx, vy, radius, colour in [
             (8.1, 6.2, 6.3, 2.9, 2.6, BLUE),
@@ -71,7 +32,7 @@ BOX = Scene(
             (5.2, 15.6, 3.7, -7.3, 1.2, PURPLE),
             (14.4, 16.1, -8.3, 3.1, 1.0, RED),
             (18.7, 3.4, 7.9, -4.3, 1.3, STEEL),
-            (31.0, 15.0, 5.3, 5.3, 0.9, GOLD),
+            (31.03, 15.03, 5.3, 5.3, 0.9, GOLD),  # straight into a corner
         ]
     ],
     view=(-1.5, -1.5, 39, 23),
@@ -82,14 +43,15 @@ BOX = Scene(
     trail=45,
 )
 
-CRADLE = Scene(
-    "cradle",
-    "formulas",
-    "Newton's cradle",
-    "Your `collide_1d` passes each blow along the row. Equal balls hand all of it on. On the right the first "
-    "ball is three times as heavy, and keeps some. The energy, of motion and of height together, stays level.",
-    ("formulas.collide_1d",),
-    [Disc(2 * place, 0, -9 * (place == 0), colour=STEEL) for place in range(5)]
+CRADLE = BallScene(
+    name="cradle",
+    part="formulas",
+    title="Newton's cradle",
+    caption="Your `collide_1d` passes each blow along the row. Equal balls should hand all of it on. On the right the "
+    "first ball is three times as heavy, and should keep some. The energy, of motion and of height together, "
+    "should stay level.",
+    tasks=("formulas.collide_1d",),
+    balls=[Disc(2 * place, 0, -9 * (place == 0), colour=STEEL) for place in range(5)]
     + [Disc(24, 0, -6, mass=3, colour=ORANGE)]
     + [Disc(24 + 2 * place, 0, colour=STEEL) for place in range(1, 5)],
     view=(-7, -4, 47, 16),
@@ -100,14 +62,14 @@ CRADLE = Scene(
     string=10,
 )
 
-TUNNEL = Scene(
-    "tunnel",
-    "frames",
-    "Tunnelling, and its cure",
-    "The same shot twice, one frame at a time. Above, your `step` looks for contact once a frame, and the "
-    "fast ball jumps its target. Below, your `safe_substeps` says how often to look, and it hits.",
-    (*CORE, "frames.safe_substeps", "frames.step"),
-    [ball for y in (18, 5) for ball in (Disc(12, y, 11, 0, 2, 1, ORANGE), Disc(39.5, y, 0, 0, 2, 1, BLUE))],
+TUNNEL = BallScene(
+    name="tunnel",
+    part="frames",
+    title="Tunnelling, and its cure",
+    caption="The same shot twice, one frame at a time. Above, your `step` looks for contact once a frame, so the "
+    "fast ball should jump its target. Below, your `safe_substeps` says how often to look, and it should hit.",
+    tasks=(*CORE, "frames.safe_substeps", "frames.step"),
+    balls=[ball for y in (18, 5) for ball in (Disc(12, y, 11, 0, 2, 1, ORANGE), Disc(39.5, y, 0, 0, 2, 1, BLUE))],
     view=(-2, -2, 72, 30),
     frames=30,
     dt=1,
@@ -118,16 +80,18 @@ TUNNEL = Scene(
     stepped=True,
 )
 
-GAS = Scene(
-    "gas",
-    "events",
-    "A gas",
-    "Every particle starts at the same speed. The collisions in your `simulate` share the energy out, until "
-    "the speeds follow the Maxwell–Boltzmann curve. Slow particles are blue, and fast ones red.",
-    ("events.simulate",),
+GAS = BallScene(
+    name="gas",
+    part="events",
+    title="A gas",
+    caption="Every particle starts at the same speed. The collisions in your `simulate` should share the energy out, "
+    "until the speeds follow the Maxwell–Boltzmann curve. Slow particles are blue, and fast ones red.",
+    tasks=("events.simulate",),
     # Few enough for a search of all pairs at every event.
     # Turning by the golden angle, 2.39996 radians, spreads the directions evenly.
-    [Disc(3 + 6 * (n % 8), 3 + 5 * (n // 8), 8 * math.cos(2.39996 * n), 8 * math.sin(2.39996 * n)) for n in range(40)],
+    balls=[
+        Disc(3 + 6 * (n % 8), 3 + 5 * (n // 8), 8 * math.cos(2.39996 * n), 8 * math.sin(2.39996 * n)) for n in range(40)
+    ],
     view=(-1.5, -1.5, 51, 29),
     frames=300,
     dt=1 / 24,
@@ -156,14 +120,14 @@ CASCADE_ROWS = [
     (9, 2, -32, -2, 0, 1),
     (18, 2, -25, -2, -1, 0),
 ]
-CASCADE = Scene(
-    "cascade",
-    "events",
-    "A cascade of speed",
-    "Sixteen equal particles start at speed 1. In each collision of your `simulate`, one stops dead and the "
-    "other takes its energy. The last one moving has all of it, and four times the speed.",
-    ("events.simulate",),
-    [Disc(100 + x + i * ROOT_2, 100 + y + j * ROOT_2, vx, vy) for x, i, y, j, vx, vy in CASCADE_ROWS],
+CASCADE = BallScene(
+    name="cascade",
+    part="events",
+    title="A cascade of speed",
+    caption="Sixteen equal particles start at speed 1. In each collision of your `simulate`, one should stop dead "
+    "and the other take its energy. The last one moving then has all of it, and four times the speed.",
+    tasks=("events.simulate",),
+    balls=[Disc(100 + x + i * ROOT_2, 100 + y + j * ROOT_2, vx, vy) for x, i, y, j, vx, vy in CASCADE_ROWS],
     view=(58, 62, 84, 50),
     frames=360,
     dt=0.0613,  # the collisions come at whole times, and no frame ends on one
@@ -181,15 +145,15 @@ SHOTS = [
     (0.40, (0.96, 0), (0, -1.85, 0), (0.45, 0.40)),
     (0.22, (0.6, -0.68), (-1.85, 0.6, 0.5), (0.62, 0.104)),
 ]
-SNOOKER = Scene(
-    "snooker",
-    "snooker",
-    "Follow, stun, draw and swerve",
-    "Four shots in slow motion, by your `coast` and `collide`. Topspin carries the white on after the red, a "
-    "white that arrives without spin stops, and backspin brings it back. Spin about its line of travel "
-    "bends its path. The spots show the spin, and friction drains the energy.",
-    ("snooker.coast", "snooker.collide"),
-    [
+SNOOKER = BallScene(
+    name="snooker",
+    part="snooker",
+    title="Follow, stun, draw and swerve",
+    caption="Four shots in slow motion, by your `coast` and `collide`. Topspin should carry the white on after the "
+    "red, a white that arrives without spin should stop, and backspin should bring it back. Spin about its line of "
+    "travel bends its path. The spots show the spin, and friction drains the energy.",
+    tasks=("snooker.coast", "snooker.collide"),
+    balls=[
         ball
         for y, velocity, spin, red in SHOTS
         for ball in (
@@ -211,4 +175,4 @@ SNOOKER = Scene(
     cloth=True,
 )
 
-SCENES = {scene.name: scene for scene in (BOX, CRADLE, TUNNEL, GAS, CASCADE, SNOOKER)}
+SCENES = [BOX, CRADLE, TUNNEL, GAS, CASCADE, SNOOKER]

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..cli import Commands
     from ..course import Course
     from ..intake.submission import Submission
+    from .scenes import Scene
 
     CourseOf = Callable[[argparse.Namespace], Course]
     Reference = Callable[[Course], Submission]
@@ -24,14 +25,32 @@ UNCONFINED = "grader: warning: student code is not confined on this system, so i
 def add_play(commands: "Commands", course_of: "CourseOf", reference: "Reference | None" = None) -> None:
     """Add the command. Staff pass `reference`, which gives the solution's modules."""
     does = "Animate a scene that a submission's own code computes."
-    example = f"{'grader play submission/' if reference else 'python -m grader play .'} --scene box --out box.html"
-    parser = add_command(commands, "play", does, example, partial(play, course_of, reference))
+    start = "grader play submission/" if reference else "python -m grader play ."
+    run = partial(play, course_of, reference)
+    parser = add_command(commands, "play", does, f"{start} --scene NAME --out scene.html", run)
     parser.add_argument("submission", type=Path, metavar="SUBMISSION", help="a folder, a zip or a .py file")
-    parser.add_argument("--scene", required=True, metavar="NAME", help="one of the assignment's scenes")
+    scene = parser.add_argument("--scene", required=True, metavar="NAME")
+    vars(scene).update(help="%(names)s", names=SceneNames(None if reference else course_of))
     parser.add_argument("--out", type=web_page, required=True, metavar="FILE.html", help="the page to write")
     if reference:
-        parser.add_argument("--reference", action="store_true", help="draw the solution's balls over them, dashed")
-        parser.add_argument("--config", type=Path, metavar="FILE", help="a course.toml, for its limits")
+        parser.add_argument("--reference", action="store_true", help="draw the solution's film over it, dashed")
+        parser.add_argument("--config", type=Path, metavar="FILE", help="a course.toml, for its limits and assignment")
+        parser.add_argument("--assignment", type=Path, metavar="DIR", help="a folder that holds another assignment")
+
+
+class SceneNames:
+    """The help of --scene. It is worked out only if it is printed, so that other commands load no scene."""
+
+    def __init__(self, students_course: "CourseOf | None") -> None:
+        self.students_course = students_course
+
+    def __str__(self) -> str:
+        from ..assignment import load_assignment
+        from .scenes import all_scenes, scenes_of
+
+        if self.students_course:
+            return ", ".join(scenes_of(self.students_course(argparse.Namespace()))) or "this assignment has none"
+        return f"{', '.join(all_scenes(load_assignment()))}, or one of another assignment's"
 
 
 def play(course_of: "CourseOf", reference: "Reference | None", options: argparse.Namespace) -> int:
@@ -43,31 +62,40 @@ def play(course_of: "CourseOf", reference: "Reference | None", options: argparse
     from ..worker.launcher import Launcher
     from .film import shoot
     from .page import page_of
+    from .remarks import remarks_on
 
     course, overlay = course_of(options), None
-    if not course.assignment.scenes:
-        raise UsageError("This assignment has no scenes.")
-    scenes = course.assignment.module(f"checks.{course.assignment.scenes}")
-    SCENES, remarks_on = scenes.SCENES, scenes.remarks_on
-    if options.scene not in SCENES:
-        raise UsageError(f"invalid choice of scene: {options.scene!r}. The scenes are {', '.join(SCENES)}.")
-    scene = SCENES[options.scene]
-    if not reference and scene.part not in course.modules:  # a download holds its own parts alone
-        others = ", ".join(name for name in SCENES if SCENES[name].part in course.modules) or "none"
-        raise UsageError(f"This assignment has no {scene.part}.py, which {scene.name} needs. Its scenes: {others}.")
-    course = replace(course, parts=(*course.parts, scene.part))
+    scene = chosen_scene(options.scene, course, any_part=reference is not None)
+    course = replace(course, parts=(scene.part, *(part for part in course.parts if part != scene.part)))
+    submission = read_submission(options.submission, course)
     with Launcher() as launcher:
-        film = shoot(scene, read_submission(options.submission, course), course, launcher)
+        film = shoot(scene, submission, course, launcher)
+        remarks = remarks_on(scene, film, submission, course, launcher)
         if reference and options.reference:
             overlay = shoot(scene, reference(course), course, launcher)
     if overlay and overlay.fault:
         raise GraderFault(f"The solution could not finish the scene. {' '.join(overlay.fault.splitlines())}")
     if reference and not film.confined:
         print(UNCONFINED, file=sys.stderr)
-    save(options.out, page_of(scene, film, overlay))
-    said = "\n".join([*remarks_on(scene, film), harmless_line(f"Wrote {options.out}. Open it in a browser.")])
-    print(said)
+    save(options.out, page_of(course.assignment, scene, film, remarks, overlay))
+    print(*remarks, harmless_line(f"Wrote {options.out}. Open it in a browser."), sep="\n")
     return 1 if film.fault else 0
+
+
+def chosen_scene(name: str, course: "Course", any_part: bool) -> "Scene":
+    """Return the scene with this name. Staff may play that of any part, but a download holds its own parts alone."""
+    from .scenes import all_scenes, scenes_of
+
+    scenes = all_scenes(course.assignment)
+    playable = scenes if any_part else scenes_of(course)
+    if name in playable:
+        return playable[name]
+    if not playable:
+        raise UsageError("This assignment has no scenes.")
+    if name in scenes:
+        part = scenes[name].part
+        raise UsageError(f"This assignment has no {part}.py, which {name} needs. Its scenes: {', '.join(playable)}.")
+    raise UsageError(f"invalid choice of scene: {name!r}. The scenes are {', '.join(playable)}.")
 
 
 def web_page(text: str) -> Path:

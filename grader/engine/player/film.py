@@ -1,9 +1,10 @@
 """Run a scene in a worker, and keep its frames. Nothing that comes back is taken on trust."""
 
-from dataclasses import dataclass, replace
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
 
 from ...calls import Call
-from ...checks.scenes.setups import Scene
 from ...rubric import Task
 from ..course import Course
 from ..intake.submission import Source, Submission
@@ -13,36 +14,31 @@ from ..worker.faults import Fault, FaultReader
 from ..worker.launcher import Launcher
 from ..worker.student_code import StudentCode
 from ..worker.watchdog import Clock
+from .scenes import Film, Scene, scenes_folder
 
-DRIVER = "_driver"  # its name among the student's modules
+CAMERA, DRIVER = "_camera", "_driver"  # their names among the student's modules
 BATCHES = 10  # the frames are asked for in this many batches, and each has the time limit of one check
-
-
-@dataclass(frozen=True)
-class Film:
-    """The frames that a submission gave, and why there are no more if it stopped early."""
-
-    frames: list[list[float]]
-    fault: str = ""
-    confined: bool = True
+NOT_A_FRAME = Fault("raised", "BadAnswer", "What came back is not a frame of numbers.")
 
 
 def shoot(scene: Scene, submission: Submission, course: Course, launcher: Launcher) -> Film:
     """Return the film of a scene, as this submission's code computes it."""
-    driver = Source("<driver>", (course.assignment.checks / course.assignment.scenes / "driver.py").read_bytes())
-    student = StudentCode(replace(submission, modules=submission.modules | {DRIVER: driver}), course, launcher)
+    ours = {
+        CAMERA: Source("<camera>", Path(__file__).with_name("camera.py").read_bytes()),
+        DRIVER: Source("<driver>", (scenes_folder(course.assignment) / "driver.py").read_bytes()),
+    }
+    student = StudentCode(replace(submission, modules=submission.modules | ours), course, launcher)
     student.fault_reader = FaultReader(submission, course.limits)  # so that a fault quotes the student's lines alone
-    tasks = {task.id: task for part in course.modules for task in course.part(part).tasks}
-    seconds = course.limits.seconds(course.part(scene.part))
-    frames: list[list[float]] = []
-    fault = unfinished(student, [tasks[id] for id in scene.tasks])
-    if not fault:
-        frames, stop = frames_of(scene, student, seconds)
+    tasks = {task.id: task for task in course.uses}
+    film = Film([], {}, unfinished(student, [tasks[id] for id in scene.tasks]))
+    if not film.fault:
+        film, stop = film_of(scene, student, course.limits.seconds(course.part(scene.part)))
         if stop:
             culprit = blame(stop, scene, student, tasks)
             todo = f"Finish {culprit}" if stop.kind == "stub" else f"Fix {culprit}, or what it uses,"
-            fault = advice(f"{todo} to see {'the rest of ' if frames[1:] else ''}this scene.", stop)
-    return Film(frames, fault, student.finish())
+            missed = "the rest of this scene" if len(film.frames) > 1 else "this scene"
+            film = replace(film, fault=advice(f"{todo} to see {missed}.", stop))
+    return replace(film, confined=student.finish())
 
 
 def unfinished(student: StudentCode, tasks: list[Task]) -> str:
@@ -56,22 +52,22 @@ def unfinished(student: StudentCode, tasks: list[Task]) -> str:
     return advice(f"Finish {', '.join(faults)} to see this scene.", next(iter(faults.values()))) if faults else ""
 
 
-def frames_of(scene: Scene, student: StudentCode, seconds: float) -> tuple[list[list[float]], Fault | None]:
-    """Return the frames that the driver gives, and the fault that ended them early, if any."""
-    rows = [[ball.x, ball.y, ball.vx, ball.vy, ball.radius, ball.mass, *ball.spin] for ball in scene.balls]
-    length = 1 + sum(3 + len(ball.spin) for ball in scene.balls)
-    frames: list[list[float]] = []
-    while left := scene.frames + 1 - len(frames):
-        first = Call(f"{DRIVER}.next_frame", (scene.name, scene.dt, scene.box, scene.string, rows, len(frames)))
+def film_of(scene: Scene, student: StudentCode, seconds: float) -> tuple[Film, Fault | None]:
+    """Return what the driver gives, and the fault that ended it early, if any."""
+    film = Film([], {})
+    while left := scene.frames + 1 - len(film.frames):
+        first = Call(f"{CAMERA}.next_frame", (json.dumps(asdict(scene)), len(film.frames)))
         batch = [first] + [Call(first.task, ())] * (scene.frames // BATCHES)
-        results = student.call(DRIVER, batch[:left], Clock(seconds))
-        for result in results:
-            if not is_frame(result.value, length):
-                return frames, results[-1].fault or Fault(
-                    "raised", "BadAnswer", "What came back is not a frame of numbers."
-                )
-            frames.append(result.value)
-    return frames, None
+        replies = student.call(CAMERA, batch[:left], Clock(seconds))
+        for reply in replies:
+            match reply.value:
+                case (frame, list(laws)) if is_frame(frame, scene.frame_length()):
+                    for law in laws:
+                        film.broken_laws.setdefault(str(law), len(film.frames))
+                    film.frames.append(frame)
+                case _:
+                    return film, replies[-1].fault or NOT_A_FRAME
+    return film, None
 
 
 def is_frame(value: object, length: int) -> bool:
@@ -89,7 +85,7 @@ def blame(fault: Fault, scene: Scene, student: StudentCode, tasks: dict[str, Tas
             if source and (source.name, task.name) == (frame.file, frame.function):
                 return task.id
     if student.running():
-        last = student.call(DRIVER, [Call(f"{DRIVER}.last_task", ())], Clock(1))[0].value
+        last = student.call(CAMERA, [Call(f"{CAMERA}.last_task", ())], Clock(1))[0].value
         if last in scene.tasks:
             return str(last)
     return " or ".join(id for id in scene.tasks if not id.endswith(".__init__"))

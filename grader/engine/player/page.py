@@ -7,23 +7,25 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from ...checks.scenes.remarks import remarks_on
-from ...checks.scenes.setups import Scene
-from .film import Film
+from ..assignment import Assignment
+from .scenes import Film, Scene, scenes_folder
 
 HERE = Path(__file__).parent
 
 
-def page_of(scene: Scene, film: Film, reference: Film | None = None) -> str:
+def page_of(assignment: Assignment, scene: Scene, film: Film, remarks: list[str], reference: Film | None) -> str:
     """Return the page that plays a film, with the reference's drawn over it if there is one."""
+    folder = scenes_folder(assignment)
     data = {"scene": asdict(scene), "film": rounded(film), "reference": reference and rounded(reference)}
-    return Template(read("page.html")).substitute(
+    return Template(read(HERE, "page.html")).substitute(
         title=escape(scene.title),
         caption=marked_up(scene.caption),
-        problems="".join(f"<p>{escape(problem)}</p>" for problem in remarks_on(scene, film)),
+        problems="".join(f"<p>{escape(remark)}</p>" for remark in remarks),
+        controls=read(folder, "controls.html"),
+        charts=read(folder, "charts.html"),
         data=json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
-        style=read("page.css"),
-        script="\n".join(map(read, ["../../checks/scenes/stage.js", "../../checks/scenes/charts.js", "player.js"])),
+        style=read(HERE, "page.css") + read(folder, "*.css"),
+        script=read(HERE, "data.js") + read(folder, "*.js") + read(HERE, "player.js"),
     )
 
 
@@ -37,6 +39,6 @@ def marked_up(caption: str) -> str:
     return re.sub("`(.*?)`", r"<code>\1</code>", escape(caption))
 
 
-def read(name: str) -> str:
-    """Return one of the files that the page is made from."""
-    return (HERE / name).read_text(encoding="utf-8")
+def read(folder: Path, pattern: str) -> str:
+    """Return the text of every file in a folder that matches a pattern, in the order of their names."""
+    return "".join(path.read_text(encoding="utf-8-sig") + "\n" for path in sorted(folder.glob(pattern)))

@@ -1,19 +1,17 @@
-// The controls, the keys and the clock.
+// The controls, the keys and the clock. The assignment's scripts have defined draw(position, withReference).
 
-const last = film.length - 1;
+const last = Math.max(0, data.film.length - 1);
 let position = 0; // in frames, and between two of them while it plays
 let request = null; // for the browser's next animation frame, while it plays
 
 function show(wanted = position) {
   position = Math.max(0, Math.min(last, wanted));
   const index = Math.floor(position), time = `${(index * scene.dt).toFixed(2)} s`;
-  const withReference = reference && byId("reference").checked;
+  const withReference = data.reference !== null && byId("reference").checked;
   byId("scrub").value = index;
   byId("scrub").setAttribute("aria-valuetext", time);
   byId("clock").textContent = time;
-  drawStage(position, byId("trails").checked, withReference);
-  drawEnergy(index, withReference);
-  if (scene.chart) ({ histogram: drawHistogram, speeds: drawSpeeds })[scene.chart](index);
+  draw(position, withReference);
 }
 
 function play() {
@@ -46,8 +44,9 @@ function goTo(frame) {
   pause();
 }
 
+/** These keys do the same wherever the focus is. Up and Down are left to choose a speed. */
 function onKey(event) {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
   const frame = { ArrowLeft: Math.floor(position) - 1, ArrowRight: Math.floor(position) + 1, Home: 0, End: last }[event.key];
   if (frame !== undefined) goTo(frame);
   else if (event.key === " " && !event.target.matches("button, [type=checkbox]")) toggle();
@@ -55,16 +54,17 @@ function onKey(event) {
   event.preventDefault();
 }
 
-byId("stage").style.setProperty("--shape", scene.view[2] / scene.view[3]);
 byId("scrub").max = last;
-byId("trails").checked = scene.trail > 0;
-byId("overlay").hidden = !reference;
-byId("second").hidden = !scene.chart;
+byId("overlay").hidden = !data.reference;
 for (const id of ["controls", "charts", "keys"]) byId(id).hidden = !last;
 
 byId("play").addEventListener("click", toggle);
 byId("scrub").addEventListener("input", (event) => goTo(Number(event.target.value)));
-for (const id of ["trails", "reference"]) byId(id).addEventListener("change", () => show());
+byId("controls").addEventListener("change", () => show());
+// A box that was ticked with the mouse gives up the focus, or Space would untick it.
+byId("controls").addEventListener("click", (event) => {
+  if (event.detail && event.target.matches("[type=checkbox]")) event.target.blur();
+});
 addEventListener("keydown", onKey);
 addEventListener("resize", () => show());
 

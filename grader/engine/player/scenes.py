@@ -1,0 +1,57 @@
+"""What the player knows of a scene. An assignment's own class adds the rest: docs/play.md says how."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..assignment import Assignment
+from ..course import Course
+
+
+@dataclass(frozen=True)
+class Film:
+    """What a submission's code made of a scene."""
+
+    frames: list[list[float]]
+    broken_laws: dict[str, int]  # each law that the driver saw broken, and the first frame in which it was
+    fault: str = ""  # why there are no more frames, if it stopped early
+    rescued: tuple[str, ...] = ()  # what was skipped so that the files could be imported
+    confined: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene:
+    """One animation. The driver and the drawing scripts are given all of its fields, as JSON."""
+
+    name: str
+    part: str
+    title: str
+    caption: str  # `this` is shown as code
+    tasks: tuple[str, ...]  # those that the driver calls
+    frames: int  # after the first
+    dt: float  # the time between frames
+    fps: float  # frames shown in a second, at normal speed
+
+    def frame_length(self) -> int:
+        """Return how many numbers the driver gives for each frame."""
+        raise NotImplementedError(f"The scene {self.name} does not say how long its frames are.")
+
+    def symptoms(self, film: Film) -> dict[str, int]:
+        """Return each thing that goes wrong in a film, as a clause, with the first frame that shows it."""
+        return {}
+
+
+def all_scenes(assignment: Assignment) -> dict[str, Scene]:
+    """Return an assignment's scenes, by name."""
+    if not assignment.scenes:
+        return {}
+    return {scene.name: scene for scene in assignment.module(f"checks.{assignment.scenes}").SCENES}
+
+
+def scenes_of(course: Course) -> dict[str, Scene]:
+    """Return the scenes of the parts that a course's students write, by name."""
+    return {name: scene for name, scene in all_scenes(course.assignment).items() if scene.part in course.modules}
+
+
+def scenes_folder(assignment: Assignment) -> Path:
+    """Return the folder that holds an assignment's driver and drawing scripts."""
+    return assignment.checks / assignment.scenes
