@@ -64,7 +64,7 @@ def test_however_it_was_saved_one_cell_changes(scratch, platform, names, score, 
         rows = [[{"20.00": "20,00", "71.50": "71,50"}.get(cell, cell) for cell in row] for row in rows]
     table = [*above, [*map(case, header)], *rows, [], [""] * len(header)]
     book = read_gradebook(save_table(scratch, table, encoding, delimiter=delimiter))
-    assert (book.platform, len(book.rows)) == (platform, len(people))
+    assert (book.platform.name, len(book.rows)) == (platform, len(people))
     filled(book, score)
     rows[2 * (platform == "canvas")][GRADE] = f"{score / 5:.2f}".replace(".", "," if delimiter == ";" else ".")
     text = book.sheet.text().removeprefix("\ufeff")

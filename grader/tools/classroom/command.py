@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 from ...engine.cli import add_command
 from ..options import add_course_options
+from .platforms import NAMES
 
 if TYPE_CHECKING:
     from ...engine.cli import Commands
-
-PLATFORMS = ("canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain")
 
 
 def add_class(commands: "Commands") -> None:
@@ -25,7 +24,7 @@ def add_class(commands: "Commands") -> None:
     parser.add_argument("--ids", type=Path, metavar="FILE", help="links the download's ids to the gradebook's")
     parser.add_argument("--out-of", metavar="N", help="the column's maximum, if the gradebook does not state it")
     parser.add_argument("--due", metavar="TIME", help='mark later work as late, such as "2026-03-04 17:00"')
-    parser.add_argument("--platform", choices=PLATFORMS, help="where the download came from, if its names mislead")
+    parser.add_argument("--platform", choices=NAMES, help="where the download came from, if its names mislead")
     add_course_options(parser, seed=True, jobs=True)
 
 

@@ -6,21 +6,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from ...engine.course import Course
 from ...engine.errors import Refused, UsageError
-from . import platforms
-from .entries import Entry, Student, entries_at
-from .gradescope import METADATA, gradescope
+from .entries import Entry, Student, entries_at, is_paperwork
+from .platforms import NAMES, platform_named
 
-READERS = {  # the stricter patterns first, since the first wins a tie
-    "moodle": (platforms.MOODLE, platforms.moodle),
-    "blackboard": (platforms.BLACKBOARD, platforms.blackboard),
-    "brightspace": (platforms.BRIGHTSPACE, platforms.brightspace),
-    "canvas": (platforms.CANVAS, platforms.canvas),
-}
-PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".toml", ".md", ".html", ".json", ".yml", ".ini", ".db")
 DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # no folder's name on Windows
 
 
@@ -28,7 +20,7 @@ DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # 
 class Download:
     """A whole class's work."""
 
-    platform: str  # one of READERS, "gradescope" or "plain"
+    platform: str  # one of platforms.NAMES
     students: list[Student]
     strays: list[str]  # entries that may be work, but are named for no student
 
@@ -46,22 +38,24 @@ def read_download(path: Path, course: Course, platform: str | None = None, skip:
     platform = platform or _platform_of(entries)
     if platform == "plain" and _is_one_submission(entries, course):
         raise UsageError(f"'{path}' is one submission, not a class. Grade it with `grader grade`.")
-    students, others = _read(platform, entries)
+    named = platform_named(platform).named(entries)
+    students = platform_named(platform).students(named) if named else []
+    taken = {entry.name for entry in named}
     if not students:
         raise UsageError(f"'{path}' holds no submissions.")
     if len(students) > (most := course.limits.students):
         raise UsageError(f"'{path}' holds {len(students):,} students; the limit is {most:,}. Split it.")
     _keep_apart(students)
-    strays = [entry.name for entry in others if not _is_paperwork(entry)]
+    strays = [entry.name for entry in entries if entry.name not in taken and not is_paperwork(entry)]
     return Download(platform, sorted(students, key=lambda student: student.id), strays)
 
 
 def _unwrapped(entries: list[Entry], course: Course) -> list[Entry]:
     """Step into a lone folder that holds the class, as a zipped folder or a Gradescope export has."""
-    work = [entry for entry in entries if not _is_paperwork(entry)]
+    work = [entry for entry in entries if not is_paperwork(entry)]
     if len(work) == 1 and work[0].inside and _platform_of(entries) == "plain":
         inner = work[0].inside()
-        several = sum(not _is_paperwork(entry) for entry in inner) > 1
+        several = sum(not is_paperwork(entry) for entry in inner) > 1
         if _platform_of(inner) != "plain" or (several and not _is_one_submission(inner, course)):
             return inner
     return entries
@@ -69,46 +63,10 @@ def _unwrapped(entries: list[Entry], course: Course) -> list[Entry]:
 
 def _platform_of(entries: list[Entry]) -> str:
     """Return the platform whose names at least half of the entries have."""
-    if any(entry.name == METADATA for entry in entries):
-        return "gradescope"
-    counts = {platform: len(_matches(platform, entries)) for platform in READERS}
+    counts = {name: len(platform_named(name).named(entries)) for name in NAMES if name != "plain"}
     best = max(counts, key=counts.__getitem__)
-    work = sum(not _is_paperwork(entry) for entry in entries)
+    work = sum(not is_paperwork(entry) for entry in entries)
     return best if counts[best] and 2 * counts[best] >= work else "plain"
-
-
-def _matches(platform: str, entries: list[Entry]) -> platforms.Matches:
-    """Return the entries that are named as this platform names them."""
-    pattern, _ = READERS[platform]
-    candidates = [entry for entry in entries if len(entry.name) < 500]  # a longer name would be slow to match
-    if platform == "canvas":  # it makes no folders, and its names are easily met by chance
-        candidates = [entry for entry in candidates if not entry.inside]
-    return [(match, entry) for entry in candidates if (match := pattern.fullmatch(entry.name))]
-
-
-def _read(platform: str, entries: list[Entry]) -> tuple[list[Student], list[Entry]]:
-    """Return the students, and the entries that are no student's."""
-    if platform == "plain":
-        return [_plain(entry) for entry in entries if not _is_paperwork(entry)], []
-    if platform == "gradescope":
-        metadata = next((entry for entry in entries if entry.name == METADATA), None)
-        if not metadata:
-            raise UsageError(f"The download has no {METADATA}, so it is not a Gradescope export.")
-        folders = [entry for entry in entries if entry.inside]
-        return gradescope(metadata, folders), [entry for entry in entries if not entry.inside]
-    matches = _matches(platform, entries)
-    taken = {entry.name for _, entry in matches}
-    _, reader = READERS[platform]
-    return reader(matches) if matches else [], [entry for entry in entries if entry.name not in taken]
-
-
-def _plain(entry: Entry) -> Student:
-    id = entry.name if entry.inside else PurePosixPath(entry.name).stem
-    return Student(id, "", [entry], known_as=[id])
-
-
-def _is_paperwork(entry: Entry) -> bool:
-    return not entry.inside and entry.name.lower().endswith(PAPERWORK)
 
 
 def _is_one_submission(entries: list[Entry], course: Course) -> bool:

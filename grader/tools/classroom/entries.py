@@ -12,6 +12,7 @@ from pathlib import Path
 from ...engine.intake.files import File, files_at, files_in_zip, is_clutter
 
 MOST_IN_ZIP = 300_000  # files of any kind; the list of a zip is held in memory
+PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".toml", ".md", ".html", ".json", ".yml", ".ini", ".db")
 
 
 @dataclass(frozen=True)
@@ -83,3 +84,8 @@ def _entries_in_zip(files: list[File], folders: set[str]) -> list[Entry]:
         inside = partial(_entries_in_zip, files_in[name], folders_in[name])
         entries.append(Entry(name, files_in[name].copy, inside))
     return sorted(entries, key=lambda entry: entry.name)
+
+
+def is_paperwork(entry: Entry) -> bool:
+    """Return whether an entry is a loose table, page or note, and so nobody's work."""
+    return not entry.inside and entry.name.lower().endswith(PAPERWORK)

@@ -6,9 +6,15 @@ from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from ...engine.errors import UsageError
-from .layouts import LAYOUTS, NAMES, SHARED_IDS, Column, Layout, platform_of
-from .sheets import Sheet, number, read_sheet, tidy
+from . import platforms
+from .layout import Column, Layout, Row
+from .platforms.record import Platform
+from .sheets import Sheet, bare_id, number, read_sheet, tidy
 
+# Headings of ids that the institution gives out, which other systems therefore know too.
+SHARED_IDS = {"sis user id", "sis login id", "integration id", "username", "student id", "orgdefinedid"}
+SHARED_IDS |= {"id number", "email", "email address"}
+NAMES = ["student", "full name", "first name", "firstname", "last name", "lastname"]
 CENT = Decimal("0.01")
 NO_GRADE = {"", "-", "needs grading", "needs marking", "in progress"}  # what platforms show in an empty cell
 WANTED = (
@@ -17,21 +23,11 @@ WANTED = (
 )
 
 
-@dataclass(eq=False)
-class Row:
-    """One student's row."""
-
-    id: str  # what the platform imports by
-    name: str
-    known_as: list[str]  # ids that hold beyond this platform, such as an email
-    cells: list[str]  # the sheet's own
-
-
 @dataclass
 class Gradebook:
     """An export, and the column to fill."""
 
-    platform: str
+    platform: Platform
     sheet: Sheet
     rows: list[Row]
     column: Column
@@ -60,9 +56,8 @@ class Gradebook:
         return None
 
     def says_late(self, row: Row) -> bool:
-        """Return whether a Moodle worksheet, in English, marks this student's work as late."""
-        status = dict(zip(self.sheet.header, row.cells, strict=False)).get("status", "")
-        return self.platform == "moodle" and bool(re.search(r"\blate\b", status, re.IGNORECASE))
+        """Return whether the export marks this student's work as late."""
+        return self.platform.says_late(dict(zip(self.sheet.header, row.cells, strict=False)))
 
     def warnings(self) -> list[str]:
         """Return what the instructor should know before importing."""
@@ -71,8 +66,8 @@ class Gradebook:
             warnings.append("The column states no maximum, so scores are not scaled. --out-of gives one.")
         if self.sheet.top:
             warnings.append("The rows above the gradebook's header were kept. Delete them before you import it.")
-        if self.sheet.delimiter not in {"brightspace": ",", "blackboard": ",\t"}.get(self.platform, ",;\t"):
-            warnings.append(f"{self.platform.title()} imports commas. Save the gradebook with them first.")
+        if self.sheet.delimiter not in self.platform.delimiters:
+            warnings.append(f"{self.platform.name.title()} imports commas. Save the gradebook with them first.")
         return warnings
 
 
@@ -81,19 +76,25 @@ def read_gradebook(path: Path, column: str | None = None, out_of: Decimal | None
     sheet = read_sheet(path, lambda header, below: platform_of(header, below) is not None, WANTED)
     platform = platform_of(sheet.header, [tidy(cell) for row in sheet.body[:1] for cell in row])
     assert platform
-    layout = LAYOUTS[platform](sheet)
+    layout = platform.layout(sheet)
     if not layout.students:
         raise UsageError(f"'{path}' lists no students.")
-    chosen = _choose(sheet, layout.columns, column or (None if platform == "moodle" else usual))  # it has only one
+    chosen = _choose(sheet, layout.columns, column or (None if platform.has_one_column else usual))
     maximum = out_of or number(chosen.maximum)
     if not maximum and chosen.maximum.strip():
         raise UsageError(
             f"The maximum of '{chosen.title.strip()}' in '{path}' is '{chosen.maximum}', "
             "which is zero or not clear. Give it with --out-of."
         )
-    sheet.byte_order_mark &= platform != "canvas"  # Canvas exports one on request, but imports without
-    sheet.quote_all |= platform == "blackboard" and sheet.delimiter == ","
+    sheet.byte_order_mark &= platform.imports_byte_order_mark
+    sheet.quote_all |= platform.imports_quoted and sheet.delimiter == ","
     return Gradebook(platform, sheet, _rows(platform, sheet, layout), chosen, maximum, _decimal_mark(sheet, layout))
+
+
+def platform_of(header: list[str], below: list[str]) -> Platform | None:
+    """Return whose export has this tidied header, with this row below it."""
+    candidates = map(platforms.platform_named, reversed(platforms.NAMES))
+    return next((platform for platform in candidates if platform.is_export(header, below)), None)
 
 
 def _choose(sheet: Sheet, columns: list[Column], wanted: str | None) -> Column:
@@ -111,22 +112,17 @@ def _choose(sheet: Sheet, columns: list[Column], wanted: str | None) -> Column:
     return found[0]
 
 
-def _rows(platform: str, sheet: Sheet, layout: Layout) -> list[Row]:
+def _rows(platform: Platform, sheet: Sheet, layout: Layout) -> list[Row]:
     header = sheet.header
     names = layout.names or [header.index(heading) for heading in NAMES if heading in header]
     shared = [index for index, heading in enumerate(header) if heading in SHARED_IDS]
     rows = []
     for cells in layout.students:
-        id = re.findall(r"\d+", cells[layout.id])[-1] if platform == "moodle" else bare_id(cells[layout.id])
+        id = platform.row_id(cells[layout.id])
         known_as = [other for index in shared if (other := bare_id(cells[index]))]
         name = " ".join(cells[index].strip() for index in names).strip()
         rows.append(Row(id or "".join(known_as[:1]), name, known_as, cells))
     return rows
-
-
-def bare_id(cell: str) -> str:
-    """Return an id without Brightspace's "#", or what a spreadsheet adds: '007, ="007" and 12.0."""
-    return re.sub(r'^="(.*)"$|^(\d+)\.0$', r"\1\2", cell.strip()).lstrip("#'")
 
 
 def _decimal_mark(sheet: Sheet, layout: Layout) -> str:

@@ -1,7 +1,5 @@
 """Decide which gradebook rows each submission belongs to: by id, and never by a student's name."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -10,8 +8,9 @@ from pathlib import Path
 from ...engine.cli import save
 from .downloads import Download
 from .entries import Student
-from .gradebook import Gradebook, Row, bare_id
-from .sheets import Sheet, as_text, csv_text, read_sheet, tidy
+from .gradebook import Gradebook
+from .layout import Row
+from .sheets import Sheet, as_text, bare_id, csv_text, id_key, read_sheet
 
 LINK_COLUMNS = ["download_id", "gradebook_id"]
 Index = dict[str, list[Row]]
@@ -31,17 +30,19 @@ def match(download: Download, gradebook: Gradebook, links: dict[str, list[str]])
     shared = _index(gradebook.rows, lambda row: row.known_as)
     either = _index(gradebook.rows, lambda row: [row.id, *row.known_as])
     by_own_id = _same_ids(download, gradebook, own, shared)
-    groups = _moodle_groups(download, gradebook, own)
+    groups = {}
+    if download.platform == gradebook.platform.name:
+        groups = gradebook.platform.teams(download.students, gradebook.rows, gradebook.column.index)
     matching = Matching()
     for student in download.students:
-        if ids := links.get(_key(bare_id(student.id))):
-            found = {id: either.get(_key(id), []) for id in ids}
+        if ids := links.get(id_key(bare_id(student.id))):
+            found = {id: either.get(id_key(id), []) for id in ids}
         elif student.id in groups:
             found = {row.id: [row] for row in groups[student.id]} or {f"of the group {student.name}": []}
         elif by_own_id:
-            found = {student.id: own.get(_key(student.id), [])}
+            found = {student.id: own.get(id_key(student.id), [])}
         else:
-            rows = [row for id in student.known_as for row in shared.get(_key(id), [])]
+            rows = [row for id in student.known_as for row in shared.get(id_key(id), [])]
             found = {" or ".join(student.known_as): rows}
         if problem := _problem(found):
             matching.unmatched[student.id] = problem
@@ -54,26 +55,9 @@ def match(download: Download, gradebook: Gradebook, links: dict[str, list[str]])
 def _same_ids(download: Download, gradebook: Gradebook, own: Index, shared: Index) -> bool:
     """Return whether the download uses the gradebook's own ids. Two platforms' numbers may meet by chance."""
     if download.platform == "plain":
-        ids = {_key(student.id) for student in download.students}
+        ids = {id_key(student.id) for student in download.students}
         return len(ids & own.keys()) > len(ids & shared.keys())
-    return download.platform == gradebook.platform != "brightspace"
-
-
-def _moodle_groups(download: Download, gradebook: Gradebook, own: Index) -> Index:
-    """Return the members of each group that handed in, if any did. A group's number is no participant's."""
-    if not download.platform == gradebook.platform == "moodle":
-        return {}
-    members = defaultdict(list)
-    for row in gradebook.rows:  # the heading of the Group column depends on the language, so all are tried
-        cells = {letters(cell) for cell in row.cells[1 : gradebook.column.index] if cell.strip() != row.name}
-        for cell in cells - {""}:
-            members[cell].append(row)
-    groups = {}
-    for student in download.students:
-        name = letters(student.name)
-        if not any(row.name and letters(row.name) in name for row in own.get(_key(student.id), [])):
-            groups[student.id] = members.get(name, [])
-    return groups if any(groups.values()) else {}
+    return download.platform == gradebook.platform.name and gradebook.platform.shares_ids
 
 
 def _problem(found: dict[str, list[Row]]) -> str | None:
@@ -102,18 +86,9 @@ def _drop_rivals(matching: Matching) -> None:
 def _index(rows: list[Row], ids_of: Callable[[Row], Iterable[str]]) -> Index:
     index = defaultdict(list)
     for row in rows:
-        for id in set(map(_key, ids_of(row))):
+        for id in set(map(id_key, ids_of(row))):
             index[id].append(row)
     return dict(index)
-
-
-def _key(id: str) -> str:
-    return unicodedata.normalize("NFC", tidy(id)).lstrip("#'")
-
-
-def letters(name: str) -> str:
-    """Return a name without the spaces and signs that Moodle changes in a file name."""
-    return re.sub(r"[\W_]", "", _key(name))
 
 
 def read_links(path: Path) -> dict[str, list[str]]:
@@ -123,7 +98,7 @@ def read_links(path: Path) -> dict[str, list[str]]:
     links = defaultdict(list)
     for row in sheet.body:
         if row[target].strip():
-            links[_key(bare_id(row[source]))].append(bare_id(row[target]))
+            links[id_key(bare_id(row[source]))].append(bare_id(row[target]))
     return dict(links)
 
 
@@ -133,9 +108,9 @@ def offer_links(path: Path, students: list[Student]) -> None:
         save(path, "\ufeff" + csv_text([[*LINK_COLUMNS, "name"]]))
     sheet = _link_sheet(path)
     header = _headings(sheet.header)
-    listed = {_key(bare_id(row[header.index("download_id")])) for row in sheet.body}
+    listed = {id_key(bare_id(row[header.index("download_id")])) for row in sheet.body}
     for student in students:
-        if _key(bare_id(student.id)) not in listed:
+        if id_key(bare_id(student.id)) not in listed:
             cells = {"download_id": student.id, "name": student.name}
             sheet.rows.append([as_text(cells.get(heading, "")) for heading in header])
     save(path, sheet.text())

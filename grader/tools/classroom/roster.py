@@ -2,9 +2,11 @@
 
 from .downloads import Download
 from .entries import Student
-from .gradebook import Gradebook, Row
+from .gradebook import Gradebook
 from .grading import Result
-from .matching import letters, match
+from .layout import Row
+from .matching import match
+from .sheets import letters
 
 
 class Roster:

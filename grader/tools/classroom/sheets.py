@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -121,3 +122,18 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 def as_text(cell: str) -> str:
     """Put an apostrophe before what a spreadsheet would run as a formula, even one that parts cells at ";"."""
     return re.sub(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,100}[-=+@])""", "'", cell)
+
+
+def bare_id(cell: str) -> str:
+    """Return an id without Brightspace's "#", or what a spreadsheet adds: '007, ="007" and 12.0."""
+    return re.sub(r'^="(.*)"$|^(\d+)\.0$', r"\1\2", cell.strip()).lstrip("#'")
+
+
+def id_key(id: str) -> str:
+    """Return an id in the form in which ids are compared."""
+    return unicodedata.normalize("NFC", tidy(id)).lstrip("#'")
+
+
+def letters(name: str) -> str:
+    """Return a name without the spaces and signs that Moodle changes in a file name."""
+    return re.sub(r"[\W_]", "", id_key(name))

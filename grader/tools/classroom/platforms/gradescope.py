@@ -9,14 +9,22 @@ from typing import Any
 
 import yaml
 
-from ...engine.errors import UsageError
-from .entries import Entry, Student
+from ....engine.errors import UsageError
+from ..entries import Entry, Student
+from .record import Platform
 
 METADATA = "submission_metadata.yml"
 
 
-def gradescope(metadata: Entry, folders: list[Entry]) -> list[Student]:
+def named(entries: list[Entry]) -> list[Entry]:
+    """Return the folders and the file that says whose they are, if that is there."""
+    metadata = [entry for entry in entries if entry.name == METADATA]
+    return metadata + [entry for entry in entries if entry.inside] if metadata else []
+
+
+def students(entries: list[Entry]) -> list[Student]:
     """Return a student for each submitter, so that every member of a group has the group's work."""
+    metadata, *folders = entries
     try:
         with io.TextIOWrapper(next(iter(metadata.files())).open(), "utf-8-sig", "replace") as lines:
             records, earlier = _skim(lines)
@@ -60,3 +68,6 @@ def _student(person: dict[str, str], record: dict[str, Any], folder: Entry) -> S
     if time := re.fullmatch(r"(\S{10})[ T](\S{8})[.\d]* ?(Z|[-+]\d\d:\d\d)?", str(record.get(":created_at"))):
         student.submitted = datetime.fromisoformat(f"{time[1]} {time[2]}{(time[3] or 'Z').replace('Z', '+00:00')}")
     return student
+
+
+PLATFORM = Platform("gradescope", named, students)
