@@ -1,40 +1,30 @@
-"""Grade every student in parallel. The judges write the feedback, and only a summary of it comes back."""
+"""Grade the solution, and then every student whose work or whose grader has changed since the last run."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from ...engine.course import Course
 from ...engine.errors import GraderFault
 from ...engine.intake.submission import Submission, gather
-from ...engine.report.model import Report
 from ...engine.report.notes import Note
 from ...engine.report.page import to_html
 from ..pool import Pool
+from ..solution import solution_with
 from .entries import Student
-from .folder import FEEDBACK, REPORT, STUDENTS, remove_feedback, save_all
+from .folder import FEEDBACK, REPORT, STUDENTS, ResultsFolder, remove_feedback, save_all
+from .judging import Flag, Summary, grade_one, summarise
+from .reuse import stamp_of, stamp_of_run
 
-if TYPE_CHECKING:
-    from ...engine.grading.session import PytestSession
+__all__ = ["Flag", "Result", "Summary", "grade_students"]
 
 MOST_FAULTS = 10  # if the grader fails on so many before it has graded one, the others need not wait
-
-
-@dataclass
-class Summary:
-    """What the class's tables need of one report."""
-
-    scores: list[int]  # task by task
-    passed: list[bool]
-    hints: list[tuple[str, str]]  # (task, hint)
-    notes: list[str]
-    attention: list[str]
-    confined: bool
-
-    @property
-    def score(self) -> int:
-        return sum(self.scores)
+UNREADABLE = Flag("The files could not be read", "Download this work again, and grade again.")
+GRADER_FAILED = Flag(
+    "The grader itself failed, so there is no score",
+    "This is not the student's fault. Mend the cause, such as a full disk or a bug in a check, and grade again.",
+)
 
 
 @dataclass
@@ -43,12 +33,118 @@ class Result:
 
     student: Student
     summary: Summary | None = None  # None if they have no score
-    attention: list[str] = field(default_factory=list)  # why a person must look
+    attention: list[str] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)  # what the grading found that a person must look at
+    reused: bool = False  # an earlier run graded it
 
     @property
     def notes(self) -> list[str]:
-        """All that there is to say, the urgent first."""
-        return list(dict.fromkeys(self.attention + (self.summary.notes if self.summary else [])))
+        """All that the grading has to say, the urgent first."""
+        urgent = self.attention + [flag.detail for flag in self.flags]
+        return list(dict.fromkeys(urgent + (self.summary.notes if self.summary else [])))
+
+
+class Job(NamedTuple):
+    """One grading for a judge to do."""
+
+    submission: Submission
+    folder: str  # the student's; the solution has none
+    stamp: str
+
+
+def grade_students(
+    students: list[Student], course: Course, jobs: int | None, folder: ResultsFolder, afresh: bool = False
+) -> Generator[Result, None, None]:
+    """Yield every student's result, as they finish. Each grading is stored at once, so a stopped run loses none."""
+    run, store = stamp_of_run(course), folder.store
+    by_folder = {student.folder: student for student in students}
+    settled: list[Result] = []  # those that need no judge
+
+    def jobs_to_do() -> Iterator[Job]:
+        if afresh or store.get("solution") != run:
+            store.put({"solution": None})
+            yield Job(solution_with(course), "", run)
+        for student in students:
+            job = job_for(student, course, run)
+            if isinstance(job, Result):
+                settled.append(job)
+            elif not afresh and (stored := store.get(f"summary/{job.folder}")) and stored["stamp"] == job.stamp:
+                settled.append(result_of(student, Summary.from_json(stored["summary"]), reused=True))
+            else:
+                yield job
+
+    faults: list[GraderFault] = []
+    graded = False
+    with Pool(course, jobs) as judges:
+        for job, answer in judges.map(grade_one, jobs_to_do()):
+            if not job.folder:
+                require_full_marks(answer if isinstance(answer, GraderFault) else answer[0], course)
+                store.put({"solution": run})
+            elif isinstance(answer, GraderFault):
+                faults.append(answer)
+                store.put({f"summary/{job.folder}": None})
+                yield ungraded(by_folder[job.folder], GRADER_FAILED, f"Not graded: the grader itself failed. {answer}")
+            else:
+                summary, documents = answer
+                stored = {"stamp": job.stamp, "summary": asdict(summary)}
+                store.put({f"summary/{job.folder}": stored, f"documents/{job.folder}": documents})
+                graded = True
+                yield result_of(by_folder[job.folder], summary)
+            graded = graded or any(result.reused for result in settled)
+            yield from settled
+            settled.clear()
+            if len(faults) >= MOST_FAULTS and not graded:
+                break
+    if faults and not graded:
+        raise faults[0]
+    yield from settled
+    stored_names = store.names("summary/") + store.names("documents/")
+    store.put({name: None for name in stored_names if name.partition("/")[2] not in by_folder})
+
+
+def require_full_marks(solution: Summary | GraderFault, course: Course) -> None:
+    """Stop the run unless the solution has passed every check."""
+    if isinstance(solution, GraderFault):
+        raise solution
+    if solution.first_failure:
+        max_score = sum(map(course.points_of, course.tasks))
+        raise GraderFault(
+            f"The solution earns {solution.score} of {max_score}, so a check, a limit or the solution is wrong, "
+            f"and no result was written. It fails {solution.first_failure}"
+        )
+
+
+def job_for(student: Student, course: Course, run: str) -> Job | Result:
+    """Return the grading of a student's work, or their result if there is none to do."""
+    if not student.gradable:
+        return Result(student)
+    try:
+        submission = submission_of(student, course)
+    except Exception as error:  # one student's files never stop the class
+        return ungraded(student, UNREADABLE, f"Not graded: the files could not be read. {error}")
+    return Job(submission, student.folder, stamp_of(submission, run))
+
+
+def result_of(student: Student, summary: Summary, reused: bool = False) -> Result:
+    """Return the result of a student who has a score."""
+    return Result(student, summary, flags=list(summary.flags), reused=reused)
+
+
+def ungraded(student: Student, flag: Flag, why: str) -> Result:
+    """Return the result of a student who has no score."""
+    return Result(student, flags=[flag._replace(detail=why)])
+
+
+def submission_of(student: Student, course: Course) -> Submission:
+    """Read a student's files."""
+    submission = gather(student.files(), course)
+    if student.attempts > 1:
+        when = f", handed in {student.submitted:%Y-%m-%d %H:%M %Z}".rstrip() if student.submitted else ""
+        submission.notes.insert(0, Note("latest_attempt", attempts=student.attempts, when=when))
+        missing = [f"{module}.py" for module, note in submission.absent.items() if not note.flagged]
+        if missing:
+            submission.notes.append(Note("earlier_attempt", files=" or ".join(missing)))
+    return submission
 
 
 def grade_class(students: list[Student], course: Course, jobs: int | None, out: Path) -> Generator[Result, None, None]:
@@ -73,11 +169,11 @@ def grade_class(students: list[Student], course: Course, jobs: int | None, out: 
     faults: list[GraderFault] = []
     graded = False
     with Pool(course, jobs) as judges:
-        for (folder, _), answer in judges.map(grade_one, submissions()):
+        for (folder, _), answer in judges.map(old_grade_one, submissions()):
             student = by_folder[folder.name]
             if isinstance(answer, Summary):
                 graded = True
-                yield Result(student, answer, student.attention + answer.attention)
+                yield Result(student, answer, student.attention + [flag.detail for flag in answer.flags])
             else:
                 faults.append(answer)
                 yield ungraded(student, f"Not graded: the grader itself failed. {answer}")
@@ -88,34 +184,8 @@ def grade_class(students: list[Student], course: Course, jobs: int | None, out: 
     yield from unread
 
 
-def submission_of(student: Student, course: Course) -> Submission:
-    """Read a student's files."""
-    submission = gather(student.files(), course)
-    if student.attempts > 1:
-        when = f", handed in {student.submitted:%Y-%m-%d %H:%M %Z}".rstrip() if student.submitted else ""
-        submission.notes.insert(0, Note("latest_attempt", attempts=student.attempts, when=when))
-        missing = [f"{module}.py" for module, note in submission.absent.items() if not note.flagged]
-        if missing:
-            submission.notes.append(Note("earlier_attempt", files=" or ".join(missing)))
-    return submission
-
-
-def grade_one(session: "PytestSession", item: tuple[Path, Submission]) -> Summary:
-    """In a judge: grade a submission, and write its feedback in a folder."""
+def old_grade_one(session, item):  # type: ignore[no-untyped-def]
     folder, submission = item
     report = session.grade(submission)
     save_all(folder, {REPORT: report.to_json(), FEEDBACK: to_html(report)})
     return summarise(report)
-
-
-def summarise(report: Report) -> Summary:
-    """Return the little that is kept of a report."""
-    hints = [(task.id, check.hint) for task in report.tasks for check in task.checks if check.hint]
-    return Summary(
-        scores=[task.score for task in report.tasks],
-        passed=[task.status == "passed" for task in report.tasks],
-        hints=list(dict.fromkeys(hints)),
-        notes=report.notes,
-        attention=report.attention,
-        confined=report.confined,
-    )

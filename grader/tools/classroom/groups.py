@@ -1,0 +1,34 @@
+"""Students who give the same wrong answers to a task form a group, whether or not the mistake is a known one."""
+
+from dataclasses import dataclass, field
+
+from .grading import Result
+from .sheets import csv_text
+
+
+@dataclass
+class Group:
+    """One set of wrong answers, and who gave it."""
+
+    id: str
+    task: str
+    name: str  # of the known mistake, if it is one
+    members: list[Result] = field(default_factory=list)
+
+
+def groups_of(results: list[Result]) -> list[Group]:
+    """Return the groups, the largest first. Those of one are among them: a comment on a group outlasts its shrinking."""
+    groups: dict[str, Group] = {}
+    for result in sorted(results, key=lambda result: result.student.id):
+        for task, id, name in result.summary.mistakes if result.summary else []:
+            groups.setdefault(id, Group(id, task, name)).members.append(result)
+    return sorted(groups.values(), key=lambda group: (-len(group.members), group.id))
+
+
+def groups_csv(groups: list[Group], names: dict[str, str]) -> str:
+    """Return a row for each member of each group of two or more. `names` are the students', by id."""
+    rows = [["group", "task", "id", "name"]]
+    for group in groups:
+        if len(group.members) > 1:
+            rows += [[group.id, group.task, each.student.id, names[each.student.id]] for each in group.members]
+    return csv_text(rows)

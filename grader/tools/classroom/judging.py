@@ -1,0 +1,76 @@
+"""What a judge makes of one submission: a short summary for the class's tables, and the long texts to store."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ...engine.report.harmless import harmless_line
+from ...engine.report.model import Report
+from ...engine.report.page import to_html
+from ...engine.report.text import to_text
+from .folder import Documents
+from .listing import examples_of, work_of
+from .own_text import own_text
+from .wrong_answers import group_id
+
+if TYPE_CHECKING:
+    from ...engine.grading.session import PytestSession
+    from .grading import Job
+
+
+class Flag(NamedTuple):
+    """Why a person must look. Flags with the same cause are listed together."""
+
+    cause: str
+    step: str  # what to do about it
+    detail: str = ""  # what is special to this student
+
+
+@dataclass
+class Summary:
+    """What the class's tables need of one report."""
+
+    scores: list[int]  # task by task
+    statuses: list[str]
+    mistakes: list[list[str]]  # for each task with wrong answers: its id, their group's id, the known mistake's name
+    first_failure: str  # a check's id and message
+    notes: list[str]
+    flags: list[Flag]
+    confined: bool
+    own_text: str  # a digest of what the student added to the starter
+    own_lines: int
+
+    @property
+    def score(self) -> int:
+        """The automatic score."""
+        return sum(self.scores)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Summary":
+        """Read what `asdict` made of one."""
+        return cls(**stored | {"flags": [Flag(*flag) for flag in stored["flags"]]})
+
+
+def grade_one(session: "PytestSession", job: "Job") -> tuple[Summary, Documents]:
+    """Grade a submission, and return all that is kept of its report."""
+    report = session.grade(job.submission)
+    code = {name: source.data.decode("latin-1") for name, source in report.submission.modules.items()}
+    documents = Documents(report.to_json(), to_html(report), to_text(report), code, work_of(report), examples_of(report))
+    return summarise(report), documents
+
+
+def summarise(report: Report) -> Summary:
+    """Return the short part of what is kept of a report."""
+    failing = [task.worst for task in report.tasks if task.status != "passed"]
+    flagged = [note for note in report.remarks if note.flagged]
+    digest, lines = own_text(report.submission, report.course)
+    return Summary(
+        scores=[task.score for task in report.tasks],
+        statuses=[task.status for task in report.tasks],
+        mistakes=[[task.id, id, getattr(task, "mistake", "")] for task in report.tasks if (id := group_id(task))],
+        first_failure=f"{failing[0].id}: {' '.join(failing[0].message.split())}" if failing else "",
+        notes=report.notes,
+        flags=[Flag(note.wording.cause, note.wording.step, harmless_line(str(note))) for note in flagged],
+        confined=report.confined,
+        own_text=digest,
+        own_lines=lines,
+    )
