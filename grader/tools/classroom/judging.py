@@ -54,7 +54,9 @@ def grade_one(session: "PytestSession", job: "Job") -> tuple[Summary, Documents]
     """Grade a submission, and return all that is kept of its report."""
     report = session.grade(job.submission)
     code = {name: source.data.decode("latin-1") for name, source in report.submission.modules.items()}
-    documents = Documents(report.to_json(), to_html(report), to_text(report), code, work_of(report), examples_of(report))
+    documents = Documents(
+        report.to_json(), to_html(report), to_text(report), code, work_of(report), examples_of(report)
+    )
     return summarise(report), documents
 
 

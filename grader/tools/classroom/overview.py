@@ -81,7 +81,7 @@ class Overview:
 
     def passes(self) -> list[tuple[str, int]]:
         """Count, for each task, those who pass all of its checks."""
-        passed = [[each == 'passed' for each in result.summary.statuses] for result in self.results if result.summary]
+        passed = [[each == "passed" for each in result.summary.statuses] for result in self.results if result.summary]
         return [(task.id, sum(each[index] for each in passed)) for index, task in enumerate(self.course.tasks)]
 
     def mistakes(self) -> list[tuple[str, str, list[Result]]]:

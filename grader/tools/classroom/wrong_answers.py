@@ -22,7 +22,9 @@ NOISE = 1e-9
 def group_id(task: TaskReport) -> str:
     """Return an id that is the same for the same wrong answers to a task, or "" if it gave none."""
     outcomes = [(check.id, check.outcome) for check in task.checks if check.status in WRONG]
-    failures = [(id, each.call, each.cause) for id, each in outcomes if not isinstance(each.cause, Unloadable | OwnMistake)]
+    failures = [
+        (id, each.call, each.cause) for id, each in outcomes if not isinstance(each.cause, Unloadable | OwnMistake)
+    ]
     if not failures:
         return ""
     answers = json.dumps(essence([failures, getattr(task, "probes", [])]))
