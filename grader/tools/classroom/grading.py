@@ -14,16 +14,19 @@ from ..pool import Pool
 from ..solution import solution_with
 from .entries import Student
 from .folder import FEEDBACK, REPORT, STUDENTS, ResultsFolder, remove_feedback, save_all
-from .judging import Flag, Summary, grade_one, summarise
+from .judging import Summary, grade_one, summarise
+from .records import Concern
 from .reuse import stamp_of, stamp_of_run
 
-__all__ = ["Flag", "Result", "Summary", "grade_students"]
+__all__ = ["Result", "Summary", "grade_students"]
 
 MOST_FAULTS = 10  # if the grader fails on so many before it has graded one, the others need not wait
-UNREADABLE = Flag("The files could not be read", "Download this work again, and grade again.")
-GRADER_FAILED = Flag(
+UNREADABLE = Concern("The files could not be read", "Download this work again, and grade again.", "", blocking=True)
+GRADER_FAILED = Concern(
     "The grader itself failed, so there is no score",
     "This is not the student's fault. Mend the cause, such as a full disk or a bug in a check, and grade again.",
+    "",
+    blocking=True,
 )
 
 
@@ -34,13 +37,13 @@ class Result:
     student: Student
     summary: Summary | None = None  # None if they have no score
     attention: list[str] = field(default_factory=list)
-    flags: list[Flag] = field(default_factory=list)  # what the grading found that a person must look at
+    concerns: list[Concern] = field(default_factory=list)  # what the grading found that a person must look at
     reused: bool = False  # an earlier run graded it
 
     @property
     def notes(self) -> list[str]:
         """All that the grading has to say, the urgent first."""
-        urgent = self.attention + [flag.detail for flag in self.flags]
+        urgent = self.attention + [concern.detail for concern in self.concerns]
         return list(dict.fromkeys(urgent + (self.summary.notes if self.summary else [])))
 
 
@@ -127,12 +130,12 @@ def job_for(student: Student, course: Course, run: str) -> Job | Result:
 
 def result_of(student: Student, summary: Summary, reused: bool = False) -> Result:
     """Return the result of a student who has a score."""
-    return Result(student, summary, flags=list(summary.flags), reused=reused)
+    return Result(student, summary, concerns=list(summary.concerns), reused=reused)
 
 
-def ungraded(student: Student, flag: Flag, why: str) -> Result:
+def ungraded(student: Student, concern: Concern, why: str) -> Result:
     """Return the result of a student who has no score."""
-    return Result(student, flags=[flag._replace(detail=why)])
+    return Result(student, concerns=[concern._replace(detail=why)])
 
 
 def submission_of(student: Student, course: Course) -> Submission:
@@ -173,7 +176,7 @@ def grade_class(students: list[Student], course: Course, jobs: int | None, out: 
             student = by_folder[folder.name]
             if isinstance(answer, Summary):
                 graded = True
-                yield Result(student, answer, student.attention + [flag.detail for flag in answer.flags])
+                yield Result(student, answer, student.attention + [flag.detail for flag in answer.concerns])
             else:
                 faults.append(answer)
                 yield ungraded(student, f"Not graded: the grader itself failed. {answer}")

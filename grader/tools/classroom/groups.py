@@ -17,7 +17,7 @@ class Group:
 
 
 def groups_of(results: list[Result]) -> list[Group]:
-    """Return the groups, the largest first. Those of one are among them: a comment on a group outlasts its shrinking."""
+    """Return the groups, the largest first. Those of one are among them, so that a comment outlasts a regrade."""
     groups: dict[str, Group] = {}
     for result in sorted(results, key=lambda result: result.student.id):
         for task, id, name in result.summary.mistakes if result.summary else []:

@@ -1,28 +1,21 @@
 """What a judge makes of one submission: a short summary for the class's tables, and the long texts to store."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from ...engine.report.harmless import harmless_line
 from ...engine.report.model import Report
-from ...engine.report.page import to_html
 from ...engine.report.text import to_text
+from ..feedback import feedback_page
 from .folder import Documents
 from .listing import examples_of, work_of
 from .own_text import own_text
+from .records import Concern
 from .wrong_answers import group_id
 
 if TYPE_CHECKING:
     from ...engine.grading.session import PytestSession
     from .grading import Job
-
-
-class Flag(NamedTuple):
-    """Why a person must look. Flags with the same cause are listed together."""
-
-    cause: str
-    step: str  # what to do about it
-    detail: str = ""  # what is special to this student
 
 
 @dataclass
@@ -34,7 +27,7 @@ class Summary:
     mistakes: list[list[str]]  # for each task with wrong answers: its id, their group's id, the known mistake's name
     first_failure: str  # a check's id and message
     notes: list[str]
-    flags: list[Flag]
+    concerns: list[Concern]
     confined: bool
     own_text: str  # a digest of what the student added to the starter
     own_lines: int
@@ -47,7 +40,7 @@ class Summary:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Summary":
         """Read what `asdict` made of one."""
-        return cls(**stored | {"flags": [Flag(*flag) for flag in stored["flags"]]})
+        return cls(**stored | {"concerns": [Concern(*each) for each in stored["concerns"]]})
 
 
 def grade_one(session: "PytestSession", job: "Job") -> tuple[Summary, Documents]:
@@ -55,7 +48,7 @@ def grade_one(session: "PytestSession", job: "Job") -> tuple[Summary, Documents]
     report = session.grade(job.submission)
     code = {name: source.data.decode("latin-1") for name, source in report.submission.modules.items()}
     documents = Documents(
-        report.to_json(), to_html(report), to_text(report), code, work_of(report), examples_of(report)
+        report.to_json(), feedback_page(report), to_text(report), code, work_of(report), examples_of(report)
     )
     return summarise(report), documents
 
@@ -71,7 +64,7 @@ def summarise(report: Report) -> Summary:
         mistakes=[[task.id, id, getattr(task, "mistake", "")] for task in report.tasks if (id := group_id(task))],
         first_failure=f"{failing[0].id}: {' '.join(failing[0].message.split())}" if failing else "",
         notes=report.notes,
-        flags=[Flag(note.wording.cause, note.wording.step, harmless_line(str(note))) for note in flagged],
+        concerns=[Concern(note.wording.cause, note.wording.step, harmless_line(str(note))) for note in flagged],
         confined=report.confined,
         own_text=digest,
         own_lines=lines,

@@ -13,8 +13,9 @@ from ...engine.course import Course
 from ...engine.report.harmless import harmless_line
 from ...engine.report.page import render
 from .gradebook import Row
-from .grading import Flag, Result, Summary
+from .grading import Result
 from .groups import Group
+from .records import Concern, Posting, Record
 from .sheets import csv_text
 
 MOST_MISTAKES = 10
@@ -99,39 +100,13 @@ def who(name: str, id: str) -> str:
     return harmless_line(f"{name} ({id})" if name and name != id else id, 200)
 
 
-@dataclass(eq=False)
-class PageRow:
-    """One student, with or without work, as the pages show them."""
-
-    id: str
-    name: str
-    result: Result | None = None  # None if no work is theirs
-    folder: str = ""  # in students/; with none they get no feedback page
-    ids: list[str] = field(default_factory=list)  # every other id, to search by
-    flags: list[Flag] = field(default_factory=list)
-    late: str = ""  # such as "2 days late"
-    final: str = ""  # the final grade, if there is one
-    lines: list[tuple[str, str]] = field(default_factory=list)  # its sum, line by line
-    comments: list[str] = field(default_factory=list)
-    gradebook: str = ""  # what went into their cell
-
-    @property
-    def summary(self) -> Summary | None:
-        """The automatic grading, if they have one."""
-        return self.result.summary if self.result else None
-
-    @property
-    def label(self) -> str:
-        """Their name with their id."""
-        return who(self.name, self.id)
-
-
-class Concern(NamedTuple):
+class Cause(NamedTuple):
     """One cause for a person to look, its next step, and each case of it."""
 
     cause: str
     step: str
-    cases: list[tuple[PageRow | None, str]]  # whom it concerns, if anyone, and the detail
+    blocking: bool  # some grade cannot be final until it is settled
+    cases: list[tuple[Record | None, str]]  # whom it concerns, if anyone, and the detail
 
 
 class TaskCount(NamedTuple):
@@ -139,9 +114,9 @@ class TaskCount(NamedTuple):
 
     id: str
     passed: int
-    failed: list[PageRow]
-    unwritten: list[PageRow]
-    waiting: list[PageRow]  # blocked by another task, so not judged
+    failed: list[Record]
+    unwritten: list[Record]
+    waiting: list[Record]  # blocked by another task, so not judged
 
     @property
     def judged(self) -> int:
@@ -161,13 +136,14 @@ class ClassOverview:
     """All that a run has found."""
 
     course: Course
-    rows: list[PageRow]
+    records: list[Record]
     groups: list[Group]
-    final_max: str = ""
-    flags: list[Flag] = field(default_factory=list)  # that concern no one student
+    concerns: list[Concern] = field(default_factory=list)  # those that are about no one student
     warnings: list[str] = field(default_factory=list)
-    gradebook: list[str] = field(default_factory=list)  # sentences on what was filled in, and what to upload
+    column: str = ""  # the heading that was filled, if there is a gradebook
+    steps: list[str] = field(default_factory=list)  # what to upload, in order
     changes: list[tuple[str, str, str, str]] = field(default_factory=list)  # id, name, before, after
+    reused: int = 0  # how many gradings are an earlier run's
 
     @property
     def max_score(self) -> int:
@@ -175,37 +151,45 @@ class ClassOverview:
         return sum(map(self.course.points_of, self.course.tasks))
 
     @cached_property
-    def in_order(self) -> list[PageRow]:
-        """The rows by name, and by id among namesakes."""
-        return sorted(self.rows, key=lambda row: (sort_key(row.name or row.id), sort_key(row.id)))
+    def in_order(self) -> list[Record]:
+        """The records by name, and by id among namesakes."""
+        return sorted(self.records, key=lambda record: (sort_key(record.name or record.id), sort_key(record.id)))
 
     @property
     def scores(self) -> list[int]:
         """The automatic scores of those who have one."""
-        return [row.summary.score for row in self.rows if row.summary]
+        return [record.summary.score for record in self.records if record.summary]
 
     @property
     def headline(self) -> str:
         """How many were graded, and how they did."""
-        scores, results = self.scores, [row.result for row in self.rows if row.result]
-        noun = "submission" if len(results) == 1 else "submissions"
-        sentences = [f"Graded {len(scores):,} of {len(results):,} {noun}."]
+        scores, count = self.scores, sum(record.student is not None for record in self.records)
+        noun = "submission" if count == 1 else "submissions"
+        sentences = [f"Graded {len(scores):,} of {count:,} {noun}."]
         if scores:
             mean, median = statistics.fmean(scores), statistics.median(scores)
             sentences.append(f"Mean {mean:.1f}, median {median:g}, out of {self.max_score}.")
-        if reused := sum(result.reused for result in results):
-            sentences.append(f"Unchanged, and so not graded again: {reused:,}.")
+        if self.reused:
+            sentences.append(f"Unchanged, and so not graded again: {self.reused:,}.")
         return " ".join(sentences)
 
     @property
-    def concerns(self) -> list[Concern]:
-        """Each cause for a person to look, the commonest first."""
-        flagged: list[tuple[PageRow | None, Flag]] = [(row, flag) for row in self.in_order for flag in row.flags]
-        flagged += [(None, flag) for flag in self.flags]
-        concerns: dict[tuple[str, str], Concern] = {}
-        for row, (cause, step, detail) in dict.fromkeys(flagged):
-            concerns.setdefault((cause, step), Concern(cause, step, [])).cases.append((row, detail))
-        return sorted(concerns.values(), key=lambda concern: (-len(concern.cases), concern.cause))
+    def causes(self) -> list[Cause]:
+        """Each cause for a person to look: first those that hold a grade back, and then the commonest."""
+        cases: dict[tuple[str, str, bool], list[tuple[Record | None, str]]] = defaultdict(list)
+        for record in [None, *self.in_order]:
+            for concern in dict.fromkeys(record.concerns if record else self.concerns):
+                cases[concern.cause, concern.step, concern.blocking].append((record, concern.detail))
+        causes = [Cause(*key, each) for key, each in cases.items()]
+        return sorted(causes, key=lambda cause: (not cause.blocking, -len(cause.cases), cause.cause))
+
+    def postings(self) -> dict[str, list[Posting]]:
+        """Return the gradebook's rows, by what was done with each."""
+        postings = defaultdict(list)
+        for record in self.in_order:
+            for posting in record.postings:
+                postings[posting.action].append(posting)
+        return postings
 
     def distribution(self) -> list[int]:
         """Count the scores in each tenth of the maximum, and last those with full marks."""
@@ -218,21 +202,21 @@ class ClassOverview:
         counts = []
         for index, task in enumerate(self.course.tasks):
             having = defaultdict(list)
-            for row in self.in_order:
-                if row.summary:
-                    having[row.summary.statuses[index]].append(row)
+            for record in self.in_order:
+                if record.summary:
+                    having[record.summary.statuses[index]].append(record)
             passed, unwritten, waiting = (having.pop(status, []) for status in ("passed", "todo", "blocked"))
-            failed = [row for rows in having.values() for row in rows]
+            failed = [record for records in having.values() for record in records]
             counts.append(TaskCount(task.id, len(passed), failed, unwritten, waiting))
         return counts
 
-    def same_text(self) -> list[list[PageRow]]:
+    def same_text(self) -> list[list[Record]]:
         """Return each set of submissions whose own text is the same but for spacing. A team's one is not a set."""
         having = defaultdict(list)
-        for row in self.in_order:
-            if row.result and row.summary and row.summary.own_lines:
-                having[row.summary.own_text].append((row, tuple(map(id, row.result.student.entries))))
-        sets = [[row for row, _ in each] for each in having.values() if len({work for _, work in each}) > 1]
+        for record in self.in_order:
+            if record.student and record.summary and record.summary.own_lines:
+                having[record.summary.own_text].append((record, tuple(map(id, record.student.entries))))
+        sets = [[record for record, _ in each] for each in having.values() if len({work for _, work in each}) > 1]
         return sorted(sets, key=len, reverse=True)
 
 

@@ -28,7 +28,7 @@ def group_id(task: TaskReport) -> str:
     if not failures:
         return ""
     answers = json.dumps(essence([failures, getattr(task, "probes", [])]))
-    return f"{task.id}-{hashlib.sha256(answers.encode()).hexdigest()[:8]}"
+    return f"group-{hashlib.sha256(answers.encode()).hexdigest()[:8]}"
 
 
 def essence(value: Any) -> Any:
