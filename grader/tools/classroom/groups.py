@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ...engine.report.harmless import harmless_line
 from .grading import Result
 from .sheets import csv_text
 
@@ -26,9 +27,9 @@ def groups_of(results: list[Result]) -> list[Group]:
 
 
 def groups_csv(groups: list[Group], names: dict[str, str]) -> str:
-    """Return a row for each member of each group of two or more. `names` are the students', by id."""
+    """Return a row for each member of each group. `names` are the students', by their folders."""
     rows = [["group", "task", "id", "name"]]
     for group in groups:
-        if len(group.members) > 1:
-            rows += [[group.id, group.task, each.student.id, names[each.student.id]] for each in group.members]
+        for student in (result.student for result in group.members):
+            rows.append([group.id, group.task, harmless_line(student.id), harmless_line(names[student.folder])])
     return csv_text(rows)

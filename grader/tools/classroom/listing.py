@@ -3,19 +3,17 @@
 import keyword
 import re
 from html import escape
-from pathlib import Path
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from ...engine.intake.submission import Source
+from ...engine.report.listing import function_of, listings_for, source_named
 from ...engine.report.model import Report, TaskReport
-from ...engine.report.page import render
+from .render import render
 from .wrong_answers import WRONG
 
-TEMPLATES = Path(__file__).with_name("templates")
 MOST_SHOWN = 200_000  # characters of one file
-MOST_EXAMPLE = 40  # lines of one function
 # Pygments would add a fifth to the time of a class. A string may lack its end, so that no match is ever retried.
 TOKEN = re.compile(
     r"(?P<comment>#.*)"
@@ -46,7 +44,7 @@ def work_of(report: Report) -> str:
             source, line = place
             anchors[task.id] = marked[source][line] = f"line-{sources.index(source)}-{line}"
     listings = [listing(source, source.lines(), 1, marked[source]) for source in sources]
-    return render(TEMPLATES / "work.html", report=report, failing=failing, anchors=anchors, listings=listings)
+    return render("work.html", report=report, failing=failing, anchors=anchors, listings=listings)
 
 
 def examples_of(report: Report) -> dict[str, str]:
@@ -54,47 +52,20 @@ def examples_of(report: Report) -> dict[str, str]:
     examples = {}
     for task in report.tasks:
         if task.status in WRONG:
-            source, code = report.submission.modules.get(task.module), None
-            if source and (span := function_lines(source.lines(), task.id)):
-                code = listing(source, source.lines()[span.start : span.stop][:MOST_EXAMPLE], span.start + 1, {})
-                code = code._replace(is_cut=code.is_cut or len(span) > MOST_EXAMPLE)
-            examples[task.id] = render(TEMPLATES / "example.html", check=task.worst, code=code)
+            quoted = [(each.source, each.lines()) for each in listings_for(task, report)]
+            code = [listing(source, [text for _, text in lines], lines[0][0], {}) for source, lines in quoted if lines]
+            examples[task.id] = render("example.html", check=task.worst, listings=code)
     return examples
 
 
 def place_of(task: TaskReport, report: Report) -> tuple[Source, int] | None:
     """Return the file and line at which a task raised, or else those of its `def`."""
-    modules, fault = report.submission.modules, task.worst.outcome.fault
-    if fault and fault.frames:
-        for source in modules.values():
-            if source.name == fault.frames[-1].file:
-                return source, fault.frames[-1].line
-    if task.module in modules and (span := function_lines(modules[task.module].lines(), task.id)):
-        return modules[task.module], span.start + 1
+    fault = task.worst.outcome.fault
+    if fault and fault.frames and (source := source_named(fault.frames[-1].file, report)):
+        return source, fault.frames[-1].line
+    if function := function_of(task, report):
+        return report.submission.modules[task.module], function.first
     return None
-
-
-def function_lines(lines: list[str], task: str) -> range:
-    """Return the indexes of a task's lines, if it has any. Indentation decides, since the file may not parse."""
-    owner, _, name = task.partition(".")
-    begin = next((index for index, line in enumerate(lines) if re.match(rf"class +{owner}\b", line)), 0)
-    starts = (index for index in range(begin, len(lines)) if re.match(rf"\s*def +{name}\b", lines[index]))
-    start = next(starts, None)
-    if start is None:
-        return range(0)
-    end = start + 1
-    for index in range(end, len(lines)):
-        code = lines[index].strip()
-        if code and indent_of(lines[index]) > indent_of(lines[start]):
-            end = index + 1
-        elif code and not code.startswith(("#", ")")):
-            break
-    return range(start, end)
-
-
-def indent_of(line: str) -> int:
-    """Return how many spaces or tabs a line starts with."""
-    return len(line) - len(line.lstrip())
 
 
 def listing(source: Source, lines: list[str], first: int, anchors: dict[int, str]) -> Listing:

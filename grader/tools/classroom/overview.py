@@ -152,8 +152,8 @@ class ClassOverview:
 
     @cached_property
     def in_order(self) -> list[Record]:
-        """The records by name, and by id among namesakes."""
-        return sorted(self.records, key=lambda record: (sort_key(record.name or record.id), sort_key(record.id)))
+        """The records in order of name."""
+        return sorted(self.records, key=by_name)
 
     @property
     def scores(self) -> list[int]:
@@ -218,6 +218,11 @@ class ClassOverview:
                 having[record.summary.own_text].append((record, tuple(map(id, record.student.entries))))
         sets = [[record for record, _ in each] for each in having.values() if len({work for _, work in each}) > 1]
         return sorted(sets, key=len, reverse=True)
+
+
+def by_name(record: Record) -> tuple[list[str], list[str]]:
+    """Return what orders students by name, and by id among namesakes."""
+    return sort_key(record.name or record.id), sort_key(record.id)
 
 
 def sort_key(text: str) -> list[str]:
