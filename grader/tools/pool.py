@@ -1,5 +1,6 @@
 """Share work among several judges: processes that each collect the checks once, and then grade one after another."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -7,7 +8,8 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -73,11 +75,14 @@ class Pool:
     def start(self) -> Any:
         """Start one more judge, and return the connection to it."""
         context = multiprocessing.get_context("spawn")
-        (ours, theirs), (their_lifeline, lifeline) = context.Pipe(), context.Pipe(duplex=False)
-        with theirs, their_lifeline:
-            process = context.Process(target=be_judge, args=(theirs, their_lifeline, self.settings))
-            process.start()
-        self.processes[ours] = process, lifeline
+        try:
+            (ours, theirs), (their_lifeline, lifeline) = context.Pipe(), context.Pipe(duplex=False)
+            with theirs, their_lifeline, signals_held_back():
+                process = context.Process(target=be_judge, args=(theirs, their_lifeline, self.settings))
+                process.start()
+                self.processes[ours] = process, lifeline
+        except OSError as error:
+            raise GraderFault(f"A process to grade in could not be started: {error.strerror}.") from error
         return ours
 
     def dismiss(self, judges: list[Any]) -> None:
@@ -98,6 +103,34 @@ class Pool:
         self.dismiss(list(self.processes))
 
 
+@contextmanager
+def signals_held_back() -> Iterator[None]:
+    """Put off Ctrl+C until the block ends. A process that is started in it does not hear Ctrl+C until it asks to."""
+    heard: list[int] = []
+    handlers = {each: signal.signal(each, lambda number, frame: heard.append(number)) for each in SIGNALS}
+    try:
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # or starting the first process would, and that unblocks the signals
+        block_signals(True)
+        yield
+    finally:
+        block_signals(False)
+        for each, handler in handlers.items():
+            signal.signal(each, handler)
+        if heard:
+            signal.raise_signal(heard[0])
+
+
+def block_signals(blocked: bool) -> None:
+    """Keep Ctrl+C from this process, or let it in again. A new process inherits the choice."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, blocked)
+    else:
+        signal.pthread_sigmask(signal.SIG_BLOCK if blocked else signal.SIG_UNBLOCK, SIGNALS)
+
+
 def be_judge(connection: Any, lifeline: Any, settings: dict[str, Any]) -> None:
     """Be a judge until told to leave, by a signal or by the closing of the lifeline."""
 
@@ -109,6 +142,8 @@ def be_judge(connection: Any, lifeline: Any, settings: dict[str, Any]) -> None:
     try:
         for each in SIGNALS:
             signal.signal(each, leave)
+        block_signals(False)
+        gc.set_threshold(100_000)  # starting up makes many objects, and little garbage
         threading.Thread(target=watch, args=[lifeline], daemon=True).start()
         with Launcher() as launcher:
             from ..engine.grading.session import with_session
@@ -125,6 +160,7 @@ def leave(*arguments: object) -> None:
     """Interrupt the judge once, so that nothing interrupts its clearing up."""
     for each in SIGNALS:
         signal.signal(each, lambda *arguments: None)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Python prints an interruption that comes during a clean-up
     raise KeyboardInterrupt
 
 
