@@ -6,6 +6,7 @@ from pathlib import Path
 from ...engine.assignment import Assignment
 from ...engine.course import Course
 from ...engine.errors import UsageError
+from ...engine.player.scenes import all_scenes, scenes_of
 from .markdown import FRONT, MARKDOWN, file_named_by, headings_of, is_page, references_in
 from .task_headings import task_headings
 
@@ -77,11 +78,13 @@ def front_page(course: Course) -> str:
     for name in course.assignment.parts:
         link = rf"\[[^][]*\]\((\./)?{name}\.md\)"
         entry = rf"^(\|.*{link}|([-*+]|\d+[.)]) +\**{link}).*\n?(  +\S.*\n?)*"  # a table's row, or a list's item
-        if name in course.modules:
-            text = with_points(text, entry, part_points(course, name))
+        if name in course.parts:
+            text = with_points(text, entry, in_words(part_points(course, name)))
+        elif name in course.modules:
+            text = with_points(text, entry, "no points, but needed first")
         else:
             text = re.sub(entry, "", text, flags=re.MULTILINE)
-    text = with_own_task(text, course)
+    text = with_own_scene(with_own_task(text, course), course)
     if course.python:
         text = with_python(text, course.python)
     return text if course.rescue else with_section(text, BROKEN_FILES, NO_RESCUE)
@@ -92,6 +95,17 @@ def with_own_task(text: str, course: Course) -> str:
     ids = [task.id for task in course.tasks]
     example = next((task.id for task in course.tasks if task.name != "__init__"), ids[0])
     return re.sub(r"(?<=--task )\w+\.\w+", lambda id: id[0] if id[0] in ids else example, text)
+
+
+def with_own_scene(text: str, course: Course) -> str:
+    """Return a page in which each line with `--scene NAME` names a scene of the course's, or goes if it has none."""
+    own = scenes_of(course)
+    graded = [name for name, scene in own.items() if scene.part in course.parts] or list(own)
+    for name in all_scenes(course.assignment).keys() - set(graded):
+        command = rf"^.*--scene {name}\b.*\n?"
+        for line in re.findall(command, text, flags=re.MULTILINE):
+            text = text.replace(line, re.sub(rf"\b{name}\b", graded[0], line) if graded else "")
+    return text
 
 
 def with_python(text: str, version: str) -> str:
@@ -123,7 +137,7 @@ def part_page(course: Course, name: str) -> str:
     for task, heading in task_headings(course.part(name), headings).items():
         points[heading.line] = course.points_of(task)
     for line, worth in points.items():
-        lines[line] = with_points(lines[line], ".+", worth)
+        lines[line] = with_points(lines[line], ".+", in_words(worth))
     if name not in course.parts:
         users = [course.part(part).title for part in course.parts if name in course.part(part).needs]
         note = NO_POINTS.format(parts=as_markdown(" and ".join(users) or "the rest"))
@@ -136,9 +150,13 @@ def part_points(course: Course, name: str) -> int:
     return sum(map(course.points_of, course.part(name).tasks))
 
 
-def with_points(text: str, line: str, points: int) -> str:
-    """Return a page with other points in each line that matches a pattern."""
-    words = "1 point" if points == 1 else f"{points} points"
+def in_words(points: int) -> str:
+    """Return '1 point' or '12 points'."""
+    return "1 point" if points == 1 else f"{points} points"
+
+
+def with_points(text: str, line: str, words: str) -> str:
+    """Return a page with other words for the points in each line that matches a pattern."""
     return re.sub(line, lambda match: re.sub(POINTS, words, match[0], count=1), text, flags=re.MULTILINE)
 
 

@@ -111,7 +111,15 @@ def typeset(token: Token) -> None:
     if token.type == "math_inline":
         token.type, token.content = "html_inline", mathml(token.content.strip("`"), "inline")
     elif token.type == "math_block" or (token.type == "fence" and token.info.strip() == "math"):
-        token.type, token.content = "html_block", f"{WIDE}{mathml(token.content, 'block')}</div>\n"
+        pieces = "".join(mathml(piece, "block") for piece in lines_of(token.content))
+        token.type, token.content = "html_block", f'{WIDE}<div class="formula">{pieces}</div></div>\n'
+
+
+def lines_of(latex: str) -> list[str]:
+    """Cut a formula after each \\qquad or at each \\allowbreak, where it may go on to a new line on a phone."""
+    pieces = re.split(r"(?<=\\qquad)|\\allowbreak", latex)
+    whole = all(piece.count("{") == piece.count("}") for piece in pieces) and not re.search(r"\\(left|begin)", latex)
+    return pieces if whole else [latex.replace("\\allowbreak", "")]
 
 
 def mathml(latex: str, display: str) -> str:
