@@ -113,25 +113,23 @@ def in_batches(names):
 BATCHES = [*in_batches(list(ENDLESS)), *in_batches([name for name in PROMPT if name not in PLACED]), PLACED]
 
 
-def graded_twice(folder, modules, config):
-    """Return the report on some modules, which a run in a new Python must give again byte for byte."""
+def written_on(batch, folder, **options):
+    """Return a batch's modules and the bytes of its report. Only code that never ends gets the short time limit."""
+    modules = shop.modules_with({task: FAULTS[name][0] for name, task in batch.items()}, orders=ORDERS)
+    config = SHORT_LIMITS if batch.keys() <= ENDLESS.keys() else LIMITS
     path = shop.submission(folder / "work", **modules)
-    first = report_bytes(path, *shop.ASSIGNMENT, config=config)
-    assert report_bytes(path, *shop.ASSIGNMENT, config=config, cold=True) == first
-    return json.loads(first)
+    return modules, report_bytes(path, *shop.ASSIGNMENT, config=config, **options)
 
 
 @pytest.fixture(scope="module")
 def batches(tmp_path_factory):
-    """Grade each submission when it is first asked for. Only code that never ends gets the short time limit."""
+    """Grade each submission when it is first asked for."""
 
     @cache
     def batch(number):
-        bodies = {task: FAULTS[name][0] for name, task in BATCHES[number].items()}
-        modules = shop.modules_with(bodies, orders=ORDERS)
-        config = SHORT_LIMITS if BATCHES[number].keys() <= ENDLESS.keys() else LIMITS
-        report = graded_twice(tmp_path_factory.mktemp("batch"), modules, config)
-        assert failing(report).keys() == bodies.keys()
+        modules, written = written_on(BATCHES[number], tmp_path_factory.mktemp("batch"))
+        report = json.loads(written)
+        assert failing(report).keys() == set(BATCHES[number].values())
         return modules, report
 
     return batch
@@ -153,6 +151,12 @@ def test_fault_is_named(batches, name, number):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("batch", BATCHES, ids=lambda batch: next(iter(batch)))
+def test_a_report_on_faults_is_the_same_byte_for_byte_in_a_new_python(tmp_path, batch):
+    assert written_on(batch, tmp_path) == written_on(batch, tmp_path, cold=True)
+
+
+@pytest.mark.slow
 @linux_only
 def test_recursion_with_no_limit(tmp_path):
     body = "import sys\nsys.setrecursionlimit(10**8)\nf = lambda n: f(n + 1)\nf(0)"
@@ -161,7 +165,10 @@ def test_recursion_with_no_limit(tmp_path):
     crashes = subprocess.run([sys.executable, "-c", cap + body], stderr=subprocess.DEVNULL).returncode < 0
     # The memory is more than any machine can fill in the time, so that it is always the time that runs out.
     config = "show_hints = false\nlimits.cpu_seconds = 0.3\nlimits.memory_mb = 4000"
-    failed = failing(graded_twice(tmp_path, shop.modules_with({"Item.label": body}), config))
+    path = shop.submission(tmp_path / "work", {"Item.label": body})
+    report = shop.graded(path, config=config)
+    assert shop.graded(path, config=config, cold=True) == report
+    failed = failing(report)
     assert list(failed) == ["Item.label"]
     check = failed["Item.label"]
     assert (check["status"], check["score"]) == ("error", 0)
