@@ -1,60 +1,120 @@
-"""Fork a confined worker for each request, on Linux. This process never holds a solution or a submission."""
+"""Fork a confined worker for each request, on Linux. This process never holds a solution or a submission.
+
+The judge sends Terms with a worker's three streams, and hears its `pid` or an `error`. Then it sends one byte,
+and hears the `status` that the worker ended with.
+"""
 
 import dataclasses  # noqa: F401  (loaded once here, so that no worker waits for it)
 import gc
+import json
 import math  # noqa: F401
 import os
 import resource  # noqa: F401
 import signal
 import socket
 import sys
+import tempfile
 from contextlib import suppress
-from tempfile import TemporaryDirectory
+from functools import partial
 
 from .confine import Confinement
+from .own_disk import OWN_DISK, get_own_disk, give_up_capabilities, resize
+from .scratch import empty, remove
 from .serve import serve
+from .terms import Terms
 
 assert sys.platform == "linux"
 
+MOST_TERMS = 2**18  # bytes
 
-def fork_workers(kit: str) -> None:
+
+def fork_workers() -> None:
     """Keep one worker at a time, and leave nothing behind, even if the judge is killed."""
-    judge = socket.socket(fileno=0)
-    with (
-        suppress(ConnectionError, RecursionError),  # the judge has gone; a scratch folder too deep to clear
-        TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True) as home,
-    ):
-        os.chmod(home, 0o711)
-        confinement = Confinement(home, kit)
-        gc.freeze()
-        while streams := socket.recv_fds(judge, 1, 3)[1]:
-            with suppress(RecursionError), TemporaryDirectory(dir=home, ignore_cleanup_errors=True) as scratch:
-                worker = os.fork()
-                if worker == 0:
-                    work(streams, scratch, confinement)
-                for stream in streams:
-                    os.close(stream)
-                try:
-                    os.setpgid(worker, worker)
-                    judge.send(b"%d" % worker)
-                    judge.recv(1)
-                finally:
-                    status = end(worker)
-                judge.send(b"%d" % status)
-
-
-def work(streams: list[int], scratch: str, confinement: Confinement) -> None:
-    """Become the worker. This never returns."""
+    server = Server(socket.socket(fileno=0))
+    gc.freeze()
     try:
-        for standard, stream in enumerate(streams):
-            os.dup2(stream, standard)
-            os.close(stream)
-        os.chdir(scratch)
-        os.environ.update(HOME=scratch, TMPDIR=scratch)
-        vars(sys.modules["tempfile"])["tempdir"] = scratch
-        serve(lambda: confinement.enter(scratch))
+        with suppress(ConnectionError):  # the judge has gone
+            while server.answer():
+                pass
     finally:
-        os._exit(1)
+        if server.home and not server.own_disk:
+            remove(server.home)
+    os._exit(0)  # the judge is waiting, and there is nothing to save
+
+
+class Server:
+    """What stays the same from one worker to the next."""
+
+    def __init__(self, judge: socket.socket) -> None:
+        self.judge = judge
+        self.own_disk = get_own_disk()
+        self.home = OWN_DISK if self.own_disk else ""
+        self.confinement: Confinement | None = None
+
+    def answer(self) -> bool:
+        """Start a worker, and end it when the judge says so. Return False once the judge wants no more."""
+        message, streams, _, _ = socket.recv_fds(self.judge, MOST_TERMS, 3)
+        if not streams:
+            return False
+        try:
+            confinement = self.prepare(json.loads(message))
+            scratch = tempfile.mkdtemp(dir=self.home)
+            worker = os.fork()
+        except OSError as error:
+            self.say(error=error.strerror or str(error))
+            empty(self.home)
+            return True
+        else:
+            if worker == 0:
+                self.work(streams, scratch, confinement)
+        finally:
+            for stream in streams:
+                os.close(stream)
+        try:
+            os.setpgid(worker, worker)
+            self.say(pid=worker, shared_scratch="" if self.own_disk else scratch)
+            self.judge.recv(1)
+        finally:
+            status = end(worker)
+        self.say(status=status)
+        empty(self.home)
+        return True
+
+    def say(self, **facts: object) -> None:
+        """Tell the judge."""
+        self.judge.send(json.dumps(facts).encode())
+
+    def prepare(self, terms: Terms) -> Confinement:
+        """Get an empty home and the confinement ready. The last worker's serve again if its terms were the same."""
+        if not self.home:
+            self.home = tempfile.mkdtemp(prefix="grader-")
+            os.chmod(self.home, 0o711)
+        if os.listdir(self.home):
+            raise OSError("The last worker's files could not be removed")
+        if self.confinement is None or self.confinement.terms != terms:
+            if self.own_disk and not resize(terms["scratch_bytes"]):
+                raise OSError("Its scratch folder could not be given a size")
+            last, self.confinement = self.confinement, Confinement(self.home, terms)
+            if last:
+                last.close()
+        return self.confinement
+
+    def work(self, streams: list[int], scratch: str, confinement: Confinement) -> None:
+        """Become the worker. This never returns."""
+        try:
+            for standard, stream in enumerate(streams):
+                os.dup2(stream, standard)
+                os.close(stream)
+            os.chdir(scratch)
+            own_users = self.own_disk and os.geteuid() != 0
+            if own_users:
+                give_up_capabilities()
+            # Linux counts processes by user, and from 5.14 by user namespace too. Landlock's version 2 is later.
+            alone = own_users and confinement.landlock >= 2
+            confine = partial(confinement.enter, self.home if self.own_disk else scratch)
+            serve(confinement.terms, confine, alone)
+        finally:
+            os._exit(1)
 
 
 def end(worker: int) -> int:

@@ -7,13 +7,20 @@ import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from ..errors import GraderFault
+from .machine import SharedDisk, members, memory_kills, require_threads
 from .protocol import Request, Setup
+from .scratch import remove
+from .terms import Terms
 from .watchdog import ASLEEP, Clock, Usage, Watchdog
+
+if TYPE_CHECKING:
+    from ..course import Course
 
 ENGINE = Path(__file__).parent.parent
 # The worker imports its own code, and then forgets it, so that only the standard library can be imported.
@@ -22,51 +29,95 @@ sys.path[0] = sys.argv[1]
 from worker.{} as start
 del sys.path[0]
 for name in [name for name in sys.modules if name.split('.')[0] == 'worker']: del sys.modules[name]
-arguments, sys.argv = sys.argv[2:], ['main.py']
-start(*arguments)"""
+sys.argv = ['main.py']
+start()"""
+# Numerical packages would start a thread for each core, and plots would want a screen.
+PACKAGE_SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
 
 
-def start_python(entry: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
+def start_python(entry: str, **options: Any) -> "subprocess.Popen[bytes]":
     """Start a Python with no packages, a bare environment and a process group of its own."""
     kept = ("SYSTEMROOT", "LD_LIBRARY_PATH", "TMPDIR")
-    environment = {name: os.environ[name] for name in kept if name in os.environ}
+    environment = {name: os.environ[name] for name in kept if name in os.environ} | PACKAGE_SETTINGS
     environment.update(PYTHONHASHSEED="0", PYTHONUTF8="1", PYTHONBREAKPOINT="0", MALLOC_ARENA_MAX="1")
     python = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
-    command = [python, "-S", "-s", "-c", START.format(entry), str(ENGINE), *arguments]
+    command = [python, "-S", "-s", "-c", START.format(entry), str(ENGINE)]
     return subprocess.Popen(command, env=environment, start_new_session=True, **options)
+
+
+@contextmanager
+def machine_fault() -> Iterator[None]:
+    """Make a failure to get a file, a process or a thread the grader's fault."""
+    try:
+        yield
+    except (OSError, RuntimeError) as error:
+        why = getattr(error, "strerror", None) or error
+        raise GraderFault(f"This machine could not start a worker: {why}.") from error
+
+
+def new_log() -> IO[bytes]:
+    """Return an empty file for a worker's log. On Linux it is in memory, where a full disk cannot reach it."""
+    if hasattr(os, "memfd_create"):
+        with suppress(OSError):
+            return open(os.memfd_create("log"), "r+b", buffering=0)
+    return tempfile.TemporaryFile(buffering=0)
 
 
 class Worker:
     """A process that runs student code. This one is started afresh, on any system, and is not confined."""
 
-    def __init__(self) -> None:
-        self.log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.log = new_log()
         self.status: int | None = None
+        self.disk: SharedDisk | None = None  # None if the kernel itself limits the scratch folder
+        self.greeted = False  # until then no student code has run
+        self.watchdog = Watchdog(self)
         self.requests, self.replies = self.start()
-        self.watchdog = Watchdog(self.usage, self.interrupt, self.kill)
 
     def start(self) -> tuple[IO[bytes], IO[bytes]]:
         """Start the process, and return the streams to it and from it."""
-        self.scratch = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
-        pipe = subprocess.PIPE
-        self.process = start_python(
-            "serve import serve", cwd=self.scratch.name, stdin=pipe, stdout=pipe, stderr=self.log
-        )
+        self.scratch, pipe = tempfile.mkdtemp(prefix="grader-"), subprocess.PIPE
+        try:
+            self.process = start_python(
+                "serve import serve", cwd=self.scratch, stdin=pipe, stdout=pipe, stderr=self.log
+            )
+        except OSError:
+            remove(self.scratch)
+            raise
         self.pid = self.process.pid
+        self.disk = SharedDisk(self.scratch, self.terms["scratch_bytes"], self.pid)
         assert self.process.stdin and self.process.stdout
+        self.process.stdin.write(f"{json.dumps(self.terms)}\n".encode())
         return self.process.stdin, self.process.stdout
 
     def ask(self, request: Setup | Request, clock: Clock, most: int) -> Any:
-        """Send one request and return its reply, or None if none came that can be read."""
+        """Send one request and return its reply, or None if none came that can be read.
+
+        Raises GraderFault if the machine has failed the worker, whatever the reply.
+        """
         self.watchdog.clock = clock
         try:
             self.requests.write(f"{json.dumps(request)}\n".encode())
             self.requests.flush()
-            return json.loads(self.replies.readline(most))
+            reply = json.loads(self.replies.readline(most))
         except (OSError, ValueError, RecursionError):
-            return None
+            reply = None
         finally:
             self.watchdog.clock = None
+        if self.disk:
+            self.disk.require_room()
+            clock.overfull |= self.disk.overfull
+        if reply is None and not self.greeted:
+            status, said = self.stop(), b"".join(self.read_log(2000)).decode(errors="replace")
+            raise GraderFault(f"A worker did not start (exit status {status}). {said}".strip())
+        self.greeted = True
+        return reply
+
+    def rule_out_machine(self) -> None:
+        """Student code could start no more processes. Raise GraderFault if, with it gone, the judge cannot either."""
+        self.stop()
+        require_threads(int(self.terms["limits"]["processes"]))
 
     def alarm(self, clock: Clock) -> float:
         """Return when the worker should write its stack and end itself, since not all systems can signal it."""
@@ -80,6 +131,13 @@ class Worker:
     def usage(self) -> Usage:
         """Say nothing of CPU time, so that the wall clock decides."""
         return Usage()
+
+    def is_overfull(self) -> bool:
+        """Return whether its files have passed their limit on a disk that others use too."""
+        if self.disk is None:
+            return False
+        self.disk.measure()
+        return self.disk.overfull
 
     def interrupt(self) -> None:
         """Make the worker write its stack. This one's own alarm does."""
@@ -100,15 +158,15 @@ class Worker:
         """End the process, destroy its scratch folder, and return its exit status."""
         self.kill()
         status = self.process.wait()
-        with suppress(RecursionError):
-            self.scratch.cleanup()
+        remove(self.scratch)
         return status
 
     def stop(self) -> int:
         """End the worker if it has not been, and return its exit status. Its log can still be read."""
         if self.status is None:
             self.watchdog.done.set()
-            self.watchdog.join()
+            if self.watchdog.is_alive():
+                self.watchdog.join()
             self.status = self.end()
             self.replies.close()
             with suppress(OSError):
@@ -119,25 +177,40 @@ class Worker:
 class ForkedWorker(Worker):
     """A confined worker from the fork server, timed by its own CPU time. Linux only."""
 
-    def __init__(self, server: socket.socket) -> None:
-        self.server = server
-        super().__init__()
+    def __init__(self, terms: Terms, server: socket.socket) -> None:
+        self.server, self.memory_kills = server, memory_kills()
+        super().__init__(terms)
 
     def start(self) -> tuple[IO[bytes], IO[bytes]]:
         assert sys.platform == "linux"
         (theirs_in, ours_out), (ours_in, theirs_out) = os.pipe(), os.pipe()
-        socket.send_fds(self.server, [b"+"], [theirs_in, theirs_out, self.log.fileno()])
-        os.close(theirs_in)
-        os.close(theirs_out)
-        self.pid = self.hear()
-        return open(ours_out, "wb"), open(ours_in, "rb")
+        streams = open(ours_out, "wb"), open(ours_in, "rb")  # noqa: SIM115
+        try:
+            socket.send_fds(self.server, [json.dumps(self.terms).encode()], [theirs_in, theirs_out, self.log.fileno()])
+        finally:
+            os.close(theirs_in)
+            os.close(theirs_out)
+        said = self.hear()
+        if "error" in said:
+            raise OSError(said["error"])
+        self.pid = said["pid"]
+        if said["shared_scratch"]:
+            self.disk = SharedDisk(said["shared_scratch"], self.terms["scratch_bytes"], self.pid)
+        return streams
 
-    def hear(self) -> int:
-        """Return the fork server's next number."""
-        said = self.server.recv(32)
-        if not said:
-            raise GraderFault("The process that starts workers has ended.")
-        return int(said)
+    def hear(self) -> Any:
+        """Return what the fork server says next."""
+        with suppress(OSError, ValueError):
+            return json.loads(self.server.recv(2**14))
+        raise GraderFault("The process that starts workers has ended.")
+
+    def ask(self, request: Setup | Request, clock: Clock, most: int) -> Any:
+        reply = super().ask(request, clock, most)
+        if reply is None and not clock.expired and memory_kills() > self.memory_kills:
+            modest = clock.grown < self.terms["limits"]["memory_mb"] * 2**20 / 2 and len(members(self.pid)) <= 1
+            if modest and self.stop() == -9:
+                raise GraderFault("This machine ran out of memory. Close some programs, or use fewer jobs.")
+        return reply
 
     def alarm(self, clock: Clock) -> float:
         return 0
@@ -161,8 +234,9 @@ class ForkedWorker(Worker):
                 return
 
     def end(self) -> int:
-        self.server.send(b"-")
-        return self.hear()
+        with suppress(OSError):  # then hear() says what is wrong
+            self.server.send(b"-")
+        return int(self.hear()["status"])
 
 
 class Launcher:
@@ -172,20 +246,22 @@ class Launcher:
         self.worker: Worker | None = None
         self.server: socket.socket | None = None
         if sys.platform == "linux" and not os.environ.get("GRADER_PORTABLE"):
-            self.server, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            with theirs:
-                self.process = start_python(
-                    "forkserver import fork_workers",
-                    str(ENGINE.parent),
-                    cwd="/",
-                    stdin=theirs,
-                    stdout=subprocess.DEVNULL,
-                )
+            with machine_fault():
+                self.server, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+                with theirs:
+                    entry = "forkserver import fork_workers"
+                    self.process = start_python(entry, cwd="/", stdin=theirs, stdout=subprocess.DEVNULL)
 
-    def fresh_worker(self) -> Worker:
-        """Stop the last worker and start another."""
+    def fresh_worker(self, course: "Course | None" = None) -> Worker:
+        """Stop the last worker and start another, on a course's terms."""
+        from ..course import Course
+        from .installed import terms_of  # not at the top, so that the fork server can be started first
+
+        terms = terms_of(course or Course.of())
         self.stop_worker()
-        self.worker = ForkedWorker(self.server) if self.server else Worker()
+        with machine_fault():
+            self.worker = ForkedWorker(terms, self.server) if self.server else Worker(terms)
+            self.worker.watchdog.start()
         return self.worker
 
     def stop_worker(self) -> None:

@@ -10,20 +10,24 @@ import io
 import json
 import os
 import random
+import re
 import signal
 import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from types import FrameType
 from typing import Any
 
 from .describe import no_input
 from .protocol import Hello, Request, Setup
 from .runner import Runner
+from .terms import AllowedPackages, Terms
 
 MB = 2**20
+IMPORT = re.compile(r"^[ \t]*(?:import|from) .*", re.MULTILINE)
 
 
 class Text(io.TextIOWrapper):
@@ -61,8 +65,11 @@ class Printed(io.RawIOBase):
         """Stay open."""
 
 
-def serve(confine: Callable[[], bool] = lambda: False) -> None:
-    """Answer requests until there are no more."""
+def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: False, alone: bool = False) -> None:
+    """Answer requests until there are no more. A worker that was not forked reads its terms first.
+
+    `alone` says that Linux counts no other process of this user's against the worker's limit.
+    """
     requests, replies, log = open(os.dup(0), "rb"), os.dup(1), os.dup(2)  # noqa: SIM115
     nothing = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
@@ -72,16 +79,19 @@ def serve(confine: Callable[[], bool] = lambda: False) -> None:
         faulthandler.register(signal.SIGUSR1, log, all_threads=False, chain=True)
         signal.signal(signal.SIGUSR2, partial(time_out, log))
         os.register_at_fork(after_in_child=lambda: os.dup2(nothing, replies))  # a copy never answers
+    terms = terms or json.loads(requests.readline())
     setup: Setup = json.loads(requests.readline())
-    set_limits(setup["limits"])
     encode, decode, worker = json.JSONEncoder().encode, json.JSONDecoder().decode, os.getpid()
-    send(replies, encode(Hello(confined=confine())))
-    vars(builtins).update(input=no_input, exit=sys.exit, quit=sys.exit)
-    warnings.simplefilter("ignore")
-    random.seed(0)  # so that a regrade repeats
-    sys.setswitchinterval(1e-4)  # so that a busy thread left running hardly slows the calls
-    printed = Printed(log, int(setup["limits"]["output_kb"] * 1024))
-    runner = Runner(setup, printed.next_call, out_of_memory=ignore_timeout)
+    printed = Printed(log, int(terms["limits"]["output_kb"] * 1024))
+    try:
+        set_limits(terms["limits"], alone)
+        confined = confine()
+        prepare_python(terms, [text for _, text in setup["sources"].values()])
+        runner = Runner(setup, printed.next_call, out_of_memory=ignore_timeout)
+    except Exception as error:  # no student code has run, so the judge will take this as its own fault
+        os.write(log, f"\0{type(error).__name__}: {error}".encode(errors="replace"))
+        os._exit(1)
+    send(replies, encode(Hello(confined=confined)))
     if any("__file__" in text for _, text in setup["sources"].values()):
         write_files(setup["sources"])
     with runner.package:
@@ -97,6 +107,24 @@ def serve(confine: Callable[[], bool] = lambda: False) -> None:
             response["untidy"] = request["action"] == "calls" and left_something_running()
             send(replies, encode(response))
     os._exit(0)
+
+
+def prepare_python(terms: Terms, texts: list[str]) -> None:
+    """Make this Python ready for student code, whose files have these texts."""
+    vars(builtins).update(input=no_input, exit=sys.exit, quit=sys.exit)
+    os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR"], os.getcwd()))
+    if "tempfile" in sys.modules:
+        vars(sys.modules["tempfile"])["tempdir"] = os.getcwd()
+    sys.setswitchinterval(1e-4)  # so that a busy thread left running hardly slows the calls
+    sys.meta_path.append(AllowedPackages(terms))
+    imported = {name for text in texts for line in IMPORT.findall(text) for name in re.findall(r"\w+", line)}
+    for name in sorted(imported & set(terms["named"])):
+        import_module(name)  # now, so that neither its time nor its failure is put down to the student
+    if imported & {"multiprocessing", "concurrent"} and not any("set_start_method" in text for text in texts):
+        with suppress(ValueError):  # Windows cannot fork
+            import_module("multiprocessing").set_start_method("fork")  # a new Python could not import the submission
+    warnings.simplefilter("ignore")
+    random.seed(0)  # so that a regrade repeats
 
 
 def time_out(log: int, number: int, frame: FrameType | None) -> None:
@@ -139,7 +167,7 @@ def left_something_running() -> bool:
     return len(sys._current_frames()) > 1
 
 
-def set_limits(limits: dict[str, float]) -> None:
+def set_limits(limits: dict[str, float], alone: bool) -> None:
     """Cap memory, file size and processes, as far as this system can."""
     if sys.platform != "win32":
         import resource
@@ -150,7 +178,7 @@ def set_limits(limits: dict[str, float]) -> None:
             resource.RLIMIT_CORE: 0,
         }
         if sys.platform == "linux":
-            caps[resource.RLIMIT_NPROC] = limits["processes"] + (threads_of_user() if os.geteuid() else 0)
+            caps[resource.RLIMIT_NPROC] = limits["processes"] + (0 if alone or os.geteuid() == 0 else threads_of_user())
         for which, most in caps.items():
             with suppress(ValueError, OSError):
                 resource.setrlimit(which, (int(most), int(most)))

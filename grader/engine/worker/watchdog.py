@@ -1,8 +1,8 @@
 """Time a worker from outside, where student code cannot interfere."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 TICK = 0.05
 ASLEEP = 2  # times the CPU limit, for code that sleeps or waits
@@ -20,11 +20,13 @@ class Clock:
     asleep: float = 0
     wall: float = 0
     grown: int = 0
+    overfull: bool = False  # its scratch folder has passed the limit
 
     @property
     def expired(self) -> bool:
         """Whether it is past a limit. Time spent waiting for a busy processor counts only to the last."""
-        return self.cpu > self.seconds or self.asleep > ASLEEP * self.seconds or self.wall > AT_MOST * self.seconds
+        late = self.cpu > self.seconds or self.asleep > ASLEEP * self.seconds or self.wall > AT_MOST * self.seconds
+        return late or self.overfull
 
 
 @dataclass
@@ -36,28 +38,40 @@ class Usage:
     memory: int = 0
 
 
+class Watched(Protocol):
+    """What a watchdog needs of a worker."""
+
+    def usage(self) -> Usage: ...
+    def is_overfull(self) -> bool: ...
+    def interrupt(self) -> None: ...
+    def kill(self) -> None: ...
+
+
 class Watchdog(threading.Thread):
     """Runs whichever clock is set. When that expires it interrupts the worker, and then kills it."""
 
-    def __init__(self, usage: Callable[[], Usage], interrupt: Callable[[], None], kill: Callable[[], None]) -> None:
+    def __init__(self, worker: Watched) -> None:
         super().__init__(daemon=True)
-        self.usage, self.interrupt, self.kill = usage, interrupt, kill
+        self.worker = worker
         self.clock: Clock | None = None
         self.done = threading.Event()
-        self.start()
 
     def run(self) -> None:
         last_clock, last = None, Usage()
         while not self.done.wait(TICK):
-            clock, now = self.clock, self.usage()
+            if self.worker.is_overfull():  # it gets no grace, since it would go on filling the disk
+                self.worker.interrupt()
+                self.worker.kill()
+                return
+            clock, now = self.clock, self.worker.usage()
             if clock and clock is last_clock:
                 clock.cpu += now.cpu - last.cpu
                 clock.grown += now.memory - last.memory
                 clock.asleep += 0 if now.running else TICK
                 clock.wall += TICK
                 if clock.expired:
-                    self.interrupt()
+                    self.worker.interrupt()
                     if not self.done.wait(GRACE):
-                        self.kill()
+                        self.worker.kill()
                     return
             last_clock, last = clock, now
