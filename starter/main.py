@@ -1,7 +1,7 @@
 # Name:
 # Section:
 # Date:
-"""Try your code with `python main.py`. Change this file as you like: it is not graded."""
+"""Try your code: press Run, or type `python main.py`. Change this file as you like: it is not graded."""
 
 from collisions.ball import Ball
 from collisions.events import Particle, time_to_particle

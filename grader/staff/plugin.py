@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ..plugin import MAKE_KEY
+from ..plugin import LOAD_COURSE, MAKE_KEY
 from ..tools.answer_key import AnswerKey
 from ..tools.config import load_course
 
@@ -15,6 +15,7 @@ from ..tools.config import load_course
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("grader")
     group.addoption("--config", type=Path, metavar="FILE", help="a course.toml")
+    group.addoption("--assignment", type=Path, metavar="DIR", help="a folder that holds another assignment")
     group.addoption("--parts", metavar="LIST", help="part names with commas, or all")
     group.addoption("--seed", type=int, metavar="N", help="chooses the generated cases")
     group.addoption("--public", action="store_true", help="only the written cases, as students run them")
@@ -23,6 +24,5 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     option = config.option
-    config.stash[MAKE_KEY] = lambda launcher: AnswerKey(
-        load_course(option.config, option.parts, option.seed), launcher, public=option.public
-    )
+    config.stash[LOAD_COURSE] = lambda: load_course(option.config, option.parts, option.seed, option.assignment)
+    config.stash[MAKE_KEY] = lambda course, launcher: AnswerKey(course, launcher, public=option.public)

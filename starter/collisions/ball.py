@@ -3,7 +3,7 @@
 # Date:
 """Part 2: a ball that bounces off the walls of a box and off other balls."""
 
-from .twod import TwoD
+from collisions.twod import TwoD
 
 
 class Ball:

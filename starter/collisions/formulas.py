@@ -5,8 +5,8 @@
 
 import math
 
-from .ball import Ball
-from .twod import TwoD
+from collisions.ball import Ball
+from collisions.twod import TwoD
 
 
 def collide_1d(m1: float, v1: float, m2: float, v2: float) -> tuple[float, float]:

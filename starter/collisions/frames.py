@@ -5,8 +5,8 @@
 
 import math
 
-from .ball import Ball
-from .twod import TwoD
+from collisions.ball import Ball
+from collisions.twod import TwoD
 
 
 def move(ball: Ball, dt: float) -> Ball:

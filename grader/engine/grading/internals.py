@@ -1,4 +1,4 @@
-"""The only file that touches pytest's internals, for two things that no public hook can do."""
+"""The only file that touches pytest's internals, for the few things that no public hook can do."""
 
 from typing import cast
 
@@ -12,7 +12,15 @@ def run_unreported(item: pytest.Item) -> None:
     runtestprotocol(item, log=False, nextitem=cast(pytest.Item, folder))
 
 
+def hide_from_listeners(report: pytest.TestReport) -> pytest.TestReport:
+    """Mark a failure as expected, so that pytest does not call `pytest_exception_interact` for it.
+
+    That hook would open --pdb in the check, and VS Code would take a failure with no message as the check's result.
+    """
+    report.wasxfail = ""
+    return report
+
+
 def keep_out_of_the_way(config: pytest.Config) -> None:
-    """Remove two of pytest's own plugins, by names that it does not document."""
+    """Remove one of pytest's own plugins, by a name that it does not document."""
     config.pluginmanager.unregister(name="lfplugin-collwrapper")  # or --last-failed would not collect every check
-    config.pluginmanager.unregister(name="pdbinvoke")  # or --pdb would open in the check, not in the student's code

@@ -15,9 +15,9 @@ Paint = Callable[[str, str], str]
 STYLES = {"passed": "32", "todo": "33", "note": "33", "blocked": "2", "hint": "36", "strong": "1"}  # others are red
 
 
-def print_report(report: Report) -> None:
+def print_report(report: Report, see_also: str = "") -> None:
     """Print a report: in colour on a terminal, and plain in a pipe."""
-    print(to_text(report, in_colour if shows_colour() else plain))
+    print(to_text(report, in_colour if shows_colour() else plain, see_also))
 
 
 def plain(text: str, style: str) -> str:
@@ -30,7 +30,7 @@ def in_colour(text: str, style: str) -> str:
     return f"\033[{STYLES.get(style, '31')}m{text}\033[0m"
 
 
-def to_text(whole: Report, paint: Paint = plain) -> str:
+def to_text(whole: Report, paint: Paint = plain, see_also: str = "") -> str:
     """Return the notes to act on, each failure, the table of tasks, and then the score."""
     report = as_run(whole)
     explained: list[TaskReport] = []
@@ -43,6 +43,7 @@ def to_text(whole: Report, paint: Paint = plain) -> str:
         *(failure(task, paint) for task in explained),
         "\n".join(table(report, paint)),
         "\n".join(note if note == report.caveat else f"Note: {note}" for note in other_notes(report)),
+        see_also,
         "\n".join(ending(whole, paint)),
     ]
     return "\n\n".join(filter(None, blocks))

@@ -3,51 +3,133 @@
 Nothing is confined here. It is for students' own code on their own machines.
 """
 
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
 
 import pytest
 
-from ...calls import Call
+from ..intake.submission import Source
+from .deadline import Deadline, TooLong
+from .describe import no_input
 from .faults import Fault
 from .protocol import Request
 from .runner import Runner
 from .student_code import Reply, StudentCode
-from .watchdog import Clock
+from .watchdog import ASLEEP, Clock
 
 QUITTING = ("BdbQuit", "Exit")  # what `q` raises in pdb, and in pytest's wrapper of it
 
 
+class Kept(io.StringIO):
+    """The start of what one call prints."""
+
+    def write(self, text: str) -> int:
+        return super().write(text) if self.tell() < 2**16 else len(text)
+
+
+class LocalRunner(Runner):
+    """A Runner whose process outlives whatever it runs."""
+
+    def announce(self, filename: str, line: int) -> None:
+        """Print nothing before each statement of an import. Only the log of a worker that may die needs that."""
+
+
 @dataclass
 class InProcessCode(StudentCode):
-    """A StudentCode with no worker. pytest-timeout is its only deadline."""
+    """A StudentCode with no worker."""
 
-    debugged: frozenset[str] = frozenset()  # the tasks whose first failure opens the debugger
+    unseen: bool = False  # no breakpoint stops in it, and what it prints is kept for the report
+    timed: bool = True
     in_process = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.confined = False
-        setup = self.setup()
-        for name, source in self.submission.modules.items():
-            setup["sources"][name] = str(source.path or source.name), source.data.decode("latin-1")
-        self.runner = Runner(setup, caught=(Exception, SystemExit))
-        self.runner.package.__enter__()
+        self.runner: Runner | None = None
+        self.to_close, self.deadline = ExitStack(), Deadline()
+        self.outputs: list[Kept] = []
+        self.names = {self.filename(source): source.name for source in self.submission.modules.values()}
+
+    def filename(self, source: Source) -> str:
+        """Return the name to compile a file under. A debugger finds its breakpoints by that."""
+        if self.unseen or not source.path:
+            return f"<unseen {source.name.replace('/', ' ')}>"
+        return os.path.abspath(source.path)
 
     def running(self) -> bool:
-        return True
+        return self.runner is not None
+
+    def finish(self) -> bool:
+        self.to_close.close()
+        self.runner = None
+        return False
+
+    def printed(self, index: int) -> bytes:
+        return self.outputs[index].getvalue().encode(errors="backslashreplace") if index < len(self.outputs) else b""
+
+    def fresh_runner(self) -> Runner:
+        """Get ready to import the submission anew, in a scratch folder as a worker has."""
+        setup, self.loaded = self.setup(), set()
+        filenames = {name: filename for filename, name in self.names.items()}
+        setup["sources"] = renamed(setup["sources"], filenames)
+        scratch = self.to_close.enter_context(TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True))
+        self.to_close.callback(os.chdir, os.getcwd())
+        os.chdir(scratch)
+        runner = LocalRunner(setup, self.next_call)
+        self.to_close.enter_context(runner.package)
+        return runner
+
+    def next_call(self) -> None:
+        """Keep each call's prints apart."""
+        if self.unseen:
+            self.outputs.append(Kept())
+            sys.stdout = sys.stderr = self.outputs[-1]
+
+    @contextmanager
+    def surroundings(self, clock: Clock) -> Iterator[None]:
+        """Give one request its deadline, and if it is unseen, no terminal."""
+        with ExitStack() as stack:
+            if self.unseen:
+                stack.enter_context(redirect_stdout(sys.stdout))
+                stack.enter_context(redirect_stderr(sys.stderr))
+                stack.enter_context(patch("sys.breakpointhook", lambda: None))
+            stack.enter_context(patch("builtins.input", self.ask_for_input))
+            if self.timed:
+                stack.enter_context(self.deadline.after(ASLEEP * clock.seconds))
+            yield
+
+    def ask_for_input(self, prompt: object = "", real_input: Any = input) -> str:
+        """Stand in for input(). pdb may read the keyboard; the student's code may not, as in the official run."""
+        return str(real_input(prompt)) if sys._getframe(1).f_code.co_filename not in self.names else no_input()
 
     def ask(self, request: Request, count: int, clock: Clock) -> list[Reply]:
-        try:
+        self.runner, self.outputs = self.runner or self.fresh_runner(), []
+        with self.surroundings(clock):
             response = self.runner.answer(request)
-        except pytest.fail.Exception as alarm:
-            return [Reply(fault=Fault("alarm", message=str(alarm)))]
-        replies = self.read(response)
-        if replies[-1].fault and replies[-1].fault.type in QUITTING:
+        replies = self.read(renamed(response, self.names))
+        fault = replies[-1].fault
+        if fault and fault.type == "KeyboardInterrupt":
+            raise KeyboardInterrupt
+        if fault and fault.type in QUITTING:
             pytest.exit("Left the debugger.")
+        if fault and fault.type == TooLong.__name__:
+            frames = self.fault_reader.loop(fault.frames)
+            replies[-1] = Reply(fault=Fault("timeout", number=clock.seconds, frames=frames, printed=b""))
+            self.finish()  # so that the next import leaves out what never ends
         return replies
 
-    def on_failure(self, module: str, call: Call, clock: Clock) -> None:
-        if call.task in self.debugged:
-            print(f"\nThis call fails its check. Here it is again, in the debugger:\n>>> {call}")
-            self.call(module, [call], clock, mode="debug")
-            pytest.exit("Left the debugger.")
+
+def renamed(value: Any, names: dict[str, str]) -> Any:
+    """Return a copy of some JSON with other names for some files."""
+    if isinstance(value, dict):
+        return {key: renamed(part, names) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [renamed(part, names) for part in value]
+    return names.get(value, value) if isinstance(value, str) else value

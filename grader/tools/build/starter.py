@@ -1,14 +1,21 @@
 """The starter: the solution with a stub in place of every task, and a small main.py."""
 
+import ast
+import re
+
 from ...calls import Thing, walk
+from ...engine.assignment import Assignment
 from ...engine.course import Course
 from ...rubric import Part
 from ..solution import solution_source
 from ..source import with_stubs
+from .package import template
 
 HEADER = "# Name:\n# Section:\n# Date:\n"
-UNGRADED = "# This part earns no points now, but your other files need it. Use your earlier work, if you have it.\n"
-MAIN = '''"""Try your code with `python main.py`. Change this file as you like: it is not graded."""
+UNGRADED = """# This part earns no points now, but your other files need it. Use your earlier work, if you have it.
+# If not, its page in the handout says how to write it.
+"""
+MAIN = '''"""Try your code: press Run, or type `python main.py`. Change this file as you like: it is not graded."""
 
 {imports}
 
@@ -19,14 +26,47 @@ except NotImplementedError as task:
 '''
 
 
-def starter_files(course: Course) -> dict[str, str]:
+def starter(course: Course) -> dict[str, bytes]:
     """Return the files that students start from, by name."""
-    package = course.assignment.package
-    files = {f"{package}/{module}.py": stubs(course, course.part(module)) for module in course.modules}
-    return files | {
-        f"{package}/__init__.py": solution_source(course.assignment, "__init__"),
-        "main.py": HEADER + main(course),
+    assignment, package = course.assignment, course.assignment.package
+    sources = {module: stubs(course, course.part(module)) for module in course.modules}
+    sources["__init__"] = solution_source(assignment, "__init__")
+    files = {f"{package}/{package}.py": stand_in_for_package(assignment)}
+    files |= {f"{package}/{name}.py": with_full_imports(text, assignment).encode() for name, text in sources.items()}
+    for name, content in assignment.given_files().items():
+        files[f"{package}/{name}"] = content
+        if not name.endswith(".py"):  # so that open(name) works from main.py's folder too
+            files[name] = content
+    return files | {"main.py": (HEADER + main(course)).encode()}
+
+
+def starter_files(course: Course) -> dict[str, str]:
+    """Return the starter as texts."""
+    return {name: content.decode() for name, content in starter(course).items()}
+
+
+def stand_in_for_package(assignment: Assignment) -> bytes:
+    """Return the file by which `import PACKAGE` works when Python is started on a file inside the package."""
+    tree = ast.parse(solution_source(assignment, "__init__"))
+    text = template("student_run_button.py")
+    if tree.body[bool(ast.get_docstring(tree)) :]:
+        text += f'\nif __name__ != "__main__":\n    from {assignment.package}.__init__ import *\n'.encode()
+    return text
+
+
+def with_full_imports(source: str, assignment: Assignment) -> str:
+    """Return a module that imports its neighbours by their full names, which alone work however it is started."""
+    package = assignment.package
+    neighbours = [*assignment.parts, *(name.removesuffix(".py") for name in assignment.given if name.endswith(".py"))]
+    neighbour = "|".join(map(re.escape, neighbours))
+    rewrites = {
+        r"from \. import ": f"from {package} import ",
+        rf"from (?:\.(\w[\w.]*)|({neighbour})) import ": rf"from {package}.\2\3 import ",
+        rf"import ({neighbour})(?= as |\s*(?:#|$))": rf"from {package} import \2",
     }
+    for old, new in rewrites.items():
+        source = re.sub(rf"^([ \t]*){old}", rf"\g<1>{new}", source, flags=re.MULTILINE)
+    return source
 
 
 def points_in_words(points: int) -> str:

@@ -1,39 +1,46 @@
 """The students' download. It is not built unless it hides the solution, and gives the solution full marks."""
 
+import json
 from dataclasses import replace
+from string import Template
 
 from ...engine.course import Course
 from ...engine.errors import UsageError
+from ...engine.player.scenes import scenes_of
 from ...engine.worker.launcher import Launcher
 from ..answer_key import AnswerKey
+from .excerpts import excerpts
 from .handout import as_markdown, handout_files
 from .leaks import find_leaks
-from .package import EACH_PART, STUDENT_SIDE, package_files, solution_files, stored_course, template
+from .package import solution_files, stored_course, student_side, template
 from .pages import render
 from .proof import prove_solution, try_out
-from .starter import starter_files
+from .starter import starter
 
-TEMPLATES = {
+USUAL_PYTHON = "3.13"  # for CI, and to suggest, if the course states none
+COPIED = {
+    "check.py": "student_check.py",
+    "hand_in.py": "student_hand_in.py",
     "pytest.ini": "student_pytest.ini",
-    "grader/__main__.py": "student_main.py",
+    "grader/start.py": "student_start.py",
+    "grader/conftest.py": "student_conftest.py",
+    ".gitignore": "student_gitignore",
+    ".vscode/settings.json": "student_vscode_settings.json",
+    ".vscode/launch.json": "student_vscode_launch.json",
+    ".vscode/extensions.json": "student_vscode_extensions.json",
+}
+FILLED_IN = {
+    "README.md": "student_readme.md",
     ".github/workflows/check.yml": "student_github.yml",
     ".gitlab-ci.yml": "student_gitlab.yml",
-    ".gitignore": "student_gitignore",
 }
 
 
 def student_files(course: Course) -> dict[str, bytes]:
     """Return every file of the download, by name."""
     handout = handout_files(course)
-    readme = (
-        template("student_readme.md")
-        .decode()
-        .format(title=as_markdown(course.title), task=course.tasks[-1].id, package=course.assignment.package)
-    )
-    files = {name: text.encode() for name, text in (starter_files(course) | {"README.md": readme}).items()}
+    files = starter(course) | student_side(course) | desk_files(course)
     files |= {f"handout/{name}": content for name, content in (handout | render(handout)).items()}
-    files |= {name: template(source) for name, source in TEMPLATES.items()}
-    files |= package_files(course, STUDENT_SIDE + EACH_PART)
     with Launcher() as launcher:
         key = AnswerKey(course, launcher)
         prove_solution(key, launcher)
@@ -41,5 +48,29 @@ def student_files(course: Course) -> dict[str, bytes]:
     files |= stored_course(replace(course, seed=0, visibility=Course.visibility, column=""), hint_tables)
     if leaks := find_leaks(files, course.assignment):
         raise UsageError(f"Not built, since the solution would leak: {'; '.join(leaks[:3])}.")
-    try_out(files | solution_files(course), "pytest", "--disable-plugin-autoload", "-p", "timeout")
+    try_out(files | solution_files(course), "check")
     return files
+
+
+def desk_files(course: Course) -> dict[str, bytes]:
+    """Return the scripts, the settings for editors and CI, the README, and the data that check.py reads."""
+    imports, python = list(course.assignment.imports), course.python or USUAL_PYTHON
+    packages = ["pytest", "pytest-timeout", *imports]
+    values = {
+        "title": as_markdown(course.title),
+        "package": course.assignment.package,
+        "task": course.tasks[-1].id,
+        "python": python,
+        "packages": " ".join(packages),
+        "needs": f"{', '.join(packages[:-1])} and {packages[-1]}",
+        "play": "",
+    }
+    files = {name: template(source) for name, source in COPIED.items()}
+    if scenes := scenes_of(course):
+        scene = next(iter(scenes))
+        values["play"] = f"| Animate your code | `python -m grader play . --scene {scene} --out {scene}.html` |\n"
+        files["grader/__main__.py"] = template("student_main.py")
+    files |= {name: Template(template(each).decode()).substitute(values).encode() for name, each in FILLED_IN.items()}
+    rules = {id: [excerpt.html, f"handout/{excerpt.address}"] for id, excerpt in excerpts(course).items()}
+    needs = {"python": python, "imports": imports, "install": packages}
+    return files | {"grader/rules.json": json.dumps(rules).encode(), "grader/needs.json": json.dumps(needs).encode()}

@@ -16,6 +16,6 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
-      - run: pip install pytest pytest-timeout
+          python-version: "$python"
+      - run: pip install $packages
       - run: pytest
