@@ -2,10 +2,21 @@
 
 from importlib import import_module
 
-HOMES = {"Assignment": "engine.assignment", "Answers": "answers", "Part": "rubric", "Shape": "calls"}
+TYPE_CHECKING = False  # as in typing, which must not be imported yet
+if TYPE_CHECKING:
+    from typing import Any
+
+HOMES = {
+    "Assignment": "engine.assignment",
+    "Part": "rubric",
+    "Answers": "answers",
+    **dict.fromkeys(["Shape", "Thing", "Call"], "calls"),
+    **dict.fromkeys(["after", "changes", "prints", "raises", "with_input"], "cases"),
+    **dict.fromkeys(["close", "same"], "compare"),
+}
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> "Any":
     """Import a name when it is first used. Until `main` has run, an import could find a student's json.py."""
     if name not in HOMES:
         raise AttributeError(f"module 'grader' has no attribute {name!r}")

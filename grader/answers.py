@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from .calls import Call
 from .compare import alike
 from .engine.report.harmless import harmless_output
-from .engine.report.outcome import Changed, Hidden, Outcome, WrongAnswer
+from .engine.report.outcome import Cause, Changed, Forbidden, Hidden, Outcome, WrongAnswer
 from .engine.report.outcome_words import shown
 from .engine.worker.faults import STACK, Fault
 from .engine.worker.student_code import Reply, StudentCode
@@ -53,7 +53,12 @@ class Answer:
         """Fail the check: the call, what it gave, what was expected, and any remark."""
         check = self.answers.check
         source = "\n".join(self.answers.code.submission.modules[check.task.part.name].lines())
-        self.answers.fail(self, WrongAnswer(self.value, self.expected, remark, check.by_laws, check.task.name, source))
+        self.answers.fail(
+            self,
+            WrongAnswer(
+                self.value, self.expected, remark, check.by_laws, check.task.name, source, check.task.exact_types
+            ),
+        )
 
 
 class Answers:
@@ -66,6 +71,7 @@ class Answers:
         self.check, self.code, self.course, self.generated = check, code, code.course, generated
         self.clock = Clock(code.limits.seconds(check.task.part))
         self.latest: Answer | None = None
+        self.seen: list[Answer] = []
         self.written = True
         self.finished = False
 
@@ -89,34 +95,37 @@ class Answers:
         """Put some cases to the student's code, all in one request."""
         if not cases:
             return
-        replies = self.code.call(self.check.task.part.name, [case.call for case in cases], self.clock)
+        replies = self.code.answer(self.check.task, cases, self.clock)
         lost = replies[0].fault and replies[0].fault.kind == "lost"  # the worker ended during a later call
         first = len(replies) - 1 if lost else 0
         for index in range(first, len(replies)):
             self.latest = Answer(cases[index].call, replies[index].value, cases[index].expected, self, index)
+            self.seen.append(self.latest)
             self.screen(self.latest, replies[index])
             yield self.latest
 
     def screen(self, answer: Answer, reply: Reply) -> None:
         """Fail the check for what is wrong whatever the task."""
+        if reply.forbidden:
+            self.fail(answer, Forbidden(reply.forbidden[0], [reply.forbidden[1]]))
         if reply.fault:
             self.fail(answer, reply.fault)
-        if change := reply.changed_argument(answer.call):
-            self.fail(answer, Changed(answer.value, *change, argument=True))
+        if reply.changed:
+            self.fail(answer, Changed(answer.value, *reply.changed, argument=True))
         if type(reply.earlier) is tuple and len(reply.earlier) == 2:
             self.fail(answer, Changed(answer.value, reply.earlier[0], reply.earlier[1], argument=False))
         if not alike(answer.value, answer.expected):
             answer.fail()
 
-    def fail(self, answer: Answer, cause: WrongAnswer | Changed | Fault) -> NoReturn:
+    def fail(self, answer: Answer, cause: Cause) -> NoReturn:
         """End the check, adding the call and what it printed, if the course shows them."""
         self.code.on_failure(self.check.task.part.name, answer.call, self.clock)
         fault = cause if isinstance(cause, Fault) else None
         status = fault.status if fault else "failed"
-        if not self.written and not self.course.show_generated:
-            raise Failure(Outcome(status, Hidden()), answer.call, fault)
-        if status == "todo":
+        if not (self.written or self.course.show_generated or isinstance(cause, Forbidden)):
+            raise Failure(Outcome(status, Hidden(answer.call, cause)), answer.call, fault)
+        if status == "todo" or isinstance(cause, Forbidden):
             raise Failure(Outcome(status, cause), answer.call, fault)
         printed = fault.printed if fault and fault.printed is not None else self.code.printed(answer.index)
         output = harmless_output(STACK.split(printed)[0], int(self.course.limits.output_kb * 1024))
-        raise Failure(Outcome(status, cause, answer.call, output), answer.call, fault)
+        raise Failure(Outcome(status, cause, answer.call, answer.expected, output), answer.call, fault)

@@ -5,25 +5,33 @@
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
+from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 
 class Shape:
-    """A class that the handout names: its module, and its fields in the constructor's order."""
+    """A class that the handout names: its module, and its fields in the constructor's order.
+
+    With no fields, how it keeps its state is the student's affair, and only its methods show that.
+    """
 
     def __init__(self, name: str, module: str, fields: str, default: float | None = None) -> None:
         self.name, self.module, self.fields, self.default = name, module, fields.split(), default
 
     def __call__(self, *values: Any, **named: Any) -> "Thing":
         rest = self.fields[len(values) :]
+        if not self.fields:
+            return Thing(self, with_keywords(values, named))
+        if unknown := [name for name in named if name not in rest]:
+            raise TypeError(f"{self.name} has no further field named {unknown[0]}")
         if named or self.default is not None:
             values += tuple(named.get(field, self.default) for field in rest)
         return Thing(self, values)
 
 
 class Thing:
-    """An object, as its shape and the values of its fields. Any other attribute is a method to call."""
+    """An object, as its shape and its constructor's arguments. Any attribute but a field is a method to call."""
 
     def __init__(self, shape: Shape, values: tuple[Any, ...]) -> None:
         self.shape, self.values = shape, values
@@ -33,10 +41,27 @@ class Thing:
             raise AttributeError(name)
         if name in self.shape.fields:
             return self.values[self.shape.fields.index(name)]
-        return lambda *arguments: Call(f"{self.shape.name}.{name}", (self, *arguments))
+        return lambda *arguments, **named: Call(f"{self.shape.name}.{name}", with_keywords((self, *arguments), named))
 
     def __repr__(self) -> str:
         return show(self)
+
+
+class After(Thing):
+    """An object as a call of one of its methods leaves it."""
+
+    def __init__(self, last_call: "Call") -> None:
+        super().__init__(last_call.arguments[0].shape, ())
+        self.last_call = last_call
+
+
+class Keywords(dict[str, Any]):
+    """The arguments that are passed by name. They stand last among a call's arguments."""
+
+
+def with_keywords(arguments: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
+    """Return a call's arguments, with any that are passed by name."""
+    return (*arguments, Keywords(named)) if named else arguments
 
 
 class Opaque(str):
@@ -48,73 +73,82 @@ def is_missing(value: Any) -> bool:
     return isinstance(value, Opaque) and value == "missing"
 
 
+@dataclass(frozen=True)
+class Effect:
+    """An answer that is not returned: what a call `raises`, what it `prints`, or what it `changes` an argument to."""
+
+    kind: str
+    value: Any
+
+
+def is_effect(value: Any, kind: str) -> bool:
+    """Return whether a value is an Effect of this kind."""
+    return type(value) is Effect and value.kind == kind
+
+
 class Call:
     """A task, and the arguments to call it with. A method's first argument is its object."""
 
-    def __init__(self, task: str, arguments: tuple[Any, ...]) -> None:
+    def __init__(self, task: str, arguments: tuple[Any, ...], typed: tuple[str, ...] | None = None) -> None:
         self.task, self.arguments = task, arguments
+        self.typed = typed  # the lines that input() is given
+        self.wire: Any = None  # kept here by wire.call_to_wire, since a call is sent to every student
 
-    @cached_property
-    def wire(self) -> Any:
-        """The arguments, as the worker takes them."""
-        return to_wire(list(self.arguments))
+    @property
+    def is_method(self) -> bool:
+        """Whether its first argument is the object that it is called on."""
+        owner, _, name = self.task.partition(".")
+        first = self.arguments[0] if self.arguments else None
+        return name != "__init__" and isinstance(first, Thing) and first.shape.name == owner
+
+    @property
+    def steps(self) -> list["Call"]:
+        """The calls that bring its objects into their state, and then itself."""
+        return [*(part.last_call for part in walk(self.arguments) if isinstance(part, After)), self]
+
+    def written(self, arguments: list[str]) -> str:
+        """Return it as Python, with these texts for its arguments."""
+        owner, _, name = self.task.partition(".")
+        if self.is_method:
+            return f"{arguments[0]}.{name}({', '.join(arguments[1:])})"
+        return f"{owner if name == '__init__' else name}({', '.join(arguments)})"
 
     def __repr__(self) -> str:
-        """Return it as Python, ready to paste."""
-        owner, name = self.task.split(".")
-        arguments = [show(argument, exact=True) for argument in self.arguments]
-        if name == "__init__":
-            name = owner
-        elif self.arguments and isinstance(self.arguments[0], Thing) and self.arguments[0].shape.name == owner:
-            name = f"{arguments.pop(0)}.{name}"
-        return f"{name}({', '.join(arguments)})"
+        """Return it as one expression. report/pasting.py writes the lines that a student can paste."""
+        return self.written([show(argument, exact=True) for argument in self.arguments])
 
 
-def to_wire(value: Any) -> Any:
-    """Return a value in the JSON form that worker/values.py describes."""
+def parts_of(value: Any) -> tuple[Any, ...]:
+    """Return what lies directly inside a value."""
     if isinstance(value, Thing):
-        return [value.shape.name, *map(to_wire, value.values)]
-    if isinstance(value, set):
-        return ["set", *sorted(map(to_wire, value), key=repr)]
-    if isinstance(value, tuple | list):
-        return [type(value).__name__, *map(to_wire, value)]
-    return ["?", str(value)] if isinstance(value, Opaque) else value
-
-
-def from_wire(wire: Any, shapes: dict[str, Shape], depth: int = 10) -> Any:
-    """Return the value that some JSON stands for. A worker may send anything at all, and this never fails."""
-    if type(wire) is float or wire is None or isinstance(wire, str):
-        return wire
-    if isinstance(wire, int) and wire.bit_length() < 200:
-        return wire
-    if isinstance(wire, list) and wire and isinstance(wire[0], str) and depth:
-        kind, parts = (
-            wire[0],
-            [part if type(part) is float else from_wire(part, shapes, depth - 1) for part in wire[1:]],
-        )
-        if kind in shapes and len(parts) <= len(shapes[kind].fields):
-            return Thing(shapes[kind], tuple(parts))
-        if kind in ("tuple", "list"):
-            return tuple(parts) if kind == "tuple" else parts
-        if kind == "set" and not any(isinstance(part, list | set) for part in walk(tuple(parts))):
-            return set(parts)
-        if kind == "?" and len(parts) == 1:
-            return Opaque(parts[0])
-    return Opaque("a value that cannot be read")
+        return value.last_call.arguments if isinstance(value, After) else value.values
+    if isinstance(value, dict):
+        return tuple(part for item in value.items() for part in item)
+    if isinstance(value, Effect):
+        return (value.value,)
+    return tuple(value) if isinstance(value, tuple | list | set) else ()
 
 
 def walk(value: Any) -> Iterator[Any]:
     """Yield a value and everything inside it."""
     yield value
-    if isinstance(value, Thing | tuple | list | set):
-        for part in value.values if isinstance(value, Thing) else value:
+    if type(value) is not float:
+        for part in parts_of(value):
             yield from walk(part)
 
 
 def show(value: Any, exact: bool = False) -> str:
     """Return a value as Python would write it, less the noise in a float's last digits."""
+    if isinstance(value, After):
+        return f"after({value.last_call})"
     if isinstance(value, Thing):
         return f"{value.shape.name}({', '.join(show(part, exact) for part in value.values)})"
+    if isinstance(value, Effect):
+        return f"{value.kind}({value.value if value.kind == 'raises' else show(value.value, exact)})"
+    if isinstance(value, Keywords):
+        return ", ".join(f"{name}={show(part, exact)}" for name, part in value.items())
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{show(key, exact)}: {show(part, exact)}" for key, part in value.items()) + "}"
     if isinstance(value, tuple | list | set):
         parts = [show(part, exact) for part in value]
         if isinstance(value, set):
@@ -125,4 +159,6 @@ def show(value: Any, exact: bool = False) -> str:
         return f"({inside},)" if len(parts) == 1 else f"({inside})"
     if isinstance(value, float) and math.isfinite(value) and not exact:
         return repr(float(f"{value:.12g}") + 0.0)
+    if type(value) is int:
+        return str(Decimal(value))  # str() alone refuses more than 4,300 digits
     return f"<{value}>" if isinstance(value, Opaque) else repr(value)

@@ -22,6 +22,7 @@ class Key:
     course: Course
     hint_tables: dict[str, Any] = field(default_factory=dict)
     public: bool = True
+    diagnoses: bool = False  # whether to find each task's mistake for staff, even if the course shows no hints
 
     def prepare(self, checks: list[Check]) -> None:
         """Get the generated cases of these checks ready."""
@@ -32,7 +33,11 @@ class Key:
 
     def hint_table(self, task: Task) -> HintTable:
         """Return what tells a task's known mistakes apart."""
-        return HintTable.from_json(task, self.hint_tables[task.id], self.course.shapes)
+        return HintTable.from_json(self.hint_tables[task.id], self.course.shapes)
+
+    def reference(self) -> StudentCode | None:
+        """Return the solution's code, if this key has it."""
+        return None
 
     def lend(self, code: StudentCode, task: Task, loan: Loan) -> StudentCode:
         """Return a student's code with a loan from the reference in it, for a second run of one task."""

@@ -1,21 +1,23 @@
 """The official run's key: generated cases answered by the reference, known mistakes, and code to lend."""
 
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 
-from ..calls import Call
+from ..calls import Call, is_effect
 from ..engine.course import Course
 from ..engine.errors import GraderFault
 from ..engine.grading.hints import HintTable, Symptoms
 from ..engine.grading.loans import Loan
-from ..engine.intake.submission import Submission
+from ..engine.intake.submission import Source, Submission
 from ..engine.key import Key
 from ..engine.limits import Limits
 from ..engine.report.fault_words import fault_sentence
 from ..engine.worker.launcher import Launcher
 from ..engine.worker.student_code import StudentCode
 from ..engine.worker.watchdog import Clock
+from ..engine.worker.wire import why_it_cannot_cross
 from ..rubric import Case, Check, Part, Task
 from .generate import generate
 from .solution import solution_source, solution_with
@@ -29,7 +31,7 @@ class AnswerKey(Key):
     def __init__(self, course: Course, launcher: Launcher, public: bool = False) -> None:
         super().__init__(course, public=public)
         self.launcher = launcher
-        self.own_course = replace(course, limits=Limits())
+        self.own_course = replace(course, limits=Limits(), rescue=False)
         self.solution = self.trusted(solution_with(course))
         self.cases: dict[Check, list[Case]] = {}
 
@@ -47,10 +49,25 @@ class AnswerKey(Key):
 
     def answered(self, check: Check, calls: list[Call]) -> list[Case]:
         """Return some calls with the reference's answers."""
-        replies = self.solution.call(check.task.part.name, calls, Clock(60)) if calls else []
-        if replies and replies[-1].fault:
-            raise GraderFault(f"The solution fails on {calls[len(replies) - 1]}: {fault_sentence(replies[-1].fault)}")
-        return [Case(call, reply.value) for call, reply in zip(calls, replies, strict=True)]
+        task, cases = check.task, []
+        replies = self.solution.call(task.part.name, calls, Clock(60), "all", task) if calls else []
+        for call, reply in zip(calls, replies, strict=False):
+            if reply.fault and reply.fault.kind == "lost":  # a later call ended the worker
+                continue
+            # A generated case asks about what the written ones do: a value, an exception, printing or a change.
+            kinds = [case.expected for case in check.cases if case.call.task == call.task]
+            kinds = [each for each in kinds if is_effect(each, "raises") == bool(reply.fault)] or [None]
+            answers = [reply.answering(Case(call, kind), task) for kind in kinds]
+            right = next((answer for answer in answers if not answer.fault), answers[0])
+            if right.fault:
+                raise GraderFault(f"{check.place}: The solution fails on {call}: {fault_sentence(right.fault)}")
+            if problem := why_it_cannot_cross(right.value):
+                raise GraderFault(f"{check.place}: The solution's answer to {call} is no use: {problem}.")
+            cases.append(Case(call, right.value))
+        return cases
+
+    def reference(self) -> StudentCode:
+        return self.solution
 
     def hint_table(self, task: Task) -> HintTable:
         from .mistakes import known_mistakes
@@ -71,13 +88,19 @@ class AnswerKey(Key):
         return found
 
     def lend(self, code: StudentCode, task: Task, loan: Loan) -> StudentCode:
-        modules = code.submission.modules | {name: self.solution.submission.modules[name] for name in loan.files}
+        solution = self.solution.submission.modules
+        modules = code.submission.modules | {
+            name: Source(f"<reference {name}>", solution[name].data) for name in loan.files
+        }
         allowed = frozenset({*self.course.uses[task], *loan.tasks})
         lent = {}
         for module in {used.part.name for used in loan.tasks} - loan.files:
             ids = [used.id for used in loan.tasks if used.part.name == module]
             lent[module] = (lendable(self.course.part(module), allowed), ids)
-        return StudentCode(replace(code.submission, modules=modules), code.course, self.launcher, lent)
+        replaced = {name: source.name for name, source in code.submission.modules.items() if name in loan.files}
+        replaced |= dict.fromkeys(loan.files - replaced.keys(), "")
+        borrower = replace(code.submission, modules=modules)
+        return StudentCode(borrower, code.course, self.launcher, lent, replaced, deepcopy(code.rescues))
 
 
 @cache

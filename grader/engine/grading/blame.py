@@ -32,14 +32,18 @@ class Blame:
         if fault and fault.kind == "stub" and (stub := code.is_stub(task)):
             return Outcome.of(stub)
         cause = self.reached(task, fault) if fault else None
+        if fault and fault.rescued and not cause:
+            cause = self.failed_import(task, fault)
         return self.waits_for(cause) if cause else failure.outcome
 
     def reached(self, task: Task, fault: Fault) -> Task | None:
-        """Return the other task that a fault is no more than a call of: a stub, or one that is avoided."""
+        """Return the other task that a fault is no more than a call of: a stub, or one avoided or left out."""
         for other in self.broken(task):
             if fault.kind == "avoided" and fault.name == other.id:
                 return other
-            if fault.kind == "stub" and self.is_among(other, fault.functions[-1:]):
+            if (fault.kind == "stub" or fault.rescued) and self.is_among(other, fault.functions[-1:]):
+                if self.is_among(task, fault.functions[-1:]):  # two classes of one file have a method of this name
+                    continue
                 return other
         return None
 
@@ -50,9 +54,8 @@ class Blame:
             return Outcome.of(fault)
         if (cause := self.reached(task, fault)) and cause.part is not task.part:
             return self.waits_for(cause)
-        for used in self.broken(task):
-            if used.part is not task.part and self.comes_from(fault, used):
-                return self.waits_for(used, f"{used.part.name}.py")
+        if used := self.failed_import(task, fault):
+            return self.waits_for(used, f"{used.part.name}.py")
         if self.told.setdefault(module, task) is not task:
             return self.waits_for(self.told[module], f"{module}.py")
         if module not in self.code.submission.modules:
@@ -62,13 +65,22 @@ class Blame:
         by_trial = calls_a_task or loose or fault.costly or fault.kind in ("input", "exit")
         return Outcome(fault.status, Unloadable(module, fault, by_trial))
 
+    def failed_import(self, task: Task, fault: Fault) -> Task | None:
+        """Return a failing task of another file, if a fault is only that this file could not import that one."""
+        return next(
+            (used for used in self.broken(task) if used.part is not task.part and self.comes_from(fault, used)), None
+        )
+
     def comes_from(self, fault: Fault, used: Task) -> bool:
         """Return whether an import failed only because the file of a failing task is broken or missing."""
         module, theirs = used.part.name, self.code.unloadable.get(used.part.name)
         if fault.kind == "avoided":
             return fault.name == module
         if fault.kind in ("import", "package") and fault.name.rpartition(".")[2] == module:
-            return theirs is not None or used.name == "__init__"
+            lacks_class = used.name == "__init__" and any(
+                each.kind == "missing" for each in self.standings[used].faults
+            )
+            return theirs is not None or lacks_class
         if theirs and theirs.frames:
             return (theirs.kind, theirs.exception, theirs.frames[-1:]) == (
                 fault.kind,
@@ -80,6 +92,8 @@ class Blame:
     def waits_for(self, cause: Task, file: str = "") -> Outcome:
         """Return the outcome of waiting for a task, or for its file. It repeats a cause that the report would lack."""
         standing = self.standings[cause]
+        if cause.part.name in self.code.unloadable:
+            file = f"{cause.part.name}.py"
         because = None if cause in self.chosen else standing.outcomes[standing.failing[0]]
         return Outcome("blocked", Waits(file or cause.id, because))
 

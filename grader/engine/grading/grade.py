@@ -5,12 +5,12 @@ from dataclasses import replace
 from ...rubric import Check, Task
 from ..key import Key
 from ..report.model import Report
+from ..report.outcome import StillFails
 from ..worker.student_code import StudentCode
 from .blame import Blame
 from .order import RunCheck, Runs
 from .refunds import refund
 from .scores import report_of
-from .standing import Standing
 
 
 def grade(
@@ -23,26 +23,29 @@ def grade(
     failed = [task for task, standing in runs.standings.items() if standing.failing]
     for task in failed:
         runs.find_suspects(task)
-    for task in failed:
-        if task in chosen:
-            explain(task, runs.standings[task], code, key)
     if key.course.refunds and not key.public and not code.in_process:
         for task in failed:
             refund(task, runs)
-    return report_of(
-        code, key, {task: runs.standings[task] for task in chosen if task in runs.standings}, tasks, checks
-    )
+    standings = {task: runs.standings[task] for task in chosen if task in runs.standings}
+    for task in standings:
+        explain(task, runs)
+    return report_of(code, key, standings, tasks, checks)
 
 
-def explain(task: Task, standing: Standing, code: StudentCode, key: Key) -> None:
+def explain(task: Task, runs: Runs) -> None:
     """Name a failing task that this one calls, or else give it the hint of the known mistake that explains it."""
-    suspect, hint = "", None
-    if standing.suspects:
-        suspect = standing.suspects[0].id
-    elif (
-        standing.own_failures and standing.calls and key.course.show_hints and not (standing.costly or code.in_process)
-    ):
+    standing, code, key = runs.standings[task], runs.code, runs.key
+    tried = [check for check in standing.own_failures if not isinstance(standing.outcomes[check].cause, StillFails)]
+    # One that has been refunded is not at fault. Of two whose cases each call the other, neither is put first.
+    suspects = [
+        each for each in standing.suspects if runs.standings[each].failing and task not in runs.standings[each].suspects
+    ]
+    suspect, hint = suspects[0].id if suspects else "", ""
+    wanted = key.course.show_hints or key.diagnoses
+    if wanted and tried and standing.calls and not (suspect or standing.costly or code.in_process):
         table = key.hint_table(task)
-        hint = table.hint(task, table.examine(code, task))
-    for check in standing.own_failures:
-        standing.outcomes[check] = replace(standing.outcomes[check], suspect=suspect, hint=hint)
+        standing.probes = table.examine(code, task)
+        diagnosis = table.diagnose(task, standing.probes)
+        standing.mistake, hint = diagnosis.name, diagnosis.hint if key.course.show_hints else ""
+    for check in tried:
+        standing.outcomes[check] = replace(standing.outcomes[check], suspect=suspect, hint=hint or None)

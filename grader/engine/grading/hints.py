@@ -4,12 +4,21 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ...calls import Call, Shape, Thing, from_wire, is_missing, to_wire, walk
-from ...compare import alike, same
+from ...calls import Effect, Shape, Thing, is_effect, is_missing, walk
+from ...compare import alike, other_type, same
 from ...rubric import Case, Task
-from ..report.general_hints import BARE_NUMBERS, CHANGES, MISNAMED, NO_RETURN
+from ..report.general_hints import BARE_NUMBERS, CHANGES, MISNAMED, NO_CHANGE, NO_PRINT, NO_RETURN
 from ..worker.student_code import Reply, StudentCode
 from ..worker.watchdog import Clock
+from ..worker.wire import call_from_wire, call_to_wire, from_wire, to_wire
+
+
+@dataclass
+class Diagnosis:
+    """The name of the mistake that explains a task's answers, and its question. Both are empty if none does."""
+
+    name: str = ""
+    hint: str = ""
 
 
 @dataclass
@@ -31,62 +40,70 @@ class HintTable:
 
     def to_json(self) -> dict[str, Any]:
         """Return it as it is stored in the students' download."""
-        probes = [[to_wire((case.call.arguments, case.expected)) for case in cases] for cases in self.probes]
-        return {
-            "probes": probes,
-            "mistakes": [
-                vars(each) | {"answers": [list(map(to_wire, answer)) for answer in each.answers]}
-                for each in self.mistakes
-            ],
-        }
+        probes = [[(call_to_wire(call), to_wire(expected)) for call, expected in cases] for cases in self.probes]
+        mistakes = [vars(each) | {"answers": list(map(to_wire, each.answers))} for each in self.mistakes]
+        return {"probes": probes, "mistakes": mistakes}
 
     @classmethod
-    def from_json(cls, task: Task, stored: dict[str, Any], shapes: dict[str, Shape]) -> "HintTable":
+    def from_json(cls, stored: dict[str, Any], shapes: dict[str, Shape]) -> "HintTable":
         """Read what to_json wrote."""
-        pairs = [[from_wire(case, shapes) for case in cases] for cases in stored["probes"]]
-        probes = [[Case(Call(task.id, arguments), expected) for arguments, expected in cases] for cases in pairs]
-        return cls(
-            probes,
-            [
-                Symptoms(
-                    **each | {"answers": [[from_wire(wire, shapes) for wire in answer] for answer in each["answers"]]}
-                )
-                for each in stored["mistakes"]
-            ],
-        )
+        table = cls([], [])
+        for cases in stored["probes"]:
+            table.probes.append([Case(call_from_wire(call, shapes), from_wire(wire, shapes)) for call, wire in cases])
+        for mistake in stored["mistakes"]:
+            answers = [from_wire(wire, shapes) for wire in mistake["answers"]]
+            table.mistakes.append(Symptoms(**mistake | {"answers": answers}))
+        return table
 
     def examine(self, code: StudentCode, task: Task) -> list[Reply]:
         """Return a submission's answers to the probes, or as many as it gave in time."""
         replies: list[Reply] = []
         for cases in self.probes:
             clock = Clock(code.limits.seconds(task.part))
-            answers = code.call(task.part.name, [case.call for case in cases], clock, "all")
+            answers = code.answer(task, cases, clock, "all")
             if len(answers) < len(cases) or any(answer.fault and answer.fault.costly for answer in answers):
                 break
             replies += answers
         return replies
 
-    def hint(self, task: Task, replies: list[Reply]) -> str | None:
-        """Return the question for these answers. A wrong hint is worse than none, so any doubt gives none."""
+    def diagnose(self, task: Task, replies: list[Reply]) -> Diagnosis:
+        """Return the mistake that explains these answers. A wrong hint is worse than none, so any doubt gives none."""
         cases = [case for cases in self.probes for case in cases]
         if not cases or len(replies) != len(cases):
-            return None
+            return Diagnosis()
         pairs = list(zip(cases, replies, strict=True))
-        if any(not reply.fault and reply.changed_argument(case.call) for case, reply in pairs):
-            return CHANGES
+        if any(reply.changed for reply in replies):
+            return Diagnosis("changes what it is given", CHANGES)
         if all(not reply.fault and fits(task, case, reply.value, case.expected) for case, reply in pairs):
-            return None  # these calls do not show what is wrong
-        hints = {mistake.hint for mistake in self.mistakes if explains(task, mistake, pairs)}
-        if hints:
-            return hints.pop() if len(hints) == 1 else None
-        if task.name == "__init__":
-            return MISNAMED if any(is_missing(part) for reply in replies for part in walk(reply.value)) else None
-        if any(reply.fault for reply in replies):
-            return None
-        if all(reply.value is None for reply in replies):
-            return NO_RETURN
-        dressed = [fits(task, case, dress(reply.value, case.expected), case.expected) for case, reply in pairs]
-        return BARE_NUMBERS if all(dressed) else None
+            return Diagnosis()  # these calls do not show what is wrong
+        known = [mistake for mistake in self.mistakes if explains(task, mistake, pairs)]
+        if known:
+            return Diagnosis(known[0].name, known[0].hint) if len({each.hint for each in known}) == 1 else Diagnosis()
+        return general_mistake(task, pairs)
+
+
+def general_mistake(task: Task, pairs: list[tuple[Case, Reply]]) -> Diagnosis:
+    """Return the mistake, of those that any task can have, that explains some wrong answers."""
+    if task.name == "__init__":
+        misnamed = any(is_missing(part) for _, reply in pairs for part in walk(reply.value))
+        return Diagnosis("a field misnamed", MISNAMED) if misnamed else Diagnosis()
+    if any(reply.fault for _, reply in pairs):
+        return Diagnosis()
+    own = [(case, reply) for case, reply in pairs if case.call.task == task.id]
+    returning = [
+        (case, reply) for case, reply in own if case.expected is not None and type(case.expected) is not Effect
+    ]
+    if returning and all(reply.value is None for _, reply in returning):
+        return Diagnosis("returns nothing", NO_RETURN)
+    printing = [reply.value.value for case, reply in own if is_effect(case.expected, "prints")]
+    if printing and not any(printing):
+        return Diagnosis("prints nothing", NO_PRINT)
+    changing = [reply for case, reply in own if is_effect(case.expected, "changes")]
+    if changing and all(reply.after is None for reply in changing):
+        return Diagnosis("changes nothing", NO_CHANGE)
+    if all(fits(task, case, dress(reply.value, case.expected), case.expected) for case, reply in pairs):
+        return Diagnosis("a list for an object", BARE_NUMBERS)
+    return Diagnosis()
 
 
 def explains(task: Task, mistake: Symptoms, pairs: list[tuple[Case, Reply]]) -> bool:
@@ -102,6 +119,8 @@ def explains(task: Task, mistake: Symptoms, pairs: list[tuple[Case, Reply]]) -> 
 
 def fits(task: Task, case: Case, value: Any, other: Any) -> bool:
     """Return whether two answers to a call agree. A task's own comparison sees only well-formed ones."""
+    if task.exact_types and other_type(value, other):
+        return False
     if to_wire(value) == to_wire(other):
         return type(value) is type(other) or alike(value, other)
     if not (alike(value, case.expected) and alike(other, case.expected)):
@@ -116,8 +135,8 @@ def dress(value: Any, expected: Any) -> Any:
     """Return a value with its tuples and lists made into the objects that were expected in their places."""
     if not isinstance(value, tuple | list):
         return value
-    if isinstance(expected, Thing):
+    if isinstance(expected, Thing) and expected.shape.fields:
         return Thing(expected.shape, tuple(value))
-    return (
-        list(map(dress, value, expected)) + list(value[len(expected) :]) if type(expected) in (tuple, list) else value
-    )
+    if type(expected) in (tuple, list):
+        return type(value)([*map(dress, value, expected), *value[len(expected) :]])
+    return value

@@ -6,7 +6,7 @@ from functools import partial
 from ...answers import Answers, Failure
 from ...rubric import Check, Task
 from ..key import Key
-from ..report.outcome import PASSED, NotRun, Outcome
+from ..report.outcome import PASSED, Forbidden, NotRun, Outcome
 from ..worker.student_code import StudentCode
 from .blame import Blame
 from .standing import Standing
@@ -57,6 +57,8 @@ class Runs:
                 standing.outcomes[check] = PASSED
                 continue
             standing.outcomes[check] = self.blame.outcome(check.task, failure, code)
+            if isinstance(failure.outcome.cause, Forbidden):  # that fails the task, whatever its other checks gave
+                return Standing(dict.fromkeys(checks, failure.outcome), calls=[failure.call])
             standing.calls.append(failure.call)
             if failure.fault:
                 standing.faults.append(failure.fault)

@@ -1,7 +1,7 @@
 """Second runs: a failing check that passes with the reference in place of what else is broken earns its points."""
 
 from ...rubric import Task
-from ..report.outcome import PASSED, Outcome, OwnMistake, Waits
+from ..report.outcome import PASSED, Outcome, StillFails, Waits
 from ..worker.faults import Fault
 from .blame import Blame
 from .loans import Damage, Loan, loans_for
@@ -11,30 +11,45 @@ from .standing import Standing
 
 def refund(task: Task, runs: Runs) -> None:
     """Try a task's failing checks with each loan. Only the statuses are kept, so nothing of the reference shows."""
-    standing, second = runs.standings[task], Standing()
+    standing, second, whole_file = runs.standings[task], Standing(), False
     for loan in loans_for(task, damage_around(task, runs.blame)):
         checks = [check for check in standing.failing if standing.outcomes[check].status != "todo"]
         if not checks or second.costly:
             break
         borrower = runs.key.lend(runs.code, task, loan)
-        second = runs.run_checks(checks, borrower)
-        if second.costly and task.part.name in borrower.unloadable:
+        tried = runs.run_checks(checks, borrower)
+        passed = set(checks).difference(tried.failing)
+        if not loan.partial:
+            second, whole_file = tried, bool(loan.files)
+        elif tried.costly:
+            break
+        elif passed:  # wrong code must not collect its points from two loans that contradict each other
+            earned = [check for check in task.checks if check not in checks]
+            passed = set() if runs.run_checks(earned, borrower).failing else passed
+        if tried.costly and task.part.name in borrower.unloadable:
             runs.code.unloadable[task.part.name] = Fault("timeout")
-        for check in set(checks).difference(second.failing):
+        for check in passed:
             standing.outcomes[check] = PASSED
             standing.refunded_with = what_helped(task, loan, standing.suspects)
     for check in second.failing:
-        standing.outcomes[check] = still_failing(standing.outcomes[check], second.outcomes[check].status)
+        standing.outcomes[check] = still_failing(standing.outcomes[check], second.outcomes[check].status, whole_file)
 
 
 def damage_around(task: Task, blame: Blame) -> Damage:
     """Gather the facts that decide a task's loans."""
-    standing, broken, unloadable = blame.standings[task], blame.broken(task), blame.code.unloadable
+    standings, broken, unloadable = blame.standings, blame.broken(task), blame.code.unloadable
+    standing = standings[task]
     import_hangs = task.part.name in unloadable and unloadable[task.part.name].costly
-    unbuildable = any(other.part is task.part for other in blame.unbuildable(task))
-    misleading = [other for other in broken if other in blame.course.uses[task] and not blame.standings[other].costly]
+    # A constructor that a rescue left out says nothing of the class's other methods. One that is wrong blocks them.
+    own = [other for other in blame.unbuildable(task) if other.owner == task.owner]
+    unbuildable = any(not any(fault.rescued for fault in standings[other].faults) for other in own)
+    misleading = [other for other in broken if other in blame.course.uses[task] and not standings[other].costly]
     hangs_alone = standing.costly and not (standing.suspects or misleading)
-    return Damage(tuple(broken), frozenset(unloadable), import_hangs or unbuildable or hangs_alone)
+    wrong = [other for other in broken if any(each.status == "failed" for each in standings[other].outcomes.values())]
+    wrong.sort(key=lambda other: other not in standing.suspects)
+    calls_any = standing.suspects or standing.own_failures != standing.failing
+    adaptable = tuple(wrong) if calls_any else ()
+    return Damage(tuple(broken), frozenset(unloadable), adaptable, import_hangs or unbuildable or hangs_alone)
 
 
 def what_helped(task: Task, loan: Loan, suspects: list[Task]) -> str:
@@ -45,10 +60,10 @@ def what_helped(task: Task, loan: Loan, suspects: list[Task]) -> str:
     return ", ".join(dict.fromkeys(names))
 
 
-def still_failing(first: Outcome, status: str) -> Outcome:
+def still_failing(first: Outcome, status: str, whole_file: bool) -> Outcome:
     """Return the outcome of a check whose second run ended in this status. One that only waited now knows more."""
     if not isinstance(first.cause, Waits) or status == "blocked":
         return first
     if status == "todo":
         return Outcome.of(Fault("unwritten"))
-    return Outcome(status, OwnMistake(first.cause.awaited))
+    return Outcome(status, StillFails(first.cause.awaited, known=not whole_file))

@@ -6,19 +6,22 @@ from ..key import Key
 from ..report.model import CheckReport, Report, TaskReport
 from ..report.notes import Note
 from ..report.outcome import NOT_CHOSEN
+from ..report.rescue_words import notes_on_python
 from ..worker.student_code import StudentCode
 from .standing import Standing, Standings
 
 
 def report_of(code: StudentCode, key: Key, standings: Standings, tasks: list[Task], wanted: list[Check]) -> Report:
     """End a grading, and return its report. A check that was not wanted earns nothing."""
+    faults = [outcome.fault for standing in standings.values() for outcome in standing.outcomes.values()]
+    urgent = code.rescue_notes + notes_on_python(key.course.python, list(filter(None, faults)), code.left_out())
     return Report(
         title=key.course.title,
         public=key.public,
         refunds=key.course.refunds,
         seed=key.course.seed,
         confined=code.finish(),
-        remarks=code.submission.notes + starter_notes(standings, key.course) + refund_notes(standings),
+        remarks=urgent + code.submission.notes + starter_notes(standings, key.course) + refund_notes(standings),
         tasks=[score_task(task, standings.get(task, Standing()), key.course, wanted) for task in tasks],
         submission=code.submission,
         course=key.course,
@@ -49,7 +52,7 @@ def score_task(task: Task, standing: Standing, course: Course, wanted: list[Chec
         outcome = standing.outcomes.get(check, NOT_CHOSEN) if check in wanted else NOT_CHOSEN
         score = worth if outcome.status == "passed" else 0
         checks.append(CheckReport(check.id, check.title, outcome, score, worth, task.drawing))
-    report = TaskReport(task.id, task.part.title, checks, task.part.name)
+    report = TaskReport(task.id, task.part.title, checks, task.part.name, standing.mistake, standing.probes)
     if 0 < report.score == report.max_score and report.status != "passed":  # a check that is worth nothing has failed
         [check for check in checks if check.score][-1].score -= 1
     return report

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import pytest
 
 from ...answers import Answers, Failure
+from ...compare import same
 from ...rubric import Check, Task
 from ..course import Course
 from ..errors import GraderFault
@@ -47,6 +48,8 @@ class PytestSession:
         item, self.current, self.error = self.items[check], answers, None
         item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         error, self.current = cast("BaseException | None", self.error), None
+        if isinstance(error, Failure) and isinstance(error.__context__, ArithmeticError | ValueError):
+            self.rule_out_bug(check, answers, error.__context__)
         if isinstance(error, Failure):
             return error
         if isinstance(error, GraderFault):
@@ -55,6 +58,18 @@ class PytestSession:
             why = f"raised {error!r}" if error else "did not look at every answer"
             raise GraderFault(f"The check {check.id} {why}.") from error
         return None
+
+    def rule_out_bug(self, check: Check, answers: Answers, error: Exception) -> None:
+        """A check's own arithmetic has raised. That is the student's failure only if a wrong answer is behind it."""
+        reference = self.key.reference()
+        if check.by_laws and reference and answers.code is not reference:
+            is_bug = self.run(check, Answers(check, reference, answers.generated)) is not None
+        elif check.by_laws:
+            is_bug = answers.code is reference
+        else:
+            is_bug = all(same(each.call, each.value, each.expected) for each in answers.seen)
+        if is_bug:
+            raise GraderFault(f"The check {check.id} raised {error!r} on right answers ({check.place}).") from error
 
     def backstop(self, check: Check) -> float:
         """Return pytest-timeout's limit for a check: well past anything that the watchdog allows."""

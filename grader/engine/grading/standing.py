@@ -6,6 +6,7 @@ from ...calls import Call
 from ...rubric import Check, Task
 from ..report.outcome import Outcome
 from ..worker.faults import Fault
+from ..worker.replies import Reply
 
 
 @dataclass
@@ -17,6 +18,8 @@ class Standing:
     calls: list[Call] = field(default_factory=list)  # one for each check that failed
     faults: list[Fault] = field(default_factory=list)
     suspects: list[Task] = field(default_factory=list)  # the failing tasks that it was seen to call
+    mistake: str = ""  # the name of the known mistake that explains it
+    probes: list[Reply] = field(default_factory=list)  # its answers to the calls that tell mistakes apart
     refunded_with: str = ""  # what of the reference's it needed, to pass a check
 
     @property

@@ -1,5 +1,6 @@
 """Put into words why student code gave no answer."""
 
+from ...calls import Call
 from ..worker.faults import Fault, Frame
 from .harmless import harmless_line
 from .notes import misspelt
@@ -23,6 +24,8 @@ SENTENCES = {
     "recursion": f"RecursionError: {RECURSION}",
     "exit": "SystemExit: it called sys.exit() or exit(), which ends the program with no answer.",
     "input": "EOFError: it called input(), but nobody types while it is graded.",
+    "more_input": "EOFError: it called input() again, after the last line that is typed.",
+    "skipped": "It needs this statement, which was skipped since it does not come to an end.",
     "file": "OSError: it wrote a file larger than the limit of {fault.number:g} MB.",
     "processes": "{fault.type}: it started too many threads or processes.",
     "memory": "It kept taking more memory; the limit is {fault.number} MB. Does a list grow without end?",
@@ -42,10 +45,10 @@ def fault_sentence(fault: Fault) -> str:
     return SENTENCES[fault.kind].format(fault=fault, misspelt=misspelt(fault.near), signal=signal)
 
 
-def fault_lines(fault: Fault) -> list[str]:
+def fault_lines(fault: Fault, call: Call | None = None) -> list[str]:
     """Return the student's lines that led to a fault, then what happened, then any likely cause."""
     lines = [*map(frame_line, fault.frames), fault_sentence(fault)]
-    if advice := explain_slip(fault):
+    if advice := explain_slip(fault, call):
         lines.append(advice)
     return [harmless_line(line) for line in lines]
 

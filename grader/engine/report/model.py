@@ -1,18 +1,19 @@
 """The report. Every format is made from it, so points add up the same in all of them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ...calls import to_wire
 from ...compare import alike
 from ..course import Course
 from ..intake.submission import Submission
+from ..worker.replies import Reply
+from ..worker.wire import to_wire
 from .drawing import Draw, Drawing
 from .harmless import harmless_line
 from .notes import Note
-from .outcome import NOT_CHOSEN, Outcome, WrongAnswer
+from .outcome import NOT_CHOSEN, Outcome, Unloadable, WrongAnswer
 from .outcome_words import LAST_POINT, advice_on, message_of
 
 VERSION = 1
@@ -56,14 +57,12 @@ class CheckReport:
     @property
     def file(self) -> str | None:
         """The file in which the student's code raised."""
-        fault = self.outcome.fault
-        return harmless_line(fault.frames[-1].file) if fault and fault.frames else None
+        return harmless_line(self.outcome.place.file) if self.outcome.place else None
 
     @property
     def line(self) -> int | None:
         """The line on which it raised."""
-        fault = self.outcome.fault
-        return fault.frames[-1].line if fault and fault.frames else None
+        return self.outcome.place.line if self.outcome.place else None
 
     @property
     def compared(self) -> tuple[Any, Any] | None:
@@ -104,6 +103,13 @@ class TaskReport:
     part: str  # its part's title
     checks: list[CheckReport]
     module: str
+    mistake: str = ""  # for staff: the name of the known mistake that explains it
+    probes: list[Reply] = field(default_factory=list)  # for staff: its answers to the calls that tell mistakes apart
+
+    @property
+    def heading(self) -> str:
+        """What its failure is reported under: its id, or its file's name if that cannot be imported."""
+        return f"{self.module}.py" if isinstance(self.worst.outcome.cause, Unloadable) else self.id
 
     @property
     def score(self) -> int:
@@ -166,7 +172,7 @@ class Report:
         """What a public run must say of the official one."""
         if not self.public:
             return ""
-        text = "These are the written cases. The official run tries more of the same kinds."
+        text = "These are the written cases. The official run may try more of the same kinds."
         if self.refunds and any(task.status == "blocked" or task.worst.outcome.suspect for task in self.tasks):
             text += " It may refund a failure that only follows from another."
         return text

@@ -5,7 +5,34 @@ from typing import Any
 from .file_notes import FILE_NOTES
 from .wording import Wording
 
+RESCUED = "Part of a file was left out", "The rest was graded. Adjust the mark if the slip should cost more, or less."
 NOTES = FILE_NOTES | {
+    "rescued_statement": Wording(
+        "{file}, line {line} was skipped: `{code}`. {why} Mend or delete it. Trials of your own belong under: "
+        'if __name__ == "__main__":',
+        *RESCUED,
+    ),
+    "rescued_unreadable_statement": Wording(
+        "{file}, line {line} was skipped: `{code}`. {why} Mend or delete it: Python cannot run the file until then.",
+        *RESCUED,
+    ),
+    "rescued_import": Wording(
+        "{file}, line {line} was skipped: `{code}`. {why} Mend or delete it. Only code that needs it fails.", *RESCUED
+    ),
+    "rescued_function": Wording(
+        "{file}, line {line}, in {name}: `{code}`. {why} Mend that first. The rest of the file was graded without {name}.",
+        *RESCUED,
+    ),
+    "rescued_annotation": Wording(
+        "{file}, line {line}: a type annotation was skipped. {why} Put it in quotes, or delete it.", *RESCUED
+    ),
+    "more_rescued": Wording("{count} more parts of your files were skipped.", *RESCUED),
+    "newer_python": Wording(
+        "This was graded by Python {running}, and {file}, line {line} may need Python {needed} or later.",
+        "The work may need a newer Python",
+        "Grade again with that Python, or hold to the one that your course states.",
+    ),
+    "other_python": Wording("This run used Python {running}. The course's official run is to use Python {stated}."),
     "refund": Wording("A mistake costs points once: {tasks} earned more with a working {lent} in place of yours."),
     "untouched": Wording(
         "These files are the starter, with no task written yet. Is your work saved, and in this folder?",

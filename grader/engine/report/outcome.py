@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...calls import Call
-from ..worker.faults import Fault
+from ..worker.faults import Fault, Frame
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class WrongAnswer:
     by_laws: bool = False  # then `expected` only gives the form
     function: str = ""  # the task's own name
     source: str = ""  # the text of the task's file
+    exact_types: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,18 @@ class Changed:
 
 @dataclass(frozen=True)
 class Hidden:
-    """A generated case failed, and the course does not show those."""
+    """A generated case failed, and the course does not show those. Staff may still see what these hold."""
+
+    call: Call
+    cause: "Cause"
+
+
+@dataclass(frozen=True)
+class Forbidden:
+    """It uses a name that its task forbids."""
+
+    name: str
+    frames: list[Frame]
 
 
 @dataclass(frozen=True)
@@ -52,10 +64,11 @@ class Waits:
 
 
 @dataclass(frozen=True)
-class OwnMistake:
+class StillFails:
     """It waited for a task or a file, and fails with the reference's version of that too."""
 
     awaited: str
+    known: bool  # not if a whole file was lent, since the task may need something of the student's own in that file
 
 
 @dataclass(frozen=True)
@@ -65,7 +78,7 @@ class NotRun:
     why: str  # not_chosen, after_timeout or after_import
 
 
-Cause = WrongAnswer | Changed | Fault | Hidden | Unloadable | Waits | OwnMistake | NotRun
+Cause = WrongAnswer | Changed | Forbidden | Fault | Hidden | Unloadable | Waits | StillFails | NotRun
 
 
 @dataclass(frozen=True)
@@ -75,6 +88,7 @@ class Outcome:
     status: str  # one of model.URGENCY
     cause: Cause | None = None
     call: Call | None = None  # the one that failed
+    expected: Any = None  # of that call
     printed: str = ""  # by that call, already made harmless
     suspect: str = ""  # a failing task that it calls
     hint: str | None = None
@@ -85,6 +99,12 @@ class Outcome:
         if isinstance(self.cause, Unloadable):
             return self.cause.fault
         return self.cause if isinstance(self.cause, Fault) else None
+
+    @property
+    def place(self) -> Frame | None:
+        """The student's line that it points at, if any."""
+        holder = self.cause if isinstance(self.cause, Forbidden) else self.fault
+        return holder.frames[-1] if holder and holder.frames else None
 
     @classmethod
     def of(cls, fault: Fault) -> "Outcome":

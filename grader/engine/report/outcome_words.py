@@ -1,13 +1,15 @@
 """Put a check's outcome into words. One formatter here serves every check."""
 
+from os.path import commonprefix
 from typing import Any
 
-from ...calls import Opaque, Thing, is_missing, show
-from ...compare import alike
+from ...calls import Call, Effect, Opaque, Thing, is_effect, is_missing, show
+from ...compare import alike, first_difference, other_type
 from ..worker.faults import Fault
-from .fault_words import fault_lines
+from .fault_words import fault_lines, frame_line
 from .harmless import harmless_line
-from .outcome import Changed, Hidden, NotRun, Outcome, OwnMistake, Unloadable, Waits, WrongAnswer
+from .outcome import Changed, Forbidden, Hidden, NotRun, Outcome, StillFails, Unloadable, Waits, WrongAnswer
+from .pasting import lines_to_paste
 from .slips import explain_answer, explain_slip
 
 LONGEST_VALUE = 600  # characters
@@ -26,7 +28,12 @@ NOT_RUN = {
 
 def message_of(outcome: Outcome) -> str:
     """Return the call, what went wrong with it, what it printed, and any failing task that it calls."""
-    lines = [f">>> {outcome.call}"] if outcome.call else []
+    lines = []
+    if outcome.call:
+        lines += [f">>> {line}" for line in lines_to_paste(outcome.call, is_effect(outcome.expected, "changes"))]
+        typed = [line for step in outcome.call.steps for line in step.typed or []]
+        if typed:
+            lines.append(f"typed     {', '.join(map(shown, typed))}")
     lines += cause_lines(outcome)
     if outcome.printed:
         lines += ["printed", outcome.printed]
@@ -37,21 +44,37 @@ def message_of(outcome: Outcome) -> str:
 
 def advice_on(outcome: Outcome) -> str:
     """Return the sentence of an outcome's message that explains a slip in Python, if it has one."""
-    if isinstance(outcome.cause, WrongAnswer) and not outcome.cause.remark:
-        return explain_answer(outcome.cause)
-    return harmless_line(explain_slip(outcome.fault)) if outcome.fault else ""
+    if isinstance(outcome.cause, WrongAnswer):
+        return advice_on_answer(outcome.cause, outcome.call)
+    return harmless_line(explain_slip(outcome.fault, outcome.call)) if outcome.fault else ""
+
+
+def advice_on_answer(answer: WrongAnswer, call: Call | None) -> str:
+    """Return the likely cause of a wrong value, unless the check has its own remark."""
+    if (
+        answer.remark
+        or isinstance(answer.expected, Effect)
+        or (call and call.task.partition(".")[2] != answer.function)
+    ):
+        return ""
+    return harmless_line(explain_answer(answer, call))
 
 
 def cause_lines(outcome: Outcome) -> list[str]:
     """Return what went wrong."""
     match outcome.cause:
         case WrongAnswer() as answer:
-            return wrong_answer_lines(answer)
+            return wrong_answer_lines(answer, outcome.call)
         case Changed(gave, before, after, argument):
             rule = LEAVE_ARGUMENTS if argument else LEAVE_ANSWERS
             return [f"gave      {shown(gave)}", f"changed   {shown(before)}", f"to        {shown(after)}", rule]
         case Fault() as fault:
-            return fault_lines(fault)
+            lines = fault_lines(fault, outcome.call)
+            return (
+                [*lines, f"expected  it to raise {outcome.expected.value}"]
+                if is_effect(outcome.expected, "raises")
+                else lines
+            )
         case Hidden():
             return ["The written cases pass, but a generated case of the same kind does not."]
         case Unloadable(module, fault, by_trial):
@@ -59,26 +82,74 @@ def cause_lines(outcome: Outcome) -> list[str]:
             return [*lines, AT_IMPORT] if by_trial else lines
         case Waits(awaited, because):
             return [f"Waits for {awaited}.", message_of(because)] if because else [f"Waits for {awaited}."]
-        case OwnMistake(awaited):
-            verb = "does not finish" if outcome.status == "timeout" else "fails"
+        case Forbidden(name, frames):
             return [
-                f"It {verb} even with a working {awaited} in place of yours, so it has a mistake of its own.",
-                f"Fix {awaited} first, and you will be shown that mistake.",
+                *(harmless_line(frame_line(frame)) for frame in frames),
+                f"This task must be done without {harmless_line(name)}.",
             ]
+        case StillFails(awaited, known):
+            verb = "does not finish" if outcome.status == "timeout" else "fails"
+            also = f"It {verb} even with a working {awaited} in place of yours"
+            if known:
+                return [
+                    f"{also}, so it has a mistake of its own.",
+                    f"Fix {awaited} first, and you will be shown that mistake.",
+                ]
+            return [f"{also}, which has only what the handout names.", f"Fix {awaited} first, and then check again."]
         case NotRun(why):
             return [NOT_RUN[why]]
     return []
 
 
-def wrong_answer_lines(answer: WrongAnswer) -> list[str]:
+def wrong_answer_lines(answer: WrongAnswer, call: Call | None) -> list[str]:
     """Return what a call gave, what was expected, and any remark."""
-    lines = [f"gave      {shown(answer.gave)}"]
+    gave, expected = answer.gave, answer.expected
+    if is_effect(expected, "prints"):
+        return printing_lines(gave.value, expected.value) + ([answer.remark] if answer.remark else [])
+    if is_effect(expected, "raises"):
+        return [f"gave      {shown(gave)}", f"expected  it to raise {expected.value}"]
+    if is_effect(expected, "changes"):
+        gave, expected = gave.value, expected.value
+    lines = [f"gave      {shown(gave)}"]
     if not answer.by_laws:
-        lines.append(f"expected  {shown(answer.expected)}")
-    remark = answer.remark or f"{wrong_form(answer.gave, answer.expected)} {explain_answer(answer)}".strip()
-    if remark:
+        lines.append(f"expected  {shown(expected)}")
+        if alike(gave, expected) or isinstance(gave, list | tuple):
+            lines += where_they_part(show(gave), show(expected))
+    form = wrong_form(gave, expected)
+    if answer.exact_types and not form and (pair := other_type(gave, expected)):
+        form = f"{shown(pair[0])} has the type {type(pair[0]).__name__}, where {type(pair[1]).__name__} is expected."
+    if remark := answer.remark or f"{form} {advice_on_answer(answer, call)}".strip():
         lines.append(remark)
     return lines
+
+
+def printing_lines(printed: str, expected: str) -> list[str]:
+    """Return the first line that is printed wrongly, beside the right one."""
+    index = first_difference(printed, expected) or 0
+    ours, theirs = (text.split("\n") for text in (printed, expected))
+    if not printed:
+        return ["It printed nothing.", f"expected  {shown(theirs[0])}"]
+    if printed.rstrip() == expected.rstrip():
+        return [
+            f"It printed the right text, ending in {line_breaks(printed)}, where {line_breaks(expected)} must end it."
+        ]
+    got, wanted = (shown(lines[index]) if any(lines[index:]) else "no more lines" for lines in (ours, theirs))
+    return [f"Line {index + 1} of what it prints is the first that differs.", f"gave      {got}", f"expected  {wanted}"]
+
+
+def line_breaks(text: str) -> str:
+    """Say how many line breaks end a text."""
+    count = text[len(text.rstrip()) :].count("\n")
+    return {0: "no line break", 1: "one line break"}.get(count, f"{count} line breaks")
+
+
+def where_they_part(gave: str, expected: str) -> list[str]:
+    """Return the place where two long values first differ, if that is past where they are cut."""
+    start = len(commonprefix([gave, expected]))
+    if start < LONGEST_VALUE or gave == expected:
+        return []
+    near = [harmless_line(f"...{text[start - 20 : start + 40]}") for text in (gave, expected)]
+    return [f"They first differ after {start:,} characters:", f"gave      {near[0]}", f"expected  {near[1]}"]
 
 
 def wrong_form(value: Any, expected: Any) -> str:
@@ -91,6 +162,16 @@ def wrong_form(value: Any, expected: Any) -> str:
             return f"The {value.shape.name} has no attribute named {' or '.join(missing)}."
     if isinstance(value, tuple | list) and isinstance(expected, tuple | list):  # either serves as the other
         expected = type(value)(expected)
+    if isinstance(value, dict) and isinstance(expected, dict):
+        lacking, extra = (
+            [key for key in one if key not in other] for one, other in [(expected, value), (value, expected)]
+        )
+        if lacking or extra:
+            return (
+                f"The key {shown(lacking[0])} is missing."
+                if lacking
+                else f"The key {shown(extra[0])} should not be there."
+            )
     got, wanted = kind_of(value), kind_of(expected)
     if isinstance(value, Opaque):
         return f"The answer must be {wanted}." if value.endswith(" object") else ""
@@ -105,7 +186,9 @@ def kind_of(value: Any) -> str:
         return f"a {type(value).__name__} of {len(value)}"
     if value != value:
         return "NaN (not a number)"
-    return {bool: "a bool (True or False)", str: "text", set: "a set", type(None): "None"}.get(type(value), "a number")
+    return {bool: "a bool (True or False)", str: "text", set: "a set", dict: "a dict", type(None): "None"}.get(
+        type(value), "a number"
+    )
 
 
 def shown(value: Any) -> str:

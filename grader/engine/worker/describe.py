@@ -1,9 +1,10 @@
 """Describe an exception of the student's as facts, with the lines of theirs that led to it."""
 
+import builtins
 import errno
 import sys
 from collections.abc import Callable
-from types import TracebackType
+from types import ModuleType, TracebackType
 from typing import Any, NoReturn
 
 from .protocol import Place, Raised
@@ -38,6 +39,21 @@ class AskedForInput(BaseException):
     """The student's code called input(). It is no Exception, so that a loop which asks again ends too."""
 
 
+class EndOfInput(EOFError):
+    """The student's code called input() after the last line that its case gives. It may be waiting for just that."""
+
+
+class OutOfInput(BaseException):
+    """The student's code called input() again, after it was told that its case has no more lines."""
+
+
+class Skipped(BaseException):
+    """The student's code has needed a part of its file that was left out, for the fault that this holds."""
+
+    def __init__(self, raised: Raised) -> None:
+        self.raised = raised
+
+
 KINDS = {
     Avoided: "avoided",
     Unreadable: "unreadable",
@@ -46,7 +62,8 @@ KINDS = {
     RecursionError: "recursion",
     SystemExit: "exit",
     AskedForInput: "input",
-    EOFError: "input",
+    EndOfInput: "more_input",
+    OutOfInput: "more_input",
 }
 
 
@@ -69,7 +86,14 @@ def describe(error: BaseException, filenames: set[str], package: str) -> Raised:
     """Return what was raised, with the innermost frames that lie in these files."""
     frames = student_frames(error.__traceback__, filenames)
     raised = Raised(kind=kind_of(error, package), type=type(error).__name__, message=message_of(error))
-    if isinstance(error, Missing):
+    if isinstance(error, Skipped):
+        raised = error.raised.copy()
+        raised["skipped"] = True
+        cause = raised["frames"]
+        if frames and cause and frames[-1][::2] == cause[-1][::2]:  # the function that stands in for a broken one
+            frames.pop()
+        frames += cause
+    elif isinstance(error, Missing):
         raised = error.raised.copy()
     elif isinstance(error, Avoided | Unreadable):
         raised["name"] = str(error)
@@ -82,6 +106,8 @@ def describe(error: BaseException, filenames: set[str], package: str) -> Raised:
         raised.update({"name": error.name or "", "message": raised["message"].removesuffix(f" ({error.path})")})
     elif isinstance(error, AttributeError | NameError):
         raised["name"] = getattr(error, "name", None) or ""
+        if isinstance(holder := getattr(error, "obj", None), ModuleType):
+            raised["owner"] = holder.__name__
     raised["frames"] = frames[-MOST_FRAMES:]
     return raised
 
@@ -95,7 +121,14 @@ def kind_of(error: BaseException, package: str) -> str:
         return "file"
     if isinstance(error, BlockingIOError) or "can't start new thread" in message_of(error):
         return "processes"
+    if type(error) is EOFError and message_of(error) == "EOF when reading a line":  # the real input(), with no keyboard
+        return "input"
     return next((kind for cls, kind in KINDS.items() if isinstance(error, cls)), "raised")
+
+
+def class_names(error: BaseException) -> list[str]:
+    """Return the names of an exception's classes, less any that only borrows the name of a built-in one."""
+    return [cls.__name__ for cls in type(error).__mro__ if getattr(builtins, cls.__name__, cls) is cls]
 
 
 def is_outside_package(name: str, package: str) -> bool:

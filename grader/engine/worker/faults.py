@@ -19,7 +19,7 @@ LOOP = re.compile(r"while\b|for\b(?!.* in ([(\[]|range\(\d{1,3}\)))")  # but not
 # The kinds of fault that a worker may report. The judge finds out the rest for itself.
 REPORTED = {
     *("raised", "syntax", "import", "package", "unreadable", "missing", "unindented", "stub", "avoided"),
-    *("recursion", "exit", "input", "memory", "file", "processes"),
+    *("recursion", "exit", "input", "more_input", "skipped", "memory", "file", "processes"),
 }
 STATUSES = {"timeout": "timeout", "alarm": "timeout", "lost": "blocked"}  # any other kind is an error
 STATUSES |= dict.fromkeys(["absent", "missing", "unindented", "unwritten"], "todo")
@@ -46,6 +46,8 @@ class Fault:
     owner: str = ""  # where a missing name was looked for
     near: str = ""  # what may be a misspelling of it
     number: float = 0  # the limit that was passed, or the exit status
+    bases: tuple[str, ...] = ()  # the names of the exception's classes, if the call itself raised it
+    rescued: bool = False  # it lies in a part of a file that a rescue left out
     note: Note | None = None  # why the submission has no such module
     frames: list[Frame] = field(default_factory=list)  # outermost first
     source: str = ""  # the text of the file that raised
@@ -86,6 +88,7 @@ class FaultReader:
             return self.out_of_memory(frames)
         texts: Any = {name: str(raised.get(name, ""))[:400] for name in ("type", "message", "name", "owner", "near")}
         fault = Fault(raised["kind"] if raised["kind"] in REPORTED else "raised", frames=frames, **texts)
+        fault.bases, fault.rescued = tuple(map(str, raised.get("bases", [])[:50])), bool(raised.get("skipped"))
         if fault.kind == "file":
             fault.number = self.limits.scratch_file_mb
         if frames:
@@ -111,6 +114,11 @@ class FaultReader:
         if status < 0 or stack:
             return Fault("crash", name=signal_name(-status), frames=frames[-MOST_FRAMES:], printed=printed)
         return Fault("ended", number=status, frames=frames[-MOST_FRAMES:], printed=printed)
+
+    def announced(self, log: bytes) -> Frame | None:
+        """Return the statement whose line and file a rescue has put at the start of a log."""
+        place = re.match(r"(\d{1,9}) (.*)", log[:2000].decode(errors="replace"))
+        return next(iter(self.frames([(place[2], place[1], "<module>")])), None) if place else None
 
     def out_of_memory(self, frames: list[Frame]) -> Fault:
         """Return the one fault for memory, whether it was time or memory that ran out first."""

@@ -1,29 +1,112 @@
 """Put other functions in place of a student's: the reference's for a refund, or a stand-in for one that hangs."""
 
+import ast
 import sys
-from types import ModuleType
+from contextlib import suppress
+from types import FunctionType, ModuleType
 from typing import Any
 
+RELAY = """
+def outer({free}):
+    def relay(*arguments, _chosen, **named):
+        return _chosen(*arguments, **named)
+        [{free}]
+    return relay
+"""
 
-def lend(module: ModuleType, source: str, tasks: list[str]) -> None:
-    """Give a student's module some tasks from the reference's version of it."""
-    package, _, own = module.__name__.partition(".")
-    reference = sys.modules[f"{package}._lent_{own}"] = ModuleType(f"{package}._lent_{own}")
+
+def lend(module: ModuleType, part: str, source: str, tasks: list[str], own_source: bytes) -> None:
+    """Give a student's module some tasks from the reference's version of a part."""
+    package = module.__name__.partition(".")[0]
+    reference = sys.modules[f"{package}._lent_{part}"] = ModuleType(f"{package}._lent_{part}")
     reference.__package__ = package
-    exec(compile(source, "<reference>", "exec", dont_inherit=True), vars(reference))
+    tree = ast.parse(source)
+    with suppress(SyntaxError, ValueError):
+        use_their_attributes(tree, ast.parse(own_source))
+    exec(compile(tree, "<reference>", "exec", dont_inherit=True), vars(reference))
     for task in tasks:
         owner, name = task.split(".")
-        put(module, task, getattr(reference if owner == own else getattr(reference, owner), name))
+        put(module, part, task, getattr(reference if owner == part else getattr(reference, owner), name))
     for name, value in list(vars(reference).items()):
-        if isinstance(value, type) and not name.startswith("_"):  # so that it builds the student's objects
-            setattr(reference, name, vars(module).get(name, value))
+        if (isinstance(value, type) or is_stub(value)) and not name.startswith("_"):
+            setattr(reference, name, vars(module).get(name, value))  # it builds the student's objects, with their help
 
 
-def put(module: ModuleType, task: str, function: Any) -> None:
-    """Put a function in place of a task's, and of any second name for it, such as `__sub__ = diff`."""
+def is_stub(function: Any) -> bool:
+    """Return whether a function does nothing but raise NotImplementedError."""
+    code = getattr(function, "__code__", None)
+    return code is not None and code.co_names == ("NotImplementedError",)
+
+
+def take_over(module: ModuleType, reference: ModuleType) -> None:
+    """Put all that a module of the reference defines into a student's file that held that module among others."""
+    for name, value in vars(reference).items():
+        if getattr(value, "__module__", "") == reference.__name__ and not name.startswith("_"):
+            setattr(module, name, value)
+
+
+def put(module: ModuleType, part: str, task: str, function: Any) -> None:
+    """Put a function in place of a task's, under every name that the student has given that."""
     owner, name = task.split(".")
-    holder = module if module.__name__.partition(".")[2] == owner else getattr(module, owner, None)
-    if isinstance(holder, type | ModuleType):
-        old = vars(holder).get(name, function)
-        for each in [name, *(other for other, value in vars(holder).items() if value is old)]:
-            setattr(holder, each, function)
+    holder = module if owner == part else getattr(module, owner, None)
+    if not isinstance(holder, type | ModuleType):
+        return
+    old = getattr(holder, name, None)
+    for other in [each for each, value in vars(holder).items() if value is old and callable(old)]:
+        setattr(holder, other, function)
+    setattr(holder, name, function)
+    old = getattr(old, "__wrapped__", old)
+    if isinstance(old, FunctionType) and old.__module__.partition(".")[0] == module.__name__.partition(".")[0]:
+        redirect(old, function, holder if isinstance(holder, type) else None)
+
+
+def redirect(old: FunctionType, new: Any, cls: type | None) -> None:
+    """Make a function call another instead, so that no second name or table of the student's can reach the old one."""
+    kept = FunctionType(old.__code__, old.__globals__, old.__name__, old.__defaults__, old.__closure__)
+    kept.__kwdefaults__ = old.__kwdefaults__
+
+    def chosen(*arguments: Any, **named: Any) -> Any:
+        inherited_elsewhere = cls and arguments and not isinstance(arguments[0], cls)
+        return (kept if inherited_elsewhere else new)(*arguments, **named)
+
+    # A function can only be given code that has as many free variables as its own.
+    free = "".join(f"v{number}, " for number in range(len(old.__code__.co_freevars)))
+    names: dict[str, Any] = {}
+    exec(RELAY.format(free=free), names)
+    old.__code__ = names["outer"](*old.__code__.co_freevars).__code__
+    old.__defaults__, old.__kwdefaults__ = None, {"_chosen": chosen}
+
+
+def use_their_attributes(reference: ast.Module, theirs: ast.Module) -> None:
+    """Rename the reference's private attributes to the student's, where both constructors start one with one value.
+
+    That lets a method be lent to a class whose state is the student's affair.
+    """
+    classes = {node.name: node for node in theirs.body if isinstance(node, ast.ClassDef)}
+    for cls in reference.body:
+        if isinstance(cls, ast.ClassDef) and cls.name in classes:
+            ours, others = starting_values(cls), starting_values(classes[cls.name])
+            renamed = {
+                ours[value][0]: others[value][0]
+                for value in ours
+                if len(ours[value]) == len(others.get(value, [])) == 1
+            }
+            for node in ast.walk(cls):
+                if isinstance(node, ast.Attribute) and node.attr.startswith("_"):
+                    node.attr = renamed.get(node.attr, node.attr)
+
+
+def starting_values(cls: ast.ClassDef) -> dict[str, list[str]]:
+    """Return the attributes that a constructor sets, by the value that it gives them. A parameter counts by its place."""
+    attributes: dict[str, list[str]] = {}
+    for method in cls.body:
+        if isinstance(method, ast.FunctionDef) and method.name == "__init__":
+            places = {each.arg: f"parameter {place}" for place, each in enumerate(method.args.args)}
+            for node in ast.walk(method):
+                match node:
+                    case ast.Assign([ast.Attribute(attr=name)], value) | ast.AnnAssign(
+                        ast.Attribute(attr=name), _, value
+                    ) if value:
+                        text = ast.unparse(value)
+                        attributes.setdefault(places.get(text, text), []).append(name)
+    return attributes

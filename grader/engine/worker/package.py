@@ -1,27 +1,41 @@
 """Import a submission from memory as the assignment's package, whichever import style it uses."""
 
 import builtins
+import re
 import sys
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
-from .describe import Avoided, Unreadable
-from .lending import lend, put
-from .protocol import Setup
+from .describe import Avoided, Skipped, Unreadable, describe
+from .lending import lend, put, take_over
+from .protocol import Raised, Rescued, Setup
+from .rescue import Announce, Rescue
 
 
 class Package:
     """An import finder and loader. `lists`, `.lists` and `lab3.lists` are one and the same module."""
 
-    def __init__(self, setup: Setup) -> None:
-        self.name, self.sources, self.aliases = setup["package"], setup["sources"], setup["aliases"]
+    def __init__(self, setup: Setup, announce: Announce) -> None:
+        self.name, self.aliases, self.setup, self.announce = setup["package"], setup["aliases"], setup, announce
         self.folders = {self.name, *setup["folders"]}
-        self.lent, self.avoided = setup["lent"], setup["avoided"]
-        self.filenames = {filename for filename, _ in self.sources.values()}
         self.restore_builtins = partial(vars(builtins).update, dict(vars(builtins)))
+        self.rescued: list[Rescued] = []
+        self.take_sources()
+
+    def take_sources(self) -> None:
+        """Import from the setup's files from now on. A given module wins over the student's copy of it."""
+        given = {
+            name[:-3]: (f"<given {name}>", text) for name, text in self.setup["given"].items() if name.endswith(".py")
+        }
+        sources = self.setup["sources"]
+        self.sources = sources | given
+        self.filenames = {filename for filename, _ in sources.values()}
+        self.rescues: dict[str, Rescue] = {}  # by file
+        self.ran: dict[str, ModuleType] = {}  # by file, since one file may be several modules
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         """Claim the names that mean a module of the submission. The standard library always wins."""
@@ -54,26 +68,85 @@ class Package:
         elif not own:
             vars(module)["__getattr__"] = lambda name: self.exported(module, name)
         else:
-            if own in self.avoided.get(own, []):
-                raise Avoided(own)
-            self.run(own if own in self.sources else f"{own}.__init__", module)
-            for task in self.avoided.get(own, []):
-                put(module, task, Avoided(task).stand_in())
-            if own in self.lent:
-                lend(module, *self.lent[own])
+            self.load(own, module)
+
+    def load(self, own: str, module: ModuleType) -> None:
+        """Run a module's file, unless that has run as another module, and put in what is lent or avoided."""
+        avoided = self.setup["avoided"]
+        if own in avoided.get(own, []):
+            raise Avoided(own)
+        if own not in self.sources:
+            self.run(f"{own}.__init__", module)
+            return
+        filename = self.sources[own][0]
+        if filename in self.ran:
+            sys.modules[module.__name__] = self.ran[filename]
+            return
+        self.ran[filename] = module
+        try:
+            self.run(own, module)
+        except BaseException:
+            del self.ran[filename]
+            raise
+        for part, held_in in self.setup["replaced"].items():
+            if held_in == filename != self.sources[part][0]:
+                take_over(module, import_module(f"{self.name}.{part}"))
+        for part in [name for name, (file, _) in self.sources.items() if file == filename]:
+            for task in avoided.get(part, []):
+                put(module, part, task, Avoided(task).stand_in())
+            if part in self.setup["lent"]:
+                lend(module, part, *self.setup["lent"][part], self.sources[part][1].encode("latin-1"))
+        self.offer_other_cases(module)
+
+    def offer_other_cases(self, module: ModuleType) -> None:
+        """Let a class whose name differs from the handout's only in letter case be found under both."""
+        names = vars(module)
+        classes = [name for name, value in names.items() if isinstance(value, type)]
+        for wanted in self.setup["shapes"]:
+            spellings = [name for name in classes if name.lower() == wanted.lower()]
+            if len(spellings) == 1:
+                names.setdefault(wanted, names[spellings[0]])
+        if any(self.sources[part][0] == module.__file__ for part in self.setup["replaced"]):
+            names["__getattr__"] = partial(in_any_case, names)  # the student's other files import their own spelling
 
     def run(self, own: str, module: ModuleType) -> None:
         """Run one source file in a module."""
-        if own in self.sources:
-            module.__file__, text = self.sources[own]
-            try:
-                code = compile(text.encode("latin-1"), module.__file__, "exec", dont_inherit=True)
-            except (SyntaxError, ValueError) as error:
-                if any(sign in error.args[0].lower() for sign in ("null bytes", "utf-8")):
-                    raise Unreadable(module.__file__) from None
-                raise
-            exec(code, vars(module))
-            self.restore_builtins()  # the rest of the import needs them
+        if own not in self.sources:
+            return
+        filename, text = self.sources[own]
+        module.__file__, data = filename, text.encode("latin-1")
+        if own in self.setup["rescue"]["modules"] and filename in self.filenames:
+            from_earlier = [line for file, line in self.setup["rescue"]["skipped"] if file == filename]
+            rescue = self.rescues[filename] = Rescue(filename, self.describe, self.announce, from_earlier, self.rescued)
+            with suppress(SyntaxError):  # only to hear if its characters cannot be read
+                compiled(data, filename)
+            rescue.run(data, vars(module), self.setup["task_names"])
+        else:
+            exec(compiled(data, filename), vars(module))
+        self.restore_builtins()  # the rest of the import needs them
+
+    def describe(self, error: BaseException) -> Raised:
+        """Describe an exception. One that comes of a name which a rescue left undefined is told as that fault."""
+        self.restore_builtins()
+        raised = describe(error, self.filenames, self.name)
+        holder, name = "", raised.get("name", "")
+        if isinstance(error, NameError) and raised["frames"]:
+            holder = raised["frames"][-1][0]
+        elif isinstance(error, AttributeError) and "owner" in raised:
+            holder = getattr(error.obj, "__file__", "")
+        elif isinstance(error, ImportError) and (wanted := re.match(r"cannot import name '(\w+)'", raised["message"])):
+            holder, name = error.path or "", wanted[1]
+        if cause := self.lost(holder, name):
+            return describe(Skipped(cause).with_traceback(error.__traceback__), self.filenames, self.name)
+        return raised
+
+    def lost(self, filename: str, name: str) -> Raised | None:
+        """Return the fault for which a rescue left a file's name undefined, if it did."""
+        return self.rescues[filename].lost.get(name) if filename in self.rescues else None
+
+    def modules(self) -> list[ModuleType]:
+        """Return the modules of the submission that have been imported."""
+        return list(self.ran.values())
 
     def exported(self, package: ModuleType, name: str) -> Any:
         """Run `__init__.py` only when a name is wanted from it, so that one bad file cannot stop the rest."""
@@ -103,3 +176,21 @@ class Package:
         for name, module in list(sys.modules.items()):
             if getattr(module, "__loader__", None) is self:
                 del sys.modules[name]
+
+
+def compiled(data: bytes, filename: str) -> CodeType:
+    """Return a file's code."""
+    try:
+        return compile(data, filename, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError) as error:
+        if any(sign in error.args[0].lower() for sign in ("null bytes", "utf-8")):
+            raise Unreadable(filename) from None
+        raise
+
+
+def in_any_case(names: dict[str, Any], wanted: str) -> Any:
+    """Return the class of a module that has this name but for letter case."""
+    for name, value in names.items():
+        if isinstance(value, type) and name.lower() == wanted.lower():
+            return value
+    raise AttributeError(wanted)

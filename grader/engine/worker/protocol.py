@@ -12,6 +12,13 @@ Place = tuple[str, int, str]  # file, line, function
 Mode = Literal["judge", "all", "watch", "debug"]
 
 
+class RescuePlan(TypedDict):
+    """What to do about the files that cannot be imported as they are."""
+
+    modules: list[str]  # those to run statement by statement
+    skipped: list[tuple[str, int]]  # the file and line of each statement that has stalled or ended a worker
+
+
 class Setup(TypedDict):
     """A submission, and how to import it."""
 
@@ -25,7 +32,9 @@ class Setup(TypedDict):
     shapes: dict[str, tuple[str, list[str]]]  # class: its module and fields
     imports: list[str]  # the installed packages that are allowed
     limits: dict[str, float]
-    most_values: int  # parts in one answer
+    given: dict[str, str]  # the assignment's own files by name, their bytes as Latin-1
+    replaced: dict[str, str]  # a module that is lent whole: the student's file that held it
+    rescue: RescuePlan
 
 
 class Hello(TypedDict):
@@ -34,15 +43,27 @@ class Hello(TypedDict):
     confined: bool
 
 
+class CallWire(TypedDict, total=False):
+    """One call."""
+
+    task: str
+    arguments: Wire
+    typed: list[str]  # the lines that input() is given
+    look_first: bool  # the judge cannot know the arguments' fields, so read those before the call too
+
+
 class Request(TypedDict, total=False):
-    """One thing to do: `load` a module, `swap` the sources, say if a task `is_stub`, or make `calls` of it."""
+    """One thing to do: `load` a module, `swap` the sources or the plan, say if a task `is_stub`, or make `calls` of it."""
 
     action: Literal["load", "swap", "is_stub", "calls"]
     module: str
     task: str
-    calls: list[Wire]  # the arguments of each
+    calls: list[CallWire]
+    printed: bool  # send back what each call prints
+    forbid: list[str]  # the names that `task` must not use
     mode: Mode
     sources: dict[str, tuple[str, str]]
+    rescue: RescuePlan
     alarm: float  # seconds until a worker that cannot be signalled should write its stack and end
 
 
@@ -56,15 +77,30 @@ class Raised(TypedDict, total=False):
     owner: str
     near: str
     frames: list[Place]
+    bases: list[str]  # the names of its classes, if the call itself raised it
+    skipped: bool  # it was raised on import, by a part of the file that the call has now needed
+
+
+class Rescued(TypedDict):
+    """A part of a file that was left out, so that the rest could be graded."""
+
+    what: str  # statement, import, function or annotation
+    name: str  # a function's
+    file: str
+    line: int
+    raised: Raised
 
 
 class Attempt(TypedDict, total=False):
     """What one call or import gave."""
 
     value: Wire
+    before: Wire  # its arguments, if it was asked to look first
     after: Wire  # its arguments, if it changed them
     earlier: Wire  # the value of the call before, as it was and as it is now, if it changed that
     raised: Raised
+    printed: str
+    forbidden: tuple[str, Place]  # a name, and where it was used
 
 
 class Response(TypedDict, total=False):
@@ -72,4 +108,5 @@ class Response(TypedDict, total=False):
 
     attempts: list[Attempt]
     called: list[tuple[str, str]]  # in the mode `watch`: the file and name of each function that ran
+    rescued: list[Rescued]  # since the last response
     untidy: bool  # a thread or a process was left running

@@ -1,15 +1,22 @@
 """Answer the judge's requests: import a module, or make some calls. Nothing here compares or scores."""
 
+import io
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from types import FrameType
 from typing import Any
 
-from .describe import Missing, describe, near_match
+from .describe import Missing, Skipped, class_names, near_match
+from .forbidden import Lookout
+from .lending import is_stub
 from .package import Package
-from .protocol import Attempt, Request, Response, Setup
-from .values import Values
+from .protocol import Attempt, CallWire, Request, Response, Setup
+from .terminal import keeping_printed, typing_in
+from .values import Values, by_place_and_name
 
 
 class Runner:
@@ -18,66 +25,108 @@ class Runner:
     def __init__(
         self,
         setup: Setup,
-        before_call: Callable[[], None] = lambda: None,
+        before_call: Callable[[], None] | None = None,
         caught: tuple[type[BaseException], ...] = (BaseException,),
         out_of_memory: Callable[[], None] = lambda: None,
     ) -> None:
-        self.package = Package(setup)
-        self.values = Values(self.package.name, setup["shapes"], self.find, setup["most_values"])
+        self.package = Package(setup, self.announce)
+        self.values = Values(self.package.name, setup["shapes"], self.find, self.object_after)
         self.spare = b""
         self.earlier: tuple[Any, Any] = None, None  # the last call's value, and what it read as then
         self.task_names = setup["task_names"]
         self.before_call, self.caught, self.out_of_memory = before_call, caught, out_of_memory
         self.called: set[tuple[str, str]] = set()
+        self.request = Request()
+        self.lookout: Lookout | None = None
+        self.in_last_step = False  # and not still making the call's arguments
+        self.statements: list[str] = []
+        supply(setup)
 
     def answer(self, request: Request) -> Response:
         """Do what one request asks."""
-        if request["action"] == "load":
-            return Response(attempts=[self.attempt(self.load, request["module"])])
-        if request["action"] == "is_stub":
-            return Response(attempts=[self.attempt(self.is_stub, request["module"], request["task"])])
-        if request["action"] == "swap":
-            self.package.forget()
-            self.package.sources = request["sources"]
-            self.values = Values(self.package.name, self.values.shapes, self.find, self.values.most)
-            return Response(attempts=[Attempt(value=None)])
-        through = {"watch": self.watched, "debug": debugged}.get(request["mode"])
+        self.request = request
         self.called.clear()
+        if request["action"] == "load":
+            attempts = [self.attempt(self.load, request["module"])]
+        elif request["action"] == "is_stub":
+            attempts = [self.attempt(self.is_stub, request["task"])]
+        elif request["action"] == "swap":
+            self.package.forget()
+            self.package.setup["sources"] = request.get("sources", self.package.setup["sources"])
+            self.package.setup["rescue"] = request["rescue"]
+            self.package.take_sources()
+            self.values = Values(self.package.name, self.values.shapes, self.find, self.object_after)
+            attempts = [Attempt(value=None)]
+        else:
+            attempts = self.calls(request)
+        rescued, self.package.rescued[:] = list(self.package.rescued), []
+        return Response(attempts=attempts, called=sorted(self.called), rescued=rescued)
+
+    def calls(self, request: Request) -> list[Attempt]:
+        """Make a request's calls."""
         self.earlier = None, None
         attempts = []
-        for arguments in request["calls"]:
-            attempts.append(self.attempt(self.call, request["module"], request["task"], arguments, through))
+        for call in request["calls"]:
+            self.lookout = Lookout(request["forbid"], self.package) if request.get("forbid") else None
+            attempts.append(self.attempt(self.call, call))
+            if self.lookout and self.lookout.found:
+                attempts[-1]["forbidden"] = self.lookout.found
             raised = attempts[-1].get("raised")
             if raised and (request["mode"] == "judge" or raised["kind"] == "memory"):
                 break
-        return Response(attempts=attempts, called=sorted(self.called))
+        return attempts
 
-    def attempt(self, action: Callable[..., Attempt], *arguments: Any) -> Attempt:
+    def attempt(self, action: Callable[[Any], Attempt], argument: Any) -> Attempt:
         """Return what an action gives, or a description of what it raised."""
-        self.before_call()
+        if self.before_call:
+            self.before_call()
         self.spare = self.spare or bytes(2**16)  # room to describe a MemoryError in
+        self.in_last_step = False
         try:
-            return action(*arguments)
+            return action(argument)
         except self.caught as error:
             self.spare = b""
-            self.package.restore_builtins()
             if isinstance(error, MemoryError):
+                self.package.restore_builtins()
                 self.out_of_memory()
-            return Attempt(raised=describe(error, self.package.filenames, self.package.name))
+            raised = self.package.describe(error)
+            if self.in_last_step and not raised.get("skipped"):
+                raised["bases"] = class_names(error)
+            return Attempt(raised=raised)
+
+    @contextmanager
+    def announce(self, filename: str, line: int) -> Iterator[None]:
+        """Keep the log ending with the statement that a rescue is running, as if a call had printed its place."""
+        self.statements.append(f"{line} {filename}\n")
+        self.log_statement()
+        try:
+            yield
+        finally:
+            self.statements.pop()
+        self.log_statement()
+
+    def log_statement(self) -> None:
+        """Start a new piece of the log with the innermost statement that is running."""
+        if self.before_call and self.statements and self.request["action"] == "load":
+            self.before_call()
+            sys.stdout.write(self.statements[-1])
 
     def load(self, module: str) -> Attempt:
-        """Import one module."""
-        import_module(f"{self.package.name}.{module}")
-        return {"value": None}
+        """Import one module. A rescue that has lost one of the handout's classes is no rescue."""
+        loaded = import_module(f"{self.package.name}.{module}")
+        for name, (home, _) in self.values.shapes.items():
+            if home == module and name not in vars(loaded) and (lost := self.package.lost(loaded.__file__ or "", name)):
+                raise Skipped(lost)
+        return Attempt(value=None)
 
     def find(self, module: str, name: str, inside: Any = None) -> Any:
         """Return a class or function of a module, or a method of a class."""
-        holder = (
-            inside or sys.modules.get(f"{self.package.name}.{module}") or import_module(f"{self.package.name}.{module}")
-        )
+        full_name = f"{self.package.name}.{module}"
+        holder = inside or sys.modules.get(full_name) or import_module(full_name)
         found = getattr(holder, name, None)
         if found is None or found is object.__init__:
-            raise self.missing(module, name, holder)
+            lost = self.package.lost(getattr(holder, "__file__", ""), name)
+            raise Skipped(lost) if lost else self.missing(module, name, holder)
         return found
 
     def missing(self, module: str, name: str, holder: Any) -> Missing:
@@ -88,40 +137,73 @@ class Runner:
         unindented = in_class and name in vars(sys.modules[f"{self.package.name}.{module}"])
         return Missing(name, f"class {holder.__name__}" if in_class else f"{module}.py", near, unindented)
 
-    def function(self, module: str, task: str) -> Any:
+    def function(self, task: str) -> Any:
         """Return what a task's id names. For a constructor that is the class."""
         owner, name = task.split(".")
-        if owner == module:
-            return self.find(module, name)
+        if owner not in self.values.shapes:
+            return self.find(owner, name)
+        module = self.values.shapes[owner][0]
         cls = self.find(module, owner)
         if name == "__init__" and (cls.__init__ is not object.__init__ or cls.__new__ is not object.__new__):
             return cls
         return self.find(module, name, cls)
 
-    def is_stub(self, module: str, task: str) -> Attempt:
-        """Tell, without calling it, whether a function does nothing but raise NotImplementedError."""
-        function = self.function(module, task)
-        code = getattr(getattr(function, "__dict__", {}).get("__init__", function), "__code__", None)
-        return {"value": code is not None and code.co_names == ("NotImplementedError",)}
+    def is_stub(self, task: str) -> Attempt:
+        """Tell, without calling it, whether a task is still a stub."""
+        function = self.function(task)
+        return Attempt(value=is_stub(getattr(function, "__dict__", {}).get("__init__", function)))
 
-    def call(self, module: str, task: str, wire: list[Any], through: Callable[..., Any] | None) -> Attempt:
+    def call(self, call: CallWire) -> Attempt:
         """Make one call. Its arguments, and the last call's value, go back too if it has changed them."""
-        function = self.function(module, task)
-        arguments = given = self.values.build(wire)
-        owner, name = task.split(".")
-        if owner != module and name != "__init__":
-            function, given = getattr(arguments[0], name), arguments[1:]
+        self.function(call["task"])  # if it is missing, say that before anything of its arguments
+        arguments = self.values.build(call["arguments"])
+        attempt, before = Attempt(), call["arguments"]
+        if "look_first" in call:
+            attempt["before"] = before = self.values.read(arguments)
+        self.in_last_step = True
+        if self.request.get("printed"):
+            with keeping_printed(printed := io.StringIO()):
+                value = self.step(call, arguments)
+            attempt["printed"] = printed.getvalue()
+        else:
+            value = self.step(call, arguments)
+        self.in_last_step = False
+        self.package.restore_builtins()
+        attempt["value"] = self.values.read(value)
+        if (after := self.values.read(arguments)) != before:
+            attempt["after"] = after
+        (earlier, then), self.earlier = self.earlier, (value, attempt["value"])
+        if type(then) is list and (now := self.values.read(earlier)) != then:
+            attempt["earlier"] = ["tuple", then, now]
+        return attempt
+
+    def object_after(self, call: CallWire) -> Any:
+        """Make the call of a method, and return its object."""
+        self.function(call["task"])
+        arguments = self.values.build(call["arguments"])
+        self.step(call, arguments)
+        return arguments[0]
+
+    def step(self, call: CallWire, arguments: list[Any]) -> Any:
+        """Call a task on the student's own objects, with whatever input and lookout the case has."""
+        owner, name = call["task"].split(".")
+        given, named = by_place_and_name(arguments)
+        if owner in self.values.shapes and name != "__init__" and given and self.values.is_a(given[0], owner):
+            function, given = getattr(given[0], name), given[1:]
             if not callable(function):
                 raise TypeError(f"{name} must be a method, but here it is an attribute or a property.")
-        value = through(function, given) if through else function(*given)
-        self.package.restore_builtins()
-        result = Attempt(value=self.values.read(value))
-        if (after := self.values.read(arguments)) != wire:
-            result["after"] = after
-        (earlier, then), self.earlier = self.earlier, (value, result["value"])
-        if type(then) is list and (now := self.values.read(earlier)) != then:
-            result["earlier"] = ["tuple", then, now]
-        return result
+        else:
+            function = self.function(call["task"])
+        through = {"watch": self.watched, "debug": debugged}.get(self.request["mode"])
+        if not (through or self.lookout or "typed" in call):
+            return function(*given, **named)
+        with ExitStack() as stack:
+            if "typed" in call:
+                stack.enter_context(typing_in(call["typed"]))
+            if self.lookout and call["task"] == self.request["task"]:
+                stack.enter_context(self.lookout.watching())
+            function = partial(function, **named) if named else function
+            return through(function, given) if through else function(*given)
 
     def watched(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
         """Make a call, and note which of the student's functions it goes through."""
@@ -135,6 +217,17 @@ class Runner:
             return function(*arguments)
         finally:
             sys.settrace(None)
+
+
+def supply(setup: Setup) -> None:
+    """Write the given data files into the working folder, and where a module that looks beside itself will look."""
+    data = {name: text for name, text in setup["given"].items() if not name.endswith(".py")}
+    folders = {os.path.dirname(file) for file, _ in setup["sources"].values() if not os.path.isabs(file)}
+    for name, text in data.items():
+        for path in {os.path.join(folder, name) for folder in ["", *folders]}:
+            os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+            with suppress(FileExistsError), open(path, "xb") as file:
+                file.write(text.encode("latin-1"))
 
 
 def debugged(function: Callable[..., Any], arguments: list[Any]) -> Any:

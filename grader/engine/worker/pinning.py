@@ -1,0 +1,167 @@
+"""Pin each syntax error of a file to one function or one statement, and write the file without those.
+
+A file that does not parse has no tree, so this goes by its indentation. It is cut into pieces: the statements at its
+top level and directly inside its classes. Python itself says whether each piece is sound.
+"""
+
+import ast
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+
+DEFINITION = re.compile(r"\s*(?:async\s+)?(def|class)\s+(\w+)")
+METHOD = re.compile(r"\s*def\s+\w+\W*self\b")
+GOES_ON = re.compile(r"\s*(else|elif|except|finally)\b")
+PLAIN_DECORATOR = re.compile(r"\s*@(property|staticmethod|classmethod)\s*$")
+MOST_ENDS = 500  # that are tried for one piece; a string may hold that many lines which look like statements
+MOST_BROKEN = 50
+
+
+@dataclass
+class Piece:
+    """Some lines of the file, from `start` up to `end`, counted from 0."""
+
+    start: int
+    end: int
+    margin: str  # the indentation that it should have
+    kind: str = ""  # def, class, or neither
+    name: str = ""
+    broken: bool = False
+
+
+class BrokenFile:
+    """The lines of a file that does not compile."""
+
+    def __init__(self, text: str, filename: str, task_names: list[str]) -> None:
+        self.lines, self.filename, self.task_names = text.split("\n"), filename, task_names
+        self.code = [index for index, line in enumerate(self.lines) if line.strip() and line.strip()[0] != "#"]
+        self.place = {index: place for place, index in enumerate(self.code)}
+
+    def broken_pieces(self) -> list[Piece]:
+        """Return the pieces that do not compile, or none if they are too many to be slips."""
+        pieces: list[Piece] = []
+        members, broken = "", 0  # the indentation inside the class that is open, if one is
+        start = self.code[0] if self.code else len(self.lines)
+        while start < len(self.lines) and broken <= MOST_BROKEN:
+            piece = self.piece_at(start, members)
+            if piece.broken and pieces and self.is_rest_of(pieces[-1], piece):
+                pieces[-1].end, pieces[-1].broken = piece.end, True
+            else:
+                pieces.append(piece)
+                if not piece.margin and (piece.kind or not piece.broken):  # a stray line does not close a class
+                    members = self.members_after(piece) if piece.kind == "class" and not piece.broken else ""
+            broken += piece.broken
+            start = piece.end
+        return [piece for piece in pieces if piece.broken] if broken <= MOST_BROKEN else []
+
+    def piece_at(self, start: int, members: str) -> Piece:
+        """Return the piece that starts on a line. Of a sound class at the top level, that is its heading alone."""
+        head = next((index for index in self.code_from(start) if not self.lines[index].lstrip().startswith("@")), start)
+        definition = DEFINITION.match(self.lines[head])
+        kind, name = definition.groups() if definition else ("", "")
+        in_class = kind != "class" and METHOD.match(self.lines[head]) or self.indent(start)
+        piece = Piece(start, 0, members if in_class else "", kind, name)
+        later = self.code_from(head if definition else start)[1:] + [len(self.lines)]
+        if kind == "class" and not self.indent(start):
+            for piece.end in later[:20]:
+                if not self.error_in(piece, "\n pass"):
+                    return piece
+            members = ""
+        depth = min(len(self.indent(start)), len(piece.margin))
+        ends = [index for index in later if self.is_end(index, depth)]
+        if self.indent(start) == piece.margin:
+            for piece.end in islice(ends, MOST_ENDS):
+                if not self.error_in(piece):
+                    return piece
+        elif not self.indent(start):  # a function that takes `self`, below the class
+            alone = Piece(start, ends[0], "", kind, name)
+            if not self.error_in(alone):
+                return alone
+        if kind == "class":
+            piece.end = ends[0]
+        else:
+            depth = len(piece.margin)
+            piece.end = next(index for index in later if self.is_end(index, depth) or self.starts_task(index, members))
+        piece.broken = self.indent(start) != piece.margin or bool(self.error_in(piece))
+        if not piece.broken and not kind and piece.end != ends[0]:  # it would close the class, with methods to come
+            piece.broken = bool(members) and not piece.margin
+        return piece
+
+    def code_from(self, start: int) -> list[int]:
+        """Return the lines that are neither blank nor comments, from one of them on."""
+        return self.code[self.place[start] :]
+
+    def indent(self, index: int) -> str:
+        """Return the spaces and tabs that start a line."""
+        line = self.lines[index]
+        return line[: len(line) - len(line.lstrip(" \t"))]
+
+    def is_end(self, index: int, depth: int) -> bool:
+        """Return whether a statement that is indented so far may end before a line."""
+        return index == len(self.lines) or (len(self.indent(index)) <= depth and not GOES_ON.match(self.lines[index]))
+
+    def starts_task(self, index: int, members: str) -> bool:
+        """Return whether a line starts a method or a task, however it is indented."""
+        line = self.lines[index]
+        if definition := DEFINITION.match(line):
+            return bool(members and METHOD.match(line)) or definition[2] in self.task_names
+        return bool(members) and line.startswith(f"{members}@")
+
+    def members_after(self, heading: Piece) -> str:
+        """Return the indentation inside a class: that of most of its methods, or else of its first line."""
+        if heading.end == len(self.lines):
+            return ""
+        indents: Counter[str] = Counter()
+        for index in self.code_from(heading.end):
+            if self.lines[index].startswith("class "):
+                break
+            if METHOD.match(self.lines[index]) and self.indent(index):
+                indents[self.indent(index)] += 1
+        return indents.most_common(1)[0][0] if indents else self.indent(heading.end)
+
+    def is_rest_of(self, function: Piece, piece: Piece) -> bool:
+        """Return whether a broken piece is the rest of the function before it, cut off by a line's indentation."""
+        if function.kind != "def" or piece.kind:
+            return False
+        if not function.broken:
+            tree = ast.parse("if 1:\n" + self.text(function) if function.margin else self.text(function))
+            definition = next(node for node in ast.walk(tree) if hasattr(node, "args") and hasattr(node, "body"))
+            if isinstance(vars(definition)["body"][-1], ast.Return | ast.Raise):
+                return False
+        lines = [line for line in self.lines[piece.start : piece.end] if line.strip()]
+        returns = any(re.match(r"\s*return\b", line) for line in lines)
+        follows = bool(self.lines[piece.start - 1].strip())
+        goes_on = piece.end < len(self.lines) and len(self.indent(piece.end)) > len(function.margin)
+        return returns or (follows and (function.broken or goes_on or len(lines) > 1))
+
+    def text(self, piece: Piece) -> str:
+        """Return a piece's lines."""
+        return "\n".join(self.lines[piece.start : piece.end])
+
+    def error_in(self, piece: Piece, ending: str = "", numbered: bool = False) -> SyntaxError | None:
+        """Return what Python says of a piece by itself. If `numbered`, its lines are counted as in the file."""
+        above = ["class _:", f"{piece.margin}pass"][: piece.start] if piece.margin else []
+        blank = [""] * (piece.start - len(above)) if numbered else []
+        try:
+            compile("\n".join([*blank, *above, self.text(piece) + ending]), self.filename, "exec", dont_inherit=True)
+        except SyntaxError as error:
+            return error
+        return None
+
+    def error_of(self, piece: Piece) -> SyntaxError:
+        """Return the error of a broken piece. One that is sound by itself is wrongly indented for where it stands."""
+        place = (self.filename, piece.start + 1, 1, "")
+        return self.error_in(piece, numbered=True) or IndentationError("unexpected indentation for this place", place)
+
+    def without(self, pieces: list[Piece], body: str) -> str:
+        """Return the file less some pieces. A function keeps its name, and gets `body` with its piece's number."""
+        lines = list(self.lines)
+        for number, piece in enumerate(pieces):
+            old = lines[piece.start : piece.end]
+            new = [f"{piece.margin}pass"] if piece.margin else []
+            if piece.kind == "def":
+                new = [piece.margin + old[0].strip()] if PLAIN_DECORATOR.match(old[0]) else []
+                new.append(f"{piece.margin}def {piece.name}(*_, **__): {body.format(number)}")
+            lines[piece.start : piece.end] = new + [""] * (len(old) - len(new))
+        return "\n".join(lines)
