@@ -88,10 +88,7 @@ class AnswerKey(Key):
         return found
 
     def lend(self, code: StudentCode, task: Task, loan: Loan) -> StudentCode:
-        solution = self.solution.submission.modules
-        modules = code.submission.modules | {
-            name: Source(f"<reference {name}>", solution[name].data) for name in loan.files
-        }
+        modules = code.submission.modules | {name: self.whole_file(name, code.submission) for name in loan.files}
         allowed = frozenset({*self.course.uses[task], *loan.tasks})
         lent = {}
         for module in {used.part.name for used in loan.tasks} - loan.files:
@@ -101,6 +98,14 @@ class AnswerKey(Key):
         replaced |= dict.fromkeys(loan.files - replaced.keys(), "")
         borrower = replace(code.submission, modules=modules)
         return StudentCode(borrower, code.course, self.launcher, lent, replaced, deepcopy(code.rescues))
+
+    def whole_file(self, module: str, submission: Submission) -> Source:
+        """Return a file of the solution, to lend. Its classes also answer to the student's letter case."""
+        text = solution_source(self.course.assignment, module)
+        ours = {name.lower(): name for name, shape in self.course.shapes.items() if shape.module == module}
+        theirs = submission.modules[module].classes if module in submission.modules else set()
+        text += "".join(f"\n{name} = {ours[name.lower()]}" for name in sorted(theirs) if name.lower() in ours)
+        return Source(f"<reference {module}>", text.encode())
 
 
 @cache

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...rubric import Check, Task
 from ..key import Key
 from ..report.model import Report
-from ..report.outcome import StillFails
+from ..report.outcome import OwnMistake
 from ..worker.student_code import StudentCode
 from .blame import Blame
 from .order import RunCheck, Runs
@@ -35,7 +35,7 @@ def grade(
 def explain(task: Task, runs: Runs) -> None:
     """Name a failing task that this one calls, or else give it the hint of the known mistake that explains it."""
     standing, code, key = runs.standings[task], runs.code, runs.key
-    tried = [check for check in standing.own_failures if not isinstance(standing.outcomes[check].cause, StillFails)]
+    tried = [check for check in standing.own_failures if not isinstance(standing.outcomes[check].cause, OwnMistake)]
     # One that has been refunded is not at fault. Of two whose cases each call the other, neither is put first.
     suspects = [
         each for each in standing.suspects if runs.standings[each].failing and task not in runs.standings[each].suspects

@@ -1,7 +1,7 @@
 """Second runs: a failing check that passes with the reference in place of what else is broken earns its points."""
 
 from ...rubric import Task
-from ..report.outcome import PASSED, Outcome, StillFails, Waits
+from ..report.outcome import PASSED, Outcome, OwnMistake, Waits
 from ..worker.faults import Fault
 from .blame import Blame
 from .loans import Damage, Loan, loans_for
@@ -66,4 +66,4 @@ def still_failing(first: Outcome, status: str, whole_file: bool) -> Outcome:
         return first
     if status == "todo":
         return Outcome.of(Fault("unwritten"))
-    return Outcome(status, StillFails(first.cause.awaited, known=not whole_file))
+    return Outcome(status, OwnMistake(first.cause.awaited, known=not whole_file))

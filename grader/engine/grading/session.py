@@ -11,7 +11,7 @@ from ...answers import Answers, Failure
 from ...compare import same
 from ...rubric import Check, Task
 from ..course import Course
-from ..errors import GraderFault
+from ..errors import GraderFault, UsageError
 from ..intake.submission import Submission
 from ..key import Key
 from ..report.model import Report
@@ -52,7 +52,7 @@ class PytestSession:
             self.rule_out_bug(check, answers, error.__context__)
         if isinstance(error, Failure):
             return error
-        if isinstance(error, GraderFault):
+        if isinstance(error, GraderFault | UsageError):
             raise error
         if error or not answers.finished:
             why = f"raised {error!r}" if error else "did not look at every answer"
@@ -156,6 +156,8 @@ def with_session(key: Key, launcher: Launcher, job: Callable[[PytestSession], T]
         *(f"-pno:{name}" for name in UNUSED_PLUGINS.split()),
     ]
     status = pytest.main([*options, *check_files(key.course)], plugins=[Job(key, launcher)])
+    if status == pytest.ExitCode.INTERRUPTED and not errors:
+        raise KeyboardInterrupt
     if errors or not results:
         raise errors[0] if errors else GraderFault(f"pytest ended with {status!r} before any check ran.")
     return results[0]

@@ -13,7 +13,7 @@ SENTENCES = {
     "syntax": "{fault.exception}",
     "import": "{fault.exception}",
     "stub": "{fault.exception}",
-    "package": "{fault.exception}. Only the standard library and your own files are allowed.",
+    "package": "{fault.exception}. Only the standard library{allowed} and your own files are allowed.",
     "unreadable": "Python cannot read the characters in '{fault.name}'. Save it as UTF-8.",
     "absent": "{fault.note}",
     "refused": "{fault.note}",
@@ -27,6 +27,7 @@ SENTENCES = {
     "more_input": "EOFError: it called input() again, after the last line that is typed.",
     "skipped": "It needs this statement, which was skipped since it does not come to an end.",
     "file": "OSError: it wrote a file larger than the limit of {fault.number:g} MB.",
+    "scratch": "It wrote more files than its folder can hold; the limit is {fault.number:g} MB.",
     "processes": "{fault.type}: it started too many threads or processes.",
     "memory": "It kept taking more memory; the limit is {fault.number} MB. Does a list grow without end?",
     "timeout": "It did not finish within {fault.number:g} s. Is there a loop that never ends, or a long wait?",
@@ -41,8 +42,9 @@ SENTENCES = {
 
 def fault_sentence(fault: Fault) -> str:
     """Return what happened, in one line."""
+    allowed = "".join(f", {name}" for name in fault.allowed)
     signal = f" ({fault.name})" if fault.name else ""
-    return SENTENCES[fault.kind].format(fault=fault, misspelt=misspelt(fault.near), signal=signal)
+    return SENTENCES[fault.kind].format(fault=fault, misspelt=misspelt(fault.near), signal=signal, allowed=allowed)
 
 
 def fault_lines(fault: Fault, call: Call | None = None) -> list[str]:

@@ -20,7 +20,7 @@ NOTES = FILE_NOTES | {
         "{file}, line {line} was skipped: `{code}`. {why} Mend or delete it. Only code that needs it fails.", *RESCUED
     ),
     "rescued_function": Wording(
-        "{file}, line {line}, in {name}: `{code}`. {why} Mend that first. The rest of the file was graded without {name}.",
+        "{file}, line {line}, in {name}: `{code}`. {why} Mend that first. The rest of the file was graded.",
         *RESCUED,
     ),
     "rescued_annotation": Wording(

@@ -64,7 +64,7 @@ class Waits:
 
 
 @dataclass(frozen=True)
-class StillFails:
+class OwnMistake:
     """It waited for a task or a file, and fails with the reference's version of that too."""
 
     awaited: str
@@ -78,7 +78,7 @@ class NotRun:
     why: str  # not_chosen, after_timeout or after_import
 
 
-Cause = WrongAnswer | Changed | Forbidden | Fault | Hidden | Unloadable | Waits | StillFails | NotRun
+Cause = WrongAnswer | Changed | Forbidden | Fault | Hidden | Unloadable | Waits | OwnMistake | NotRun
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from ...compare import alike, first_difference, other_type
 from ..worker.faults import Fault
 from .fault_words import fault_lines, frame_line
 from .harmless import harmless_line
-from .outcome import Changed, Forbidden, Hidden, NotRun, Outcome, StillFails, Unloadable, Waits, WrongAnswer
+from .outcome import Changed, Forbidden, Hidden, NotRun, Outcome, OwnMistake, Unloadable, Waits, WrongAnswer
 from .pasting import lines_to_paste
 from .slips import explain_answer, explain_slip
 
@@ -87,7 +87,7 @@ def cause_lines(outcome: Outcome) -> list[str]:
                 *(harmless_line(frame_line(frame)) for frame in frames),
                 f"This task must be done without {harmless_line(name)}.",
             ]
-        case StillFails(awaited, known):
+        case OwnMistake(awaited, known):
             verb = "does not finish" if outcome.status == "timeout" else "fails"
             also = f"It {verb} even with a working {awaited} in place of yours"
             if known:

@@ -19,7 +19,8 @@ NEWER_SYNTAX = {
 }
 NEWER_NAMES = {
     11: "tomllib math.cbrt math.exp2 operator.call enum.StrEnum datetime.UTC contextlib.chdir ExceptionGroup"
-    " typing.Self typing.Never typing.LiteralString typing.NotRequired typing.Required typing.Unpack typing.assert_never",
+    " typing.Self typing.Never typing.LiteralString typing.NotRequired typing.Required typing.Unpack"
+    " typing.assert_never",
     12: "itertools.batched math.sumprod random.binomialvariate typing.override typing.TypeAliasType int.is_integer",
     13: "copy.replace math.fma statistics.kde typing.ReadOnly typing.TypeIs warnings.deprecated",
     14: "annotationlib heapq.heappush_max heapq.heappop_max heapq.heapify_max functools.Placeholder operator.is_none",
@@ -54,7 +55,7 @@ def notes_on_python(stated: str, faults: list[Fault], parts: list[LeftOut]) -> l
     running = f"3.{sys.version_info.minor}"
     needs = [(fault, needed_python(fault)) for fault in [*(part.fault for part in parts), *faults]]
     needs += [(part.fault, 14) for part in parts if part.what == "annotation" and is_named_too_early(part.fault)]
-    notes = []
+    notes: list[Note] = []
     for fault, minor in needs:
         if fault.frames and minor > sys.version_info.minor and not notes:
             place = fault.frames[-1]

@@ -119,6 +119,12 @@ def kind_of(error: BaseException, package: str) -> str:
         return "package" if outside else "import"
     if isinstance(error, OSError) and error.errno == errno.EFBIG:
         return "file"
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "scratch"
+    if isinstance(error, SystemError) and "without exception set" in message_of(
+        error
+    ):  # 3.11, with no room for a frame
+        return "memory"
     if isinstance(error, BlockingIOError) or "can't start new thread" in message_of(error):
         return "processes"
     if type(error) is EOFError and message_of(error) == "EOF when reading a line":  # the real input(), with no keyboard

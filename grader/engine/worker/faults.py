@@ -19,7 +19,7 @@ LOOP = re.compile(r"while\b|for\b(?!.* in ([(\[]|range\(\d{1,3}\)))")  # but not
 # The kinds of fault that a worker may report. The judge finds out the rest for itself.
 REPORTED = {
     *("raised", "syntax", "import", "package", "unreadable", "missing", "unindented", "stub", "avoided"),
-    *("recursion", "exit", "input", "more_input", "skipped", "memory", "file", "processes"),
+    *("recursion", "exit", "input", "more_input", "skipped", "memory", "file", "scratch", "processes"),
 }
 STATUSES = {"timeout": "timeout", "alarm": "timeout", "lost": "blocked"}  # any other kind is an error
 STATUSES |= dict.fromkeys(["absent", "missing", "unindented", "unwritten"], "todo")
@@ -48,6 +48,7 @@ class Fault:
     number: float = 0  # the limit that was passed, or the exit status
     bases: tuple[str, ...] = ()  # the names of the exception's classes, if the call itself raised it
     rescued: bool = False  # it lies in a part of a file that a rescue left out
+    allowed: tuple[str, ...] = ()  # the packages that it could have imported
     note: Note | None = None  # why the submission has no such module
     frames: list[Frame] = field(default_factory=list)  # outermost first
     source: str = ""  # the text of the file that raised
@@ -91,12 +92,16 @@ class FaultReader:
         fault.bases, fault.rescued = tuple(map(str, raised.get("bases", [])[:50])), bool(raised.get("skipped"))
         if fault.kind == "file":
             fault.number = self.limits.scratch_file_mb
+        if fault.kind == "scratch":
+            fault.number = self.limits.scratch_mb
         if frames:
             fault.source = "\n".join(self.lines(frames[-1].file))
         return fault
 
     def ended(self, status: int, clock: Clock, log: bytes) -> Fault:
         """Return the fault for a worker that gave no reply."""
+        if clock.overfull:
+            return Fault("scratch", number=self.limits.scratch_mb, printed=b"")
         printed, *stack = STACK.split(log, 1)
         found = FRAME.findall(b"".join(stack).decode(errors="replace").replace("\r", ""))
         found = [(unescaped(file), line, unescaped(function)) for file, line, function in reversed(found)]

@@ -35,7 +35,11 @@ def lend(module: ModuleType, part: str, source: str, tasks: list[str], own_sourc
 def is_stub(function: Any) -> bool:
     """Return whether a function does nothing but raise NotImplementedError."""
     code = getattr(function, "__code__", None)
-    return code is not None and code.co_names == ("NotImplementedError",)
+    if code is None or code.co_names != ("NotImplementedError",):
+        return False
+    import dis
+
+    return not any(step.opname.startswith("RETURN") for step in dis.get_instructions(code))  # above a raise left over
 
 
 def take_over(module: ModuleType, reference: ModuleType) -> None:
@@ -97,7 +101,7 @@ def use_their_attributes(reference: ast.Module, theirs: ast.Module) -> None:
 
 
 def starting_values(cls: ast.ClassDef) -> dict[str, list[str]]:
-    """Return the attributes that a constructor sets, by the value that it gives them. A parameter counts by its place."""
+    """Return the attributes that a constructor sets, by their values. A parameter counts by its place."""
     attributes: dict[str, list[str]] = {}
     for method in cls.body:
         if isinstance(method, ast.FunctionDef) and method.name == "__init__":

@@ -102,12 +102,11 @@ class Package:
         """Let a class whose name differs from the handout's only in letter case be found under both."""
         names = vars(module)
         classes = [name for name, value in names.items() if isinstance(value, type)]
+        classes = [name for name in classes if names[name].__module__ == module.__name__]
         for wanted in self.setup["shapes"]:
             spellings = [name for name in classes if name.lower() == wanted.lower()]
             if len(spellings) == 1:
                 names.setdefault(wanted, names[spellings[0]])
-        if any(self.sources[part][0] == module.__file__ for part in self.setup["replaced"]):
-            names["__getattr__"] = partial(in_any_case, names)  # the student's other files import their own spelling
 
     def run(self, own: str, module: ModuleType) -> None:
         """Run one source file in a module."""
@@ -186,11 +185,3 @@ def compiled(data: bytes, filename: str) -> CodeType:
         if any(sign in error.args[0].lower() for sign in ("null bytes", "utf-8")):
             raise Unreadable(filename) from None
         raise
-
-
-def in_any_case(names: dict[str, Any], wanted: str) -> Any:
-    """Return the class of a module that has this name but for letter case."""
-    for name, value in names.items():
-        if isinstance(value, type) and name.lower() == wanted.lower():
-            return value
-    raise AttributeError(wanted)

@@ -151,8 +151,10 @@ class BrokenFile:
 
     def error_of(self, piece: Piece) -> SyntaxError:
         """Return the error of a broken piece. One that is sound by itself is wrongly indented for where it stands."""
-        place = (self.filename, piece.start + 1, 1, "")
-        return self.error_in(piece, numbered=True) or IndentationError("unexpected indentation for this place", place)
+        error = self.error_in(piece, numbered=True) or IndentationError("unexpected indentation for this place")
+        if (error.lineno or 0) - 1 not in self.place or not piece.start < (error.lineno or 0) <= piece.end:
+            error.filename, error.lineno = self.filename, piece.start + 1  # it lies past the piece's last line of code
+        return error
 
     def without(self, pieces: list[Piece], body: str) -> str:
         """Return the file less some pieces. A function keeps its name, and gets `body` with its piece's number."""

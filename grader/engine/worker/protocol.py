@@ -53,7 +53,7 @@ class CallWire(TypedDict, total=False):
 
 
 class Request(TypedDict, total=False):
-    """One thing to do: `load` a module, `swap` the sources or the plan, say if a task `is_stub`, or make `calls` of it."""
+    """One thing to do: `load` a module, `swap` the sources or the plan, say if a task `is_stub`, or make `calls`."""
 
     action: Literal["load", "swap", "is_stub", "calls"]
     module: str

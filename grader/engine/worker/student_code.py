@@ -13,7 +13,7 @@ from ..report.notes import Note
 from ..report.rescue_words import notes_on_rescues
 from .faults import Fault, FaultReader
 from .launcher import Launcher, Worker
-from .protocol import Attempt, Mode, Request, Setup
+from .protocol import Attempt, Mode, Raised, Request, Setup
 from .replies import Reply
 from .rescues import MOST_KEPT, LeftOut, Rescues
 from .watchdog import Clock
@@ -195,7 +195,7 @@ class StudentCode:
 
     def start(self) -> Worker:
         """Start a worker and hand it the submission. No student code runs yet, so a failure here is ours."""
-        self.worker, self.loaded = self.launcher.fresh_worker(), set()
+        self.worker, self.loaded = self.launcher.fresh_worker(self.course), set()
         hello = self.worker.ask(self.setup(), Clock(30), 100)
         if hello is None:
             raise GraderFault(f"A worker did not start (exit status {self.worker.stop()}).")
@@ -226,16 +226,25 @@ class StudentCode:
             self.called = list(response.get("called", []))
             for part in response.get("rescued", [])[:MOST_KEPT]:
                 for place in self.fault_reader.frames([(part["file"], part["line"], "<module>")]):
-                    fault = self.fault_reader.raised(part["raised"])
+                    fault = self.fault_of(part["raised"])
                     self.rescues.add(LeftOut(str(part["what"]), str(part["name"])[:100], place, fault))
             return [self.reply_to(attempt) for attempt in response["attempts"]]
         except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
             return []
 
+    def fault_of(self, raised: Raised) -> Fault:
+        """Return the fault for an exception that the worker has described."""
+        fault = self.fault_reader.raised(raised)
+        if fault.kind == "processes" and self.worker:
+            self.worker.rule_out_machine()
+        if fault.kind == "package":
+            fault.allowed = tuple(self.course.assignment.imports)
+        return fault
+
     def reply_to(self, attempt: Attempt) -> Reply:
         """Return what the worker says of one call."""
         if "raised" in attempt:
-            reply = Reply(fault=self.fault_reader.raised(attempt["raised"]))
+            reply = Reply(fault=self.fault_of(attempt["raised"]))
         else:
             reply = Reply(from_wire(attempt["value"], self.course.shapes), printed=str(attempt.get("printed", "")))
             for name in attempt.keys() & {"before", "after", "earlier"}:

@@ -108,6 +108,6 @@ def why_it_cannot_cross(value: Any) -> str:
                 return f"an int of more than {LARGEST_BITS:,} bits cannot cross"
             size += len(part) // CHARACTERS_A_PART if type(part) is str else 1
         if size > MOST_PARTS:
-            return f"a value of more than {MOST_PARTS:,} parts, or {MOST_PARTS * CHARACTERS_A_PART:,} characters, cannot cross"
+            return f"more than {MOST_PARTS:,} parts, or {MOST_PARTS * CHARACTERS_A_PART:,} characters, cannot cross"
         level = [inner for part in level for inner in parts_of(part)]
     return f"a value that is nested more than {DEEPEST} deep cannot cross" if level else ""
