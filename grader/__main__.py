@@ -5,6 +5,10 @@ import gc
 import os
 import sys
 
+TYPE_CHECKING = False  # importing typing would be the slowest step before Ctrl+C is dealt with
+if TYPE_CHECKING:
+    from .engine.cli import Commands
+
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status."""
@@ -12,10 +16,20 @@ def main(arguments: list[str] | None = None) -> int:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 
-    from .engine.cli import run_command
+    try:
+        from .engine.cli import run_command
+
+        return run_command(add_commands, "grader grade submission/", arguments)
+    except KeyboardInterrupt:  # before there was anything to say it with
+        print("grader: interrupted", file=sys.stderr)
+        return 130
+
+
+def add_commands(commands: "Commands") -> None:
+    """Import the commands, at a time when Ctrl+C is already dealt with, and add them."""
     from .tools.commands import add_commands
 
-    return run_command(add_commands, "grader grade submission/", arguments)
+    add_commands(commands)
 
 
 if __name__ == "__main__":

@@ -125,5 +125,8 @@ def write_whole(path: Path, content: str | bytes) -> None:
         path.write_bytes(data)
         return
     draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(data)
-    draft.replace(path)
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
