@@ -8,6 +8,7 @@ from ..intake.submission import Submission
 from ..worker.launcher import Launcher
 from .scenes import Film, Scene
 
+FAILS = "However this scene looks, {task} is not right yet. It fails the check: {title}"
 NO_PYTEST = (
     "The checks were not run, since this Python lacks pytest or pytest-timeout. "
     "Wrong code can look right in a scene: run check.py to find out."
@@ -36,7 +37,7 @@ def failed_checks(scene: Scene, submission: Submission, course: Course, launcher
     tasks = course.choose(list(scene.tasks))
     report = with_session(Key(course), launcher, lambda session: session.grade(submission, tasks))
     failing = [task for task in report.tasks if task.status not in ("passed", "blocked")]
-    remarks = [f"{task.id} fails its checks, however this scene looks. One is: {task.worst.title}" for task in failing]
+    remarks = [FAILS.format(task=task.id, title=task.worst.title) for task in failing]
     blocked = [task.id for task in report.tasks if task.status == "blocked"]
     if blocked:
         remarks.append(f"{', '.join(blocked)} cannot be checked yet: the report on your work says why.")
