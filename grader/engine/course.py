@@ -1,6 +1,6 @@
 """A course's choices: which parts, their points, the seed and the limits."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..calls import Shape
@@ -8,6 +8,8 @@ from ..rubric import Part, Task
 from .assignment import Assignment, load_assignment
 from .errors import UsageError
 from .limits import Limits
+
+FOR_STUDENTS = ("title", "parts", "show_generated", "show_hints", "refunds", "rescue", "python", "points", "limits")
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,22 @@ class Course:
     limits: Limits = Limits()
     visibility: str = "visible"
     column: str = ""
+    timezone: str = ""  # such as "America/New_York"; if empty, this computer's
+    due: str = ""  # in ISO form
+    percent_per_day: float = 0
+    grace_minutes: int = 0
+    most_percent: float = 100
+    by_hand: dict[str, float] = field(default_factory=dict)  # the most points that a person gives, by name
 
     @classmethod
     def of(cls, assignment: Assignment | None = None) -> "Course":
         """Return the course that takes an assignment as it comes."""
         assignment = assignment or load_assignment()
         return cls(assignment, assignment.title, tuple(assignment.graded or assignment.parts))
+
+    def for_students(self) -> "Course":
+        """Return the course with only those settings that students' own runs need. The others are the staff's."""
+        return replace(Course.of(self.assignment), **{name: getattr(self, name) for name in FOR_STUDENTS})
 
     def part(self, name: str) -> Part:
         """Return a part of the assignment."""
@@ -59,6 +71,11 @@ class Course:
         """Return what a task is worth in this course."""
         default = sum(check.points for check in task.checks)
         return self.points.get(task.id, default) if task.part.name in self.parts else 0
+
+    @cached_property
+    def max_score(self) -> int:
+        """The points of all the graded tasks."""
+        return sum(map(self.points_of, self.tasks))
 
     @cached_property
     def uses(self) -> dict[Task, list[Task]]:

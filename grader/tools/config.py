@@ -16,14 +16,16 @@ from ..engine.limits import Limits
 
 LARGEST = 100_000  # bytes
 VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
-# Each key but those of [points] and [limits]: the field of Course that it sets.
-KEYS = {
-    name: name for name in ("title", "parts", "seed", "show_generated", "show_hints", "refunds", "rescue", "python")
-}
+# Each key but those of [points], [by_hand] and [limits]: the field of Course that it sets.
+KEYS = {name: name for name in ("title", "parts", "seed", "show_generated", "show_hints", "refunds", "rescue")}
+KEYS |= {"python": "python", "timezone": "timezone"}
 KEYS |= {"gradescope.visibility": "visibility", "gradebook.column": "column"}
+KEYS |= {f"late.{name}": name for name in ("due", "percent_per_day", "grace_minutes", "most_percent")}
 LIMITS = {f"limits.{limit.name}": limit for limit in fields(Limits)}
 WORDS = {str: "text in quotes", int: "a whole number", bool: "true or false"}
 LEAST = {"memory_mb": 64, "cpu_seconds": 0.1, "simulation_cpu_seconds": 0.1}
+MARK_COLUMNS = ("id", "name", "adjust", "override", "due", "comment")  # of --marks, beside the keys of [by_hand]
+GRADE_COLUMNS = ("score", "max_score", "late", "notes", "days_late", "penalty", "final", "final_max")  # of grades.csv
 
 
 def course_of(options: argparse.Namespace) -> Course:
@@ -94,12 +96,20 @@ def with_setting(course: Course, key: str, value: Any) -> Course:
         if not holds:
             raise UsageError(f"{key} must be {wanted}, not {repr(value)[:60]}.")
 
-    if key.startswith("points."):
+    if key.lower().startswith("points."):
         tasks = [f"points.{task.id}" for name in course.assignment.parts for task in course.part(name).tasks]
         key = known(key, tasks)
         require(type(value) is int and 0 <= value <= 10**6, "a whole number, 0 or more")
         return replace(course, points={**course.points, key.removeprefix("points."): value})
+    if key.lower().startswith("by_hand."):
+        require(type(value) in (int, float) and 0 < value <= 10**6, "a number above 0")
+        return replace(course, by_hand={**course.by_hand, hand_mark_name(key, course): value})
     key = known(key, [*KEYS, *LIMITS, "assignment"])
+    if key == "late.due":
+        return with_due(course, str(value), key)
+    if key in ("late.percent_per_day", "late.most_percent"):
+        require(type(value) in (int, float) and 0 <= value <= 100, "a number from 0 to 100")
+        return replace(course, **{KEYS[key]: value})
     if key in LIMITS:
         name, whole = LIMITS[key].name, LIMITS[key].type is int
         least = LEAST.get(name, 1 if whole else 0.001)
@@ -117,7 +127,46 @@ def with_setting(course: Course, key: str, value: Any) -> Course:
     require(KEYS[key] != "visibility" or value in VISIBILITIES, f"one of {', '.join(VISIBILITIES)}")
     if key == "python":
         require(bool(re.fullmatch(r"(3\.[1-9]\d)?", value)), 'a version from "3.10" on, such as "3.12"')
+    if key == "late.grace_minutes":
+        require(0 <= value <= 10**6, "a whole number from 0 to 1000000")
+    if key == "timezone" and value:
+        from zoneinfo import available_timezones
+
+        zones = {zone.lower(): zone for zone in available_timezones()}
+        require(value.lower() in zones, 'the name of a zone, such as "America/New_York"')
+        value = zones[value.lower()]
     return replace(course, **{KEYS[key]: value})
+
+
+def hand_mark_name(key: str, course: Course) -> str:
+    """Return the name of a key of [by_hand], if it can be told from every other column of the tables."""
+    name = " ".join(key.partition(".")[2].split())
+    others = [*MARK_COLUMNS, *GRADE_COLUMNS, *course.by_hand, *(task.id for task in course.tasks)]
+    if not re.fullmatch(r"\w[\w .-]{0,59}", name) or name.casefold() in map(str.casefold, others):
+        raise UsageError(f"{key[:100]!r} needs another name: a few words that no other column of marks or grades has.")
+    return name
+
+
+def with_due(course: Course, text: str, given_by: str) -> Course:
+    """Return the course with the due date that someone has typed."""
+    from .late import read_time
+
+    try:
+        return replace(course, due=read_time(text).isoformat())
+    except ValueError as wanted:
+        raise UsageError(f"{given_by} must be {wanted}, not {text[:60]!r}.") from None
+
+
+def with_named_zone(course: Course) -> Course:
+    """Return the course with this computer's zone by name, if lateness is to be priced on another computer."""
+    if course.timezone or not (course.percent_per_day or course.due):
+        return course
+    from tzlocal import get_localzone_name
+
+    try:
+        return with_setting(course, "timezone", get_localzone_name())
+    except (UsageError, LookupError, ValueError):
+        raise UsageError("This computer's time zone has no name. Set timezone in the config, for [late].") from None
 
 
 def known(key: str, keys: list[str]) -> str:

@@ -19,10 +19,11 @@ from ...engine.key import stored_key
 from ...engine.report.fault_words import fault_sentence
 from ...engine.report.harmless import harmless_line
 from ...engine.report.model import Report, TaskReport
-from ...engine.report.text import WORDS
+from ...engine.report.summary import WORDS, first_step, other_notes
 from ...engine.worker.launcher import Launcher
 from ..answer_key import AnswerKey
 from ..solution import submission_of
+from .gradescope_late import Lateness, lateness_of
 from .proof import prove_solution
 
 TRESPASSER = """import os
@@ -42,8 +43,11 @@ def main(submission: Path, results: Path) -> None:
         key = AnswerKey(course, launcher)
         require_locked(key, [course.assignment.content, results.resolve().parent])
         report = with_session(key, launcher, lambda session: session.grade(read_submission(submission, course)))
-    write_whole(results, json.dumps(to_results(report, course.visibility), indent=1))
-    print(f"Score: {report.score}/{report.max_score}. Seed: {report.seed}. Fully confined: {report.confined}.")
+    late = lateness_of(submission.with_name("submission_metadata.json"), course)
+    write_whole(results, json.dumps(to_results(report, course.visibility, late), indent=1))
+    print(
+        f"Score: {report.score}/{report.max_score}. Seed: {report.seed}. Fully confined: {report.confined}. {late.words}"
+    )
 
 
 def rehearse() -> None:
@@ -60,23 +64,30 @@ def require_locked(key: AnswerKey, folders: list[Path]) -> None:
         raise GraderFault(f"Student code cannot be confined here: {fault_sentence(fault)}")
 
 
-def to_results(report: Report, visibility: str) -> dict[str, Any]:
+def to_results(report: Report, visibility: str, late: Lateness) -> dict[str, Any]:
     """Return the report as results.json. Every format is `text`, since the default for `output` is HTML."""
     parts = [list(tasks) for _, tasks in groupby(report.tasks, lambda task: task.part)]
-    first = report.first_to_fix
+    tests = [
+        as_test(task) | {"number": f"{part}.{place}"}
+        for part, tasks in enumerate(parts, 1)
+        for place, task in enumerate(tasks, 1)
+    ]
+    penalty = min(late.penalty, report.score)
+    if late.penalty:
+        line = {"name": "Late work", "score": float(-penalty), "max_score": 0, "status": "failed", "output": late.words}
+        tests.append(line | {"number": f"{len(parts) + 1}.1"})
     # `visibility` governs the tests. What stands above them says nothing of the score unless they are shown.
-    above = report.notes + ([f"Start with {first.id}."] if first else ["Every check passed."])
+    above = [harmless_line(report.title), *report.attention, late.words]
+    if visibility == "visible":
+        first = first_step(report, "below")
+        above += [*other_notes(report), f"Start with {first.subject}." if first else "Every check passed."]
     return {
-        "score": report.score,
-        "output": "\n".join([harmless_line(report.title), *(above if visibility == "visible" else report.attention)]),
+        "score": float(report.score - penalty) if penalty else report.score,
+        "output": "\n".join(filter(None, above)),
         **dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text"),
         "visibility": visibility,
         "stdout_visibility": "hidden",
-        "tests": [
-            as_test(task) | {"number": f"{part}.{place}"}
-            for part, tasks in enumerate(parts, 1)
-            for place, task in enumerate(tasks, 1)
-        ],
+        "tests": tests,
     }
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from ...engine.assignment import GRADER
 from ...engine.course import Course
 from ...engine.errors import UsageError
+from ..config import with_named_zone
 from ..solution import solution_source
 from .imports import packages_needed, with_imports
 
@@ -104,7 +105,7 @@ def solution_files(course: Course, folder: str = "") -> dict[str, bytes]:
 
 def stored_course(course: Course, hint_tables: dict[str, Any]) -> dict[str, bytes]:
     """Return the file that key.stored_key reads."""
-    settings = asdict(course)
+    settings = asdict(with_named_zone(course))
     del settings["assignment"]  # in a build it is the default one
     return {"grader/course.json": json.dumps({"course": settings, "hint_tables": hint_tables}).encode() + b"\n"}
 

@@ -1,0 +1,41 @@
+"""Apply [late] on Gradescope, by the submission's own time and its students' own due dates."""
+
+import json
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
+
+from ...engine.course import Course
+from ..late import days_late, late_by, latest_due, on_the_clock, penalty_for, read_time
+
+UNKNOWN = "The time of this work or its due date could not be read, so nothing is taken off. Staff will need to look."
+
+
+class Lateness(NamedTuple):
+    """What lateness costs, and what the student is told."""
+
+    penalty: Decimal = Decimal(0)
+    words: str = ""
+
+
+def lateness_of(metadata: Path, course: Course) -> Lateness:
+    """Read submission_metadata.json. A group has the latest of its members' due dates."""
+    if not course.percent_per_day and not course.due:
+        return Lateness()
+    try:
+        record = json.loads(metadata.read_bytes())
+        submitted = read_time(record["created_at"])
+        assignments = [each.get("assignment") or {} for each in [record, *(record.get("users") or [])]]
+        due = latest_due([read_time(each["due_date"]) for each in assignments if each.get("due_date")], course)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        due = None
+    if not due:
+        return Lateness(words=UNKNOWN)
+    days = days_late(submitted, due, course)
+    if not days:
+        return Lateness()
+    times = [f"{on_the_clock(time, course):%Y-%m-%d %H:%M}" for time in (submitted, due)]
+    words = f"{late_by(days)}: handed in {times[0]}, and due {times[1]} ({course.timezone or 'local time'})."
+    if penalty := penalty_for(days, course):
+        words += f" The penalty, in points, is {penalty.normalize():f}."
+    return Lateness(penalty, words)
