@@ -10,16 +10,19 @@ import sys
 from pathlib import Path
 
 import pytest
-from builds import REVERSED_DIFF, built, contents, edit, succeed, unpacked
-from commands import SOLUTION, changed, environment, graded, run, submission, write
+import shop
+from builds import built, contents, edit, succeed, unpacked
+from commands import SOLUTION, environment, run, write
+from shop import ASSIGNMENT, submission
 
-pytestmark = pytest.mark.skipif(
+needs_root = pytest.mark.skipif(
     sys.platform != "linux" or os.geteuid() != 0 or run("unshare", "-m", "true").returncode != 0,
     reason="needs root on Linux, and `unshare -m`",
 )
+pytestmark = [needs_root, pytest.mark.slow]
 # Makes the current folder the root of the file system, with all the real one's folders but /tmp.
 ENTER = """for path in /*; do
-  case $path in /autograder | /tmp | /sys) continue ;; esac
+  case $path in /autograder* | /tmp | /sys) continue ;; esac
   if [ -d "$path" ]; then mkdir -p ".$path" && mount --rbind "$path" ".$path" || exit 99; fi
 done
 exec chroot . env --chdir=/autograder "$@"
@@ -33,7 +36,7 @@ os.execv(sys.argv[1], sys.argv[1:])
 """
 NOSY = """import os
 tries = {
-    "read the solution": lambda: open("/autograder/source/solution/collisions/ball.py").read(),
+    "read the solution": lambda: open("/autograder/source/solution/shop/orders.py").read(),
     "read the seed": lambda: open("/autograder/source/grader/course.json").read(),
     "read the metadata": lambda: open("/autograder/submission_metadata.json").read(),
     "list the results": lambda: os.listdir("/autograder/results"),
@@ -49,7 +52,7 @@ def works(attempt):
         return False
 raise RuntimeError(f"{sum(bool(works(attempt)) for attempt in tries.values())} of 8 worked")
 """
-CONFIG = 'title = "Week <b>3</b>"\nseed = 918273645\npoints.TwoD.diff = 25\nlimits.cpu_seconds = 0.5'
+CONFIG = 'title = "Week <b>3</b>"\nseed = 918273645\npoints.Item.label = 25\nlimits.cpu_seconds = 0.5'
 
 
 class Image:
@@ -88,7 +91,7 @@ class Image:
 @pytest.fixture(scope="module")
 def set_up(tmp_path_factory):
     image = Image(write(tmp_path_factory.mktemp("image"), {"course.toml": CONFIG}))
-    image.upload("--config", image.root / "course.toml")
+    image.upload("--config", image.root / "course.toml", *ASSIGNMENT)
     succeed(image.run("bash", "source/setup.sh"))
     shutil.copytree(image.folder / "source", image.root / "uploaded")
     return image
@@ -103,13 +106,12 @@ def image(set_up):
 
 
 def test_the_results_are_those_of_grade_with_the_courses_config(image, tmp_path):
-    ball = changed("ball", "        at_side = ", "        while True: pass\n        at_side = ")
-    work = submission(tmp_path / "work", twod=changed("twod", *REVERSED_DIFF), ball=ball)
-    write(work, {"course.toml": "points.TwoD.diff = 0", "conftest.py": "raise SystemExit", "results.json": "{}"})
+    work = submission(tmp_path / "work", {"Item.cost": "return self.price", "Order.repeated": "while True: pass"})
+    write(work, {"course.toml": "points.Item.cost = 0", "conftest.py": "raise SystemExit", "results.json": "{}"})
     results, done = image.grade(work=work)
-    report = graded(work, "--config", image.root / "course.toml")
+    report = shop.graded(work, "--config", image.root / "course.toml")
     assert done.returncode == 0 and "Seed: 918273645" in done.stdout and "918273645" not in json.dumps(results)
-    assert results["score"] == report["score"] == 83 == sum(test["score"] for test in results["tests"])
+    assert results["score"] == report["score"] == 99 == sum(test["score"] for test in results["tests"])
     assert [(test["name"], test["score"], test["max_score"]) for test in results["tests"]] == [
         (task["id"], task["score"], task["max_score"]) for task in report["tasks"]
     ]
@@ -119,9 +121,9 @@ def test_the_results_are_those_of_grade_with_the_courses_config(image, tmp_path)
 
 
 def test_a_students_text_stays_text(image, tmp_path):
-    results, _ = image.grade(work=submission(tmp_path, ball="raise ValueError('<img src=x> \\ud800 é \\0')"))
+    results, _ = image.grade(work=submission(tmp_path, {"Item.label": "raise ValueError('<img src=x> \\ud800 é \\0')"}))
     assert results["output_format"] == results["test_output_format"] == results["test_name_format"] == "text"
-    assert results["output"].startswith("Week <b>3</b>") and "<img src=x>" in results["tests"][6]["output"]
+    assert results["output"].startswith("Week <b>3</b>") and "<img src=x>" in results["tests"][1]["output"]
 
 
 def test_nothing_handed_in_is_a_zero_that_says_why(image):
@@ -131,18 +133,18 @@ def test_nothing_handed_in_is_a_zero_that_says_why(image):
 
 @pytest.mark.parametrize("before", [(), ("python3", "-c", WITHOUT_LANDLOCK)], ids=["as it is", "without Landlock"])
 def test_student_code_reaches_neither_source_nor_results(image, tmp_path, before):
-    results, done = image.grade(*before, work=submission(tmp_path, ball=NOSY))
-    assert results["score"] == 50 and "0 of 8 worked" in results["tests"][6]["output"]
+    results, done = image.grade(*before, work=submission(tmp_path, {"Item.label": NOSY}))
+    assert results["score"] == 90 and "0 of 8 worked" in results["tests"][1]["output"]
     assert not before or "Fully confined: False" in done.stdout
-    unconfined = image.run("sh", "-c", "python3 submission/collisions/ball.py; true")
+    unconfined = image.run("python3", "-c", NOSY)
     assert "8 of 8 worked" in unconfined.stderr
 
 
-@pytest.mark.parametrize("fault", ["no confinement", "grader/engine/grading/session.py", "solution/collisions/ball.py"])
+@pytest.mark.parametrize("fault", ["no confinement", "grader/engine/grading/session.py", "solution/shop/orders.py"])
 def test_a_fault_of_the_graders_is_never_a_score(image, tmp_path, fault):
     if fault.endswith(".py"):
         write(image.folder / "source", {fault: "raise RuntimeError('broken')"})
-    work = submission(tmp_path, twod="open('/autograder/ran', 'w')")
+    work = submission(tmp_path, items="open('/autograder/ran', 'w')")
     results, done = image.grade(work=work, **({} if fault.endswith(".py") else {"GRADER_PORTABLE": "1"}))
     assert done.returncode == 3 and ("broken" if fault.endswith(".py") else "cannot be confined") in done.stderr
     assert '"score"' not in json.dumps(results) and "not a zero" in results["output"]
@@ -150,14 +152,38 @@ def test_a_fault_of_the_graders_is_never_a_score(image, tmp_path, fault):
 
 
 def test_the_image_is_not_built_if_the_solution_fails_in_it(image):
-    edit(image.folder / "source/solution/collisions/twod.py", *REVERSED_DIFF)
-    edit(image.folder / "source/setup.sh", "python3 -m venv", "# already made:")
+    edit(image.folder / "source/solution/shop/items.py", "* factor", "+ factor")
     done = image.run("bash", "source/setup.sh")
-    assert done.returncode == 1 and "would not earn full marks. TwoD.diff" in done.stderr
+    assert done.returncode == 1 and "would not earn full marks. Item.times" in done.stderr
 
 
 def test_every_part_works_there_and_hidden_results_stay_hidden(image):
     write(image.root, {"all.toml": 'parts = "all"\ngradescope.visibility = "after_due_date"'})
     image.upload("--config", image.root / "all.toml")
     results, _ = image.grade(work=SOLUTION)
-    assert (results["score"], results["visibility"], results["output"]) == (300, "after_due_date", "Elastic collisions")
+    assert results["score"] == sum(test["max_score"] for test in results["tests"]) >= 300
+    assert (results["visibility"], results["output"]) == ("after_due_date", "Elastic collisions")
+
+
+def other_python():
+    """Return another version of Python that the kit runs on, and its folder, if the PATH or pyenv has one."""
+    folders = [*Path.home().glob(".pyenv/versions/*/bin"), *map(Path, os.get_exec_path())]
+    for version in (f"3.{minor}" for minor in range(10, 16) if minor != sys.version_info.minor):
+        for program in (folder / f"python{version}" for folder in folders):
+            if program.exists() and run(program, "-m", "ensurepip", "--version").returncode == 0:
+                return version, program
+    pytest.skip("needs a second version of Python")
+
+
+def test_the_courses_python_and_allowed_packages_are_installed_beside_the_systems(tmp_path):
+    version, program = other_python()
+    lab = shutil.copytree(shop.LAB, tmp_path / "lab")
+    edit(lab / "checks/__init__.py", "parts=", 'imports=["yaml"], parts=')
+    image = Image(write(tmp_path / "image", {"course.toml": f'python = "{version}"'}))
+    (image.root / "python" / program.name).symlink_to(program)  # so uv has nothing to download
+    image.upload("--config", image.root / "course.toml", "--assignment", lab)
+    succeed(image.run("bash", "source/setup.sh", UV_PYTHON_DOWNLOADS="never"))
+    body = "import sys, yaml\nreturn yaml.safe_load('Python ' + sys.version.split()[0])"
+    results, _ = image.grade(work=submission(tmp_path / "work", {"Item.label": body}))
+    assert results["score"] == 90 and f"'Python {version}." in results["tests"][1]["output"]
+    assert image.run("python3", "--version").stdout.startswith(f"Python 3.{sys.version_info.minor}.")

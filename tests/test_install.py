@@ -1,13 +1,15 @@
 """Installed outside the checkout, from a wheel and from a git URL alike, the kit grades and builds."""
 
+import json
 import re
 import sys
 
 import pytest
 from builds import REVERSED_DIFF, Venv, contents, copy_of_kit, succeed
-from commands import KIT, changed, run, submission
+from commands import KIT, changed, failing, run, submission
 
 pytest_plugins = ["builds"]
+pytestmark = pytest.mark.slow
 NAME = "collisions-course-kit"
 
 
@@ -41,8 +43,9 @@ def test_it_installs_no_name_but_grader(installed):
 
 def test_it_grades(installed, tmp_path):
     submission(tmp_path / "work", twod=changed("twod", *REVERSED_DIFF))
-    done = installed.run("grader grade work --html feedback.html", cwd=tmp_path)
-    assert done.returncode == 1 and "Hint: " in done.stdout and done.stdout.endswith("Score: 95/100\n")
+    done = installed.run("grader grade work --html feedback.html --json report.json", cwd=tmp_path)
+    assert done.returncode == 1 and "Hint: " in done.stdout and "Score: " in done.stdout
+    assert list(failing(json.loads((tmp_path / "report.json").read_bytes()))) == ["TwoD.diff"]
     assert "TwoD.diff" in (tmp_path / "feedback.html").read_text(encoding="utf-8")
 
 
@@ -52,3 +55,14 @@ def test_it_builds_the_same_bytes_as_the_checkout(installed, download_zip, tmp_p
     assert (tmp_path / "s.zip").read_bytes() == download_zip.read_bytes()
     assert contents(tmp_path / "s") == contents(KIT / "starter")
     assert (tmp_path / "site/figures/ball-box.svg").is_file()
+
+
+def test_it_starts_builds_and_grades_another_assignment(installed, tmp_path):
+    succeed(installed.run("grader new lab3", cwd=tmp_path))
+    for command in (
+        "audit --task words.count --seeds 1 --no-mutants",
+        "build student --out s.zip",
+        "build gradescope --out g.zip",
+        "grade lab3/solution",
+    ):
+        succeed(installed.run(f"grader {command} --assignment lab3", cwd=tmp_path))

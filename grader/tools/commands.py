@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,6 +54,9 @@ def add_commands(commands: "Commands") -> None:
 
     add_play(commands, course_of, solution_with)
 
+    parser = add_command(commands, "new", "Start an assignment of your own.", "grader new lab3", new)
+    parser.add_argument("folder", type=Path, metavar="DIR", help="a new folder, to hold a small working example")
+
 
 def grade(options: argparse.Namespace) -> int:
     """Grade one submission."""
@@ -74,11 +76,15 @@ def grade(options: argparse.Namespace) -> int:
     if options.json:
         save(options.json, report.to_json())
     if options.junit:
-        save(options.junit, import_module("grader.engine.report.junit").to_junit(report))
+        from ..engine.report.junit import to_junit
+
+        save(options.junit, to_junit(report))
     if options.html:
-        save(options.html, import_module("grader.engine.report.page").to_html(report))
+        from .feedback import feedback_page
+
+        save(options.html, feedback_page(report))
     print_report(report)
-    report_to_github(report, submission)
+    report_to_github(report)
     return 0 if report.score == report.max_score else 1
 
 
@@ -94,3 +100,10 @@ def audit(options: argparse.Namespace) -> int:
     from .audit.run import run
 
     return run(course_of(options), options)
+
+
+def new(options: argparse.Namespace) -> int:
+    """Start an assignment."""
+    from .new import new
+
+    return new(options.folder)

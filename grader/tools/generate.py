@@ -1,13 +1,17 @@
-"""Draw a check's generated calls: by the generator that staff/parts/ has for it."""
+"""Draw a check's generated calls, by the generator that staff/parts/ has for it."""
 
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 from random import Random
 from typing import Any
 
-from ..calls import Call
-from ..engine.errors import GraderFault
+from ..calls import Call, Thing
+from ..cases import as_call
+from ..engine.assignment import Assignment
+from ..engine.errors import UsageError
 from ..rubric import Check, Part
+from .places import place, place_of_error, place_of_text
 
 Generator = Callable[[Random], list[Call]]  # calls that belong together, such as a yes and a no
 MOST_TRIES = 500  # for each call
@@ -16,9 +20,24 @@ MOST_TRIES = 500  # for each call
 @cache
 def rules_of(part: Part) -> dict[str, Any]:
     """Return the names in parts/PART.py, if there is such a file."""
-    if not (part.assignment.staff / "parts" / f"{part.name}.py").exists():
+    path = part.assignment.staff / "parts" / f"{part.name}.py"
+    if not path.exists():
         return {}
-    return vars(part.assignment.module(f"staff.parts.{part.name}"))
+    rules = vars(part.assignment.module(f"staff.parts.{part.name}"))
+    generators = rules.get("GENERATORS", {})
+    if not isinstance(generators, dict) or not all(map(callable, generators.values())):
+        raise UsageError(f"{place_of_text(path, 'GENERATORS')}: GENERATORS must be a dict of ids and functions.")
+    ids = {each.id for task in part.tasks for each in (task, *task.checks)}
+    for id in generators:
+        if id not in ids:
+            raise UsageError(f"{place_of_text(path, str(id))}: {id!r} is the id of no task or check of {part.name}.")
+    return rules
+
+
+@cache
+def shared_rules(assignment: Assignment) -> dict[str, Any]:
+    """Return the names in parts/__init__.py, which hold for every part, if there is such a file."""
+    return vars(assignment.module("staff.parts")) if (assignment.staff / "parts" / "__init__.py").exists() else {}
 
 
 def is_clear(check: Check, call: Call) -> bool:
@@ -32,11 +51,16 @@ def generator_of(check: Check) -> Generator | None:
     generators: dict[str, Generator] = rules_of(check.task.part).get("GENERATORS", {})
     if generator := generators.get(check.id) or generators.get(check.task.id):
         return generator
-    assignment = check.task.part.assignment
-    if not (assignment.staff / "parts" / "__init__.py").exists():
-        return None
-    fallback = getattr(assignment.module("staff.parts"), "fallback", None)
+    fallback = shared_rules(check.task.part.assignment).get("fallback")
     return partial(fallback, check) if fallback else None
+
+
+def generator_error(check: Check, problem: str, where: str = "") -> UsageError:
+    """Return the author's error that the generator of a check has some problem."""
+    generator = generator_of(check)
+    code = getattr(getattr(generator, "func", generator), "__code__", None)
+    where = where or (place(Path(code.co_filename), code.co_firstlineno) if code else "staff/parts")
+    return UsageError(f"{where}: the generator of {check.id} {problem}")
 
 
 def generate(check: Check, seed: int | str, count: int) -> list[Call]:
@@ -49,10 +73,25 @@ def generate(check: Check, seed: int | str, count: int) -> list[Call]:
     for _ in range(MOST_TRIES * count + 1):
         if len(calls) >= count:
             return calls
-        group = generator(random)
-        if all(is_clear(check, call) for call in group):
-            calls += group
-    raise GraderFault(f"The generator of {check.id} hardly ever makes a clear case.")
+        try:
+            group = as_calls(check, generator(random))
+            if all(is_clear(check, call) for call in group):
+                calls += group
+        except UsageError:
+            raise
+        except Exception as error:
+            where = place_of_error(error, check.task.part.assignment.staff)
+            raise generator_error(check, f"raised {type(error).__name__}: {error}", where) from None
+    raise generator_error(check, "hardly ever makes a clear case.")
+
+
+def as_calls(check: Check, made: Any) -> list[Call]:
+    """Return what a generator made, if that is a list of calls of the check's task."""
+    if isinstance(made, list | tuple):
+        calls = [as_call(each) if isinstance(each, Thing) else each for each in made]
+        if all(isinstance(call, Call) and check.task.id in [step.task for step in call.steps] for call in calls):
+            return calls
+    raise generator_error(check, f"must return a list of calls of {check.task.id}, with no answers.")
 
 
 def between(random: Random, low: float, high: float, decimals: int = 2) -> float:

@@ -1,11 +1,13 @@
 """The solution, as text and as a submission."""
 
+import ast
 from functools import cache
 
 from ..engine.assignment import Assignment
 from ..engine.course import Course
 from ..engine.errors import UsageError
 from ..engine.intake.submission import Source, Submission
+from .places import place
 
 
 @cache
@@ -20,6 +22,14 @@ def solution_source(assignment: Assignment, module: str) -> str:
         raise UsageError(f"Cannot read the solution's {path}: {error.strerror}.") from None
     except UnicodeError:
         raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def solution_tree(assignment: Assignment, module: str) -> ast.Module:
+    """Return one module of the solution, parsed."""
+    try:
+        return ast.parse(solution_source(assignment, module))
+    except SyntaxError as error:
+        raise UsageError(f"{place(assignment.solution / f'{module}.py', error.lineno)}: {error.msg}") from None
 
 
 def submission_of(assignment: Assignment, sources: dict[str, str]) -> Submission:

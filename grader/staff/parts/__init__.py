@@ -7,6 +7,15 @@ from ...calls import Call, Thing
 from ...compare import is_number
 from ...rubric import Check
 
+# The audit's mutants also put each of these names in the place of its partner.
+MIXED_UP = [
+    ("mass", "radius"),
+    ("coords", "velocity"),
+    ("position", "velocity"),
+    ("sin", "cos"),
+    ("degrees", "radians"),
+]
+
 
 def fallback(check: Check, random: Random) -> list[Call]:
     """Return each written call with other numbers, for a check that has no generator.

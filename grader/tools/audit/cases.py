@@ -5,7 +5,7 @@ from typing import Any
 
 from ...calls import Thing, show
 from ...compare import alike
-from ...rubric import Check
+from ...rubric import Check, Task
 from ..generate import generate, is_clear
 from .findings import Finding
 
@@ -28,6 +28,15 @@ def check_variety(checks: list[Check], finding: Finding) -> None:
         guesses |= {f"its {name}": [each.get(name) for each in given] for name in given[0]}
         passing = [name for name, answers in guesses.items() if passes(check, answers)]
         finding.add(*(f"{check.id} passes code that returns {name}." for name in passing[:1]))
+
+
+def check_tables(tasks: list[Task], seed: int, finding: Finding) -> None:
+    """Name each task that is put to its written cases alone. Students can read those, and copy out the answers."""
+    for task in tasks:
+        written = {repr(case.call) for check in task.checks for case in check.cases}
+        finding.add()
+        if all(repr(call) in written for check in task.checks for call in generate(check, seed, check.generated)):
+            finding.warnings.append(f"A table of the written answers would pass {task.id}: no other case is generated.")
 
 
 def inputs(arguments: tuple[Any, ...], name: str) -> Iterator[tuple[str, Any]]:

@@ -17,6 +17,7 @@ class Finding:
     tried: int = 0
     gaps: list[str] = field(default_factory=list)
     excused: list[str] = field(default_factory=list)  # equivalent mutants, or tasks that a variant lacks
+    warnings: list[str] = field(default_factory=list)  # worth knowing, but the audit passes
 
     def add(self, *gaps: str) -> None:
         """Count one more test of the claim, and keep any gaps that it showed."""
@@ -39,7 +40,14 @@ def print_findings(findings: list[Finding]) -> None:
     for finding in findings:
         for gap in finding.gaps:
             console.print(Text.assemble((f"{finding.id}: ", "bold red"), gap, "\n"), soft_wrap=True)
-        result = Text(counted(len(finding.gaps), "gap"), "bold red") if finding.gaps else Text("ok", "green")
+        for warning in finding.warnings:
+            console.print(Text.assemble(("warning: ", "bold yellow"), warning), soft_wrap=True)
+        result = Text("ok", "green")
+        if finding.warnings:
+            console.print()
+            result = Text(counted(len(finding.warnings), "warning"), "yellow")
+        if finding.gaps:
+            result = Text(counted(len(finding.gaps), "gap"), "bold red")
         why = "equivalent" if finding.id == "mutants" else "left out"
         if finding.excused:
             result += f", {len(finding.excused)} {why}"

@@ -1,38 +1,77 @@
 """The mistakes that any task can have, made by wrapping the solution's own function."""
 
 from collections.abc import Iterator
+from textwrap import indent
 
-from ...calls import Thing
+from ...calls import Effect, Thing
 from ...compare import is_number
 from ...engine.report.general_hints import BARE_NUMBERS, CHANGES, MISNAMED, NO_RETURN
-from ...rubric import Task
+from ...rubric import Case, Task
 from ..mistakes import Mistake
 
+# While the slip runs the right function is back in its place, so a recursion slips only once.
 WRAPPER = """
-def _wrong(*arguments, _right={name}):
-    answer = _right(*arguments)
-    {slip}
+def _wrong(*arguments, _right={name}, **named):
+    {declare}
+    {name} = _right
+    try:
+{slip}
+    finally:
+        {name} = _wrong
 {name} = _wrong
 """
+CALL = "answer = _right(*arguments, **named)\n"
+# For each kind of effect: a mistake's name, and its code.
+WITHOUT_EFFECT = {
+    "raises": (
+        "returns its error",
+        "try:\n    return _right(*arguments, **named)\nexcept Exception as error:\n    return str(error)",
+    ),
+    "prints": (
+        "returns what it should print",
+        "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as text:\n"
+        f"    {CALL}return text.getvalue() if answer is None else answer",
+    ),
+    "changes": ("changes a copy", "import copy\nreturn _right(*copy.deepcopy(arguments), **named)"),
+}
 
 
 def general_mistakes(task: Task) -> Iterator[Mistake]:
-    """Yield those that fit a task's arguments and answer."""
-    call, expected = task.checks[0].cases[0]
+    """Yield those that fit a task's cases. One with no hint need only be caught."""
+    cases = [case for check in task.checks for case in check.cases]
+    direct = [case for case in cases if case.call.task == task.id]  # and not seen through a later call
+    effects = {case.expected.kind for case in direct if isinstance(case.expected, Effect)}
+    for kind in sorted(effects):
+        yield wrapped(task, *WITHOUT_EFFECT[kind])
+    returning = [case for case in direct if case.expected is not None and not isinstance(case.expected, Effect)]
+    if returning:
+        only_returns = not effects and len(direct) == len(cases)
+        for name, slip, hint in slips_in_returning(task, returning[0]):
+            yield wrapped(task, name, CALL + slip, hint if only_returns else "")
 
-    def wrapped(name: str, hint: str, slip: str) -> Mistake:
-        return Mistake(
-            task, name, hint, after=WRAPPER.format(name=task.id.removeprefix(f"{task.part.name}."), slip=slip)
-        )
 
+def slips_in_returning(task: Task, case: Case) -> Iterator[tuple[str, str, str]]:
+    """Yield the name, code and hint of each slip that a case which returns a value should show."""
+    call, expected = case
+    fields = expected.shape.fields if isinstance(expected, Thing) else []
     if task.name == "__init__":
-        slip = f"vars(arguments[0])['other_name'] = vars(arguments[0]).pop('{expected.shape.fields[0]}')"
-        yield wrapped("a field misnamed", MISNAMED, slip)
+        if fields:
+            yield "a field misnamed", f"vars(arguments[0])['other'] = vars(arguments[0]).pop('{fields[0]}')", MISNAMED
         return
-    yield wrapped("prints its answer", NO_RETURN, "print(answer)")
-    if isinstance(expected, Thing) and all(map(is_number, expected.values)):
-        slip = f"return [getattr(answer, name) for name in {expected.shape.fields}]"
-        yield wrapped("a list for an object", BARE_NUMBERS, slip)
-    if call.arguments and isinstance(first := call.arguments[0], Thing):
-        slip = f"object.__setattr__(arguments[0], '{first.shape.fields[0]}', 1234.5); return answer"
-        yield wrapped("changes what it is given", CHANGES, slip)
+    yield "prints its answer", "print(answer)", NO_RETURN
+    if fields and all(map(is_number, expected.values)):
+        yield "a list for an object", f"return [getattr(answer, name) for name in {fields}]", BARE_NUMBERS
+    first = call.arguments[0] if call.arguments and not task.may_change else None
+    if isinstance(first, Thing) and first.shape.fields:
+        slip = f"object.__setattr__(arguments[0], '{first.shape.fields[0]}', 1234.5)\nreturn answer"
+        yield "changes what it is given", slip, CHANGES
+    elif type(first) is list:
+        slip = "import copy\nanswer = copy.copy(answer)\nif arguments and type(arguments[0]) is list:\n"
+        yield "changes what it is given", f"{slip}    arguments[0].append(None)\nreturn answer", CHANGES
+
+
+def wrapped(task: Task, name: str, slip: str, hint: str = "") -> Mistake:
+    """Return the mistake in which some code takes the place of a task's function."""
+    function = task.id.removeprefix(f"{task.part.name}.")
+    declare = "" if "." in function else f"global {function}"
+    return Mistake(task, name, hint, after=WRAPPER.format(name=function, declare=declare, slip=indent(slip, " " * 8)))

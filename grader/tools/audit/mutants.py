@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...rubric import Part
+from ..generate import shared_rules
 from ..mistakes import staff_notes
 from ..solution import solution_source
 
@@ -19,9 +20,16 @@ OPERATORS: dict[type, list[type]] = {
     ast.Eq: [ast.NotEq], ast.NotEq: [ast.Eq], ast.Is: [ast.IsNot], ast.IsNot: [ast.Is],
     ast.In: [ast.NotIn], ast.NotIn: [ast.In],
 }  # fmt: skip
-# Names that are mixed up, beside any two that differ in one letter, such as vx and vy.
-PAIRS = "self/other mass/radius coords/velocity position/velocity min/max sin/cos any/all ceil/floor degrees/radians"
-PARTNERS = [pair.split("/")[::way] for pair in PAIRS.split() for way in (1, -1)]
+# Names that are mixed up, beside any two that differ in one letter. MIXED_UP in staff/parts/__init__.py adds more.
+MIXED_UP = [("self", "other"), ("min", "max"), ("any", "all"), ("ceil", "floor")]
+
+
+class Names(NamedTuple):
+    """What may be written in place of a name in one function."""
+
+    variables: list[str]
+    attributes: list[str]
+    pairs: list[tuple[str, str]]
 
 
 @dataclass
@@ -55,7 +63,7 @@ def mutants_of(part: Part) -> list[Mutant]:
     original = ast.unparse(tree)
     found: dict[str, Mutant] = {}
     for name, function in functions_of(tree, part):
-        for dropped in mutate(function, names_in(function, tree)):
+        for dropped in mutate(function, names_in(function, tree, part)):
             source = ast.unparse(tree)
             if source != original:
                 lines = list(difflib.unified_diff(original.splitlines(), source.splitlines(), n=0, lineterm=""))[3:]
@@ -77,17 +85,20 @@ def functions_of(tree: ast.Module, part: Part) -> Iterator[tuple[str, ast.Functi
                     yield name, node
 
 
-def names_in(function: ast.FunctionDef, tree: ast.Module) -> dict[type, list[str]]:
+def names_in(function: ast.FunctionDef, tree: ast.Module, part: Part) -> Names:
     """Return what may be written in place of a name, and in place of a field."""
     nodes = list(ast.walk(function))
     local = [node.arg for node in nodes if isinstance(node, ast.arg)]
     local += [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
     fields = [node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
-    return {ast.Name: sorted({*local, "min", "max", "any", "all"}), ast.Attribute: sorted({*fields, "floor"})}
+    pairs = MIXED_UP + shared_rules(part.assignment).get("MIXED_UP", [])
+    return Names(sorted({*local, "min", "max", "any", "all"}), sorted({*fields, "floor"}), pairs)
 
 
-def mutate(node: ast.AST, names: dict[type, list[str]]) -> Iterator[bool]:
+def mutate(node: ast.AST, names: Names) -> Iterator[bool]:
     """Make each change below a node in turn, pause, and undo it. Yield whether the change drops a statement."""
+    if isinstance(node, ast.Call) and ast.unparse(node.func) == "input":  # a prompt is not graded
+        return
     for field, value in ast.iter_fields(node):
         if field in ("annotation", "returns", "decorator_list", "exc"):
             continue
@@ -102,7 +113,7 @@ def mutate(node: ast.AST, names: dict[type, list[str]]) -> Iterator[bool]:
                 yield from mutate(child, names)
 
 
-def alternatives(node: ast.AST, names: dict[type, list[str]]) -> list[Any]:
+def alternatives(node: ast.AST, names: Names) -> list[Any]:
     """Return what a slip of the hand might put in place of a node."""
     match node:
         case ast.Constant(value=bool(value)):
@@ -112,9 +123,9 @@ def alternatives(node: ast.AST, names: dict[type, list[str]]) -> list[Any]:
         case ast.Constant(value=str(value)):
             return [ast.Constant(value[1:]), ast.Constant(value.replace("2", "3"))]
         case ast.Name(id=name, ctx=ast.Load()):
-            return [altered(node, id=other) for other in mixed_up(name, names[ast.Name])]
+            return [altered(node, id=other) for other in mixed_up(name, names.variables, names.pairs)]
         case ast.Attribute(attr=name):
-            return [altered(node, attr=other) for other in mixed_up(name, names[ast.Attribute])]
+            return [altered(node, attr=other) for other in mixed_up(name, names.attributes, names.pairs)]
         case ast.UnaryOp():
             return [node.operand]
         case ast.Call(args=[first, second, *rest]):
@@ -133,8 +144,8 @@ def altered(node: ast.AST, **fields: Any) -> ast.AST:
     return other
 
 
-def mixed_up(name: str, names: list[str]) -> list[str]:
+def mixed_up(name: str, names: list[str], pairs: list[tuple[str, str]]) -> list[str]:
     """Return a name's partners, and the nearest of the names that differ from it in one letter."""
     near = [other for other in names if len(other) == len(name) and sum(map(str.__ne__, name, other)) == 1]
     near.sort(key=lambda other: abs(sum(map(ord, name)) - sum(map(ord, other))))
-    return [other for other in names if [name, other] in PARTNERS] + near[:1]
+    return [other for other in names if (name, other) in pairs or (other, name) in pairs] + near[:1]

@@ -14,8 +14,9 @@ from ...engine.errors import GraderFault
 from ...rubric import Task
 from ..mistakes import staff_notes
 from ..pool import Pool
-from .agreement import check_agreement, undefined
-from .cases import check_clarity, check_variety
+from ..vetting import vet
+from .agreement import check_agreement
+from .cases import check_clarity, check_tables, check_variety
 from .findings import Finding, print_findings, to_json
 from .mutants import mutants_of
 from .trials import is_caught, run_trial, trials_of
@@ -27,6 +28,7 @@ CLAIMS = {
     "variants": "Each right variant earns full marks",
     "mistakes": "Each known mistake costs its task, and gets its hint",
     "constants": "No constant or argument answers a check",
+    "tables": "No table of the written answers passes a task",
     "clarity": "Every case is clear",
     "seeds": "No score depends on the seed",
     "mutants": "Each mutant loses points, or is equivalent",
@@ -37,17 +39,16 @@ def run(course: Course, options: argparse.Namespace) -> int:
     """Audit a course, and return the exit status."""
     findings = {id: Finding(id, claim) for id, claim in CLAIMS.items()}
     tasks, seeds = course.choose(options.task), list(range(course.seed, course.seed + options.seeds))
-    if gaps := undefined(course):
-        findings["agreement"].add(*gaps)
-    else:
-        checks = [check for task in tasks for check in task.checks]
-        check_agreement(course, findings["agreement"])
-        check_variety(checks, findings["constants"])
-        check_clarity(checks, seeds, findings["clarity"])
-        with Pool(course, options.jobs) as pool:
-            grade_trials(pool, course, tasks, seeds, findings)
-            if not options.no_mutants and not findings["solution"].gaps:  # or every mutant would seem caught
-                grade_mutants(pool, course, options.task, findings["mutants"])
+    vet(course)
+    checks = [check for task in tasks for check in task.checks]
+    check_agreement(course, findings["agreement"])
+    check_variety(checks, findings["constants"])
+    check_tables(tasks, course.seed, findings["tables"])
+    check_clarity(checks, seeds, findings["clarity"])
+    with Pool(course, options.jobs) as pool:
+        grade_trials(pool, course, tasks, seeds, findings)
+        if not options.no_mutants and not findings["solution"].gaps:  # or every mutant would seem caught
+            grade_mutants(pool, course, options.task, findings["mutants"])
     tried = [finding for finding in findings.values() if finding.tried]
     if options.json:
         save(options.json, to_json(tried, course.parts, seeds))

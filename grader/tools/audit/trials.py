@@ -1,18 +1,25 @@
 """Grade right and wrong submissions in the judges, and say what each shows."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from ...answers import Answers
 from ...engine.course import Course
 from ...engine.grading.session import PytestSession
+from ...engine.report.github import summary
+from ...engine.report.junit import to_junit
 from ...engine.report.model import Report
+from ...engine.report.text import to_text
 from ...engine.worker.student_code import StudentCode
 from ...rubric import Task
 from ..answer_key import AnswerKey
+from ..build.autograder import to_results
 from ..build.starter import starter_files
+from ..feedback import feedback_page
 from ..mistakes import known_mistakes
+from ..places import place_of_error
 from ..solution import solution_with
 from .findings import Finding
 from .general import general_mistakes
@@ -86,11 +93,13 @@ def run_trial(session: PytestSession, trial: Trial) -> tuple[list[str], list[str
         gaps = []
     elif trial.kind == "mistakes":
         public = session.grade(submission, key.course.choose([trial.task]), key_for(session, trial.parts, None, True))
-        gaps = list(mistake_gaps(trial, report, public))
+        gaps = [*mistake_gaps(trial, report, public), *format_gaps(public)]
     elif trial.kind == "starter":
         gaps = [f"has the status {check.status} on {check.id}." for check in checks if check.status != "todo"][:3]
     else:
         gaps = [f"fails {task.worst.id}.\n{task.worst.message}" for task in report.tasks if task.status != "passed"][:3]
+    if trial.seed is None:
+        gaps += format_gaps(report)
     return failed, [f"{trial.name} {gap}" for gap in gaps]
 
 
@@ -105,10 +114,29 @@ def mistake_gaps(trial: Trial, official: Report, public: Report) -> Iterator[str
         yield f"also costs {task.id}. Does that list it in `uses`?\n{task.worst.message}"
     for report in (official, public):
         worst = next(task.worst for task in report.tasks if task.id == trial.task)
-        if worst.hint != trial.hint:
+        if trial.hint and worst.hint != trial.hint:
             got = f"the hint: {worst.hint}" if worst.hint else "no hint. Does another mistake give the same answers?"
             yield f"gets {got}\n{worst.message}"
             break
+
+
+def format_gaps(report: Report) -> Iterator[str]:
+    """Every format can be made of a report. Some run the assignment's own code, such as a task's drawing."""
+    failing = [task for task in report.tasks if task.status != "passed"]
+    formats: dict[str, Callable[[], object]] = {
+        "the text report": partial(to_text, report),
+        "the JSON report": report.to_json,
+        "the JUnit report": partial(to_junit, report),
+        "the feedback page": partial(feedback_page, report),
+        "GitHub's summary": partial(summary, report, failing),
+        "Gradescope's results": lambda: json.dumps(to_results(report, "visible"), allow_nan=False),
+    }
+    for name, render in formats.items():
+        try:
+            render()
+        except Exception as error:
+            where = place_of_error(error, report.course.assignment.checks)
+            yield f"breaks {name}: {error!r}" + (f" ({where})" if where else "")
 
 
 def is_caught(session: PytestSession, mutant: Mutant) -> bool:

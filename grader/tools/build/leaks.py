@@ -33,7 +33,7 @@ def find_leaks(files: dict[str, bytes], assignment: Assignment) -> list[str]:
 def secrets(node: ast.Module | ast.ClassDef, lines: list[str]) -> Iterator[tuple[int, str]]:
     """Yield the body of each function that is not given, and each long statement in it, with its line number."""
     for child in node.body:
-        if not isinstance(child, ast.FunctionDef | ast.ClassDef) or GIVEN in (ast.get_docstring(child) or ""):
+        if not isinstance(child, ast.FunctionDef | ast.ClassDef) or is_given(child):
             continue
         if isinstance(child, ast.ClassDef):
             yield from secrets(child, lines)
@@ -43,6 +43,11 @@ def secrets(node: ast.Module | ast.ClassDef, lines: list[str]) -> Iterator[tuple
                 code = squeezed("\n".join(lines[first.lineno - 1 : last.end_lineno])).removeprefix("return")
                 if len(code) >= SHORTEST and not PLAIN_CALL.fullmatch(code):
                     yield first.lineno, code
+
+
+def is_given(node: ast.FunctionDef | ast.ClassDef) -> bool:
+    """Return whether students are meant to have a function or class as the solution has it."""
+    return GIVEN in (ast.get_docstring(node) or "")
 
 
 def squeezed(text: str) -> str:

@@ -11,6 +11,7 @@ from ...engine.course import Course
 from ...engine.errors import UsageError
 from ...engine.report.harmless import harmless_line
 from ...engine.report.notes import listed
+from ..vetting import vet
 from .gradescope import gradescope_files
 from .handout import handout_files
 from .pages import render
@@ -29,6 +30,7 @@ BUILDS = {
 
 def build(kind: str, course: Course, out: Path) -> int:
     """Make one of the builds, and return the exit status."""
+    vet(course)
     try:
         if kind in ("student", "gradescope"):
             check_zip(out)

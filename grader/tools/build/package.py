@@ -30,6 +30,8 @@ def student_side(course: Course) -> dict[str, bytes]:
     """Return what grades the written cases: the engine, the chosen parts' checks, and the given files."""
     assignment = course.assignment
     engine = [*GRADER.glob("*.py"), *(path for path in files_in(GRADER / "engine") if path.suffix in CODE)]
+    if not assignment.scenes:
+        engine = [path for path in engine if not path.is_relative_to(GRADER / "engine" / "player")]
     files = {name_in_build(path, GRADER): text_of(path) for path in engine if path.name != "__main__.py"}
     modules = [f"grader.checks.test_{module}" for module in course.modules]
     checks = {}
