@@ -121,7 +121,7 @@ def test_each_kind_of_drift_is_named_with_its_place(tmp_path):
         "README.md, line 8: orders.md is worth 50 points",
         "items.py, line 34: no task grades items.area",
         "starter/shop/items.py is stale",
-        "items.discounted/takes_off passes code that returns always 12.5",
+        "items.discounted/takes_off passes code that gives always 12.5",
         "takes_off has a case near a boundary",
         "A table of the written answers would pass Item.times",
         "The variant bad fails Item.times",

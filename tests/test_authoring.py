@@ -90,6 +90,9 @@ ERRORS = [
     (SOLUTION, "def shout(", "def yell(", "test_words.py, line 8: words.shout is a task, but"),
     (SOLUTION, "def shout(words):", "def shout(words)", "words.py, line 23: expected ':'"),
     ("checks/test_words.py", "def test_no_words", "def test_longest", "test_words.py, line 24: "),
+    ("checks/test_words.py", '"words.shout"', '"words.shout", uses=["count"]', "line 8: words.shout uses 'count'"),
+    ("checks/test_words.py", "greet =", 'PART.task("words.more")\ngreet =', "line 9: words.more has no check"),
+    ("checks/test_bank.py", '("Account.balance")', '("Account.balance", ["Account.deposit"])', "goes in a circle"),
     ("checks/test_words.py", 'count("")', "count(object())", "test_words.py, line 12: "),
 ]
 

@@ -66,8 +66,10 @@ def grade(options: argparse.Namespace) -> int:
         from ..engine.report.github import report_to_github
         from ..engine.report.text import print_report
         from .answer_key import AnswerKey
+        from .vetting import vet_checks
 
         course = course_of(options)
+        vet_checks(course)
         tasks, submission = course.choose(options.task), read_submission(options.submission, course)
         key = AnswerKey(course, launcher, options.public)
         report = with_session(key, launcher, lambda session: session.grade(submission, tasks))

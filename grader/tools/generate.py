@@ -10,7 +10,7 @@ from ..calls import Call, Thing
 from ..cases import as_call
 from ..engine.assignment import Assignment
 from ..engine.errors import UsageError
-from ..rubric import Check, Part
+from ..rubric import Case, Check, Part
 from .places import place, place_of_error, place_of_text
 
 Generator = Callable[[Random], list[Call]]  # calls that belong together, such as a yes and a no
@@ -87,11 +87,13 @@ def generate(check: Check, seed: int | str, count: int) -> list[Call]:
 
 def as_calls(check: Check, made: Any) -> list[Call]:
     """Return what a generator made, if that is a list of calls of the check's task."""
-    if isinstance(made, list | tuple):
-        calls = [as_call(each) if isinstance(each, Thing) else each for each in made]
-        if all(isinstance(call, Call) and check.task.id in [step.task for step in call.steps] for call in calls):
-            return calls
-    raise generator_error(check, f"must return a list of calls of {check.task.id}, with no answers.")
+    if not isinstance(made, list | tuple) or not all(isinstance(each, Call | Thing) for each in made):
+        raise generator_error(check, f"must return a list of calls of {check.task.id}, with no answers.")
+    calls = list(map(as_call, made))
+    for call in calls:
+        if problem := check.task.problem_with(Case(call, None)):
+            raise generator_error(check, f"makes a call that is no use: {problem}.")
+    return calls
 
 
 def between(random: Random, low: float, high: float, decimals: int = 2) -> float:

@@ -5,9 +5,8 @@ from pathlib import Path
 
 
 def place(path: Path, line: int | None = None) -> str:
-    """Return a file and a line in words. A file below the working folder is named from there."""
-    shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-    return f"{shown}, line {line}" if line else str(shown)
+    """Return a file and a line in words."""
+    return f"{path}, line {line}" if line else str(path)
 
 
 def place_of_text(path: Path, text: str, skip: int = 0) -> str:

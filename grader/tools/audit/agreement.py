@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...engine.course import Course
 from ...rubric import Part
 from ..build.leaks import is_given
-from ..build.starter import starter_files
+from ..build.starter import starter
 from ..places import place
 from ..solution import solution_tree
 from .findings import Finding
@@ -51,5 +51,5 @@ def starter_gaps(part: Part, course: Course) -> Iterator[str]:
     """The committed starter is what a build would make now."""
     name = f"{course.assignment.package}/{part.name}.py"
     path = course.assignment.content / "starter" / name
-    if not path.exists() or path.read_text(encoding="utf-8").encode() != starter_files(course)[name]:
+    if not path.exists() or path.read_text(encoding="utf-8").encode() != starter(course)[name]:
         yield f"starter/{name} is stale. Run: grader build starter --parts all --out starter"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...calls import Thing, show
+from ...calls import Effect, Thing, show
 from ...compare import alike
 from ...rubric import Check, Task
 from ..generate import generate, is_clear
@@ -21,13 +21,16 @@ def check_clarity(checks: list[Check], seeds: list[int], finding: Finding) -> No
 def check_variety(checks: list[Check], finding: Finding) -> None:
     """No constant, and nothing that a call was given, answers all of a check's written cases."""
     for check in checks:
-        if check.by_laws:
+        first = check.cases[0].expected
+        if check.by_laws or (isinstance(first, Thing) and not first.shape.fields):  # any object of the class will do
             continue
         given = [dict(inputs(case.call.arguments, "argument")) for case in check.cases]
         guesses = {f"always {show(case.expected)}": [case.expected] * len(given) for case in check.cases}
         guesses |= {f"its {name}": [each.get(name) for each in given] for name in given[0]}
+        unchanged = [Effect("changes", each.get("argument 1")) for each in given]
+        guesses["nothing, and changes nothing"] = unchanged
         passing = [name for name, answers in guesses.items() if passes(check, answers)]
-        finding.add(*(f"{check.id} passes code that returns {name}." for name in passing[:1]))
+        finding.add(*(f"{check.place}: {check.id} passes code that gives {name}." for name in passing[:1]))
 
 
 def check_tables(tasks: list[Task], seed: int, finding: Finding) -> None:

@@ -16,7 +16,7 @@ from ...engine.worker.student_code import StudentCode
 from ...rubric import Task
 from ..answer_key import AnswerKey
 from ..build.autograder import to_results
-from ..build.starter import starter_files
+from ..build.starter import starter
 from ..feedback import feedback_page
 from ..mistakes import known_mistakes
 from ..places import place_of_error
@@ -43,8 +43,8 @@ class Trial:
 def trials_of(course: Course, tasks: list[Task], findings: dict[str, Finding]) -> Iterator[Trial]:
     """Yield the solution, the starter, each right variant and each known mistake."""
     yield Trial("solution", "The solution", {}, course.parts)
-    files = starter_files(course)
-    stubs = {module: files[f"{course.assignment.package}/{module}.py"] for module in course.modules}
+    files = starter(course)
+    stubs = {module: files[f"{course.assignment.package}/{module}.py"].decode() for module in course.modules}
     yield Trial("starter", "The starter", stubs, course.parts)
     for style in sorted(course.assignment.staff.glob("variants/*")):
         sources = {path.stem: path.read_text(encoding="utf-8") for path in sorted(style.glob("*.py"))}

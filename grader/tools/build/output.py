@@ -15,13 +15,13 @@ from ..vetting import vet
 from .gradescope import gradescope_files
 from .handout import handout_files
 from .pages import render
-from .starter import starter_files
+from .starter import starter
 from .student import student_files
 
 RECORD = ".built"  # in a folder: the checksum of each file that a build wrote
 ADVICE = "Nothing was written. Move it away, or choose another --out."
 BUILDS = {
-    "starter": lambda course: {name: text.encode() for name, text in starter_files(course).items()},
+    "starter": starter,
     "handout": lambda course: render(handout_files(course)),
     "student": student_files,
     "gradescope": gradescope_files,

@@ -17,13 +17,6 @@ from ..solution import solution_source
 from .imports import packages_needed, with_imports
 
 CODE = (".py", ".js", ".css", ".html")
-STUDENT_SIDE: list[str] = []
-EACH_PART: list[str] = []
-
-
-def package_files(course: Course, patterns: list[str]) -> dict[str, bytes]:
-    """Return the students' side."""
-    return student_side(course)
 
 
 def student_side(course: Course) -> dict[str, bytes]:
