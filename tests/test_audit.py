@@ -48,6 +48,7 @@ def test_each_extension_passes_but_for_the_slow_rows(tmp_path, part):
     assert not findings["variants"]["excused"] and not findings["tables"]["warnings"]
 
 
+@pytest.mark.slow
 def test_a_task_added_to_collisions_as_the_manual_says_is_audited_and_gets_generated_cases(tmp_path):
     manual = (KIT / "docs" / "authoring.md").read_text(encoding="utf-8").partition("## Varying collisions")[2]
     manual = manual.replace("kinetic_energy", "trial_energy")  # a teacher may have added the manual's own

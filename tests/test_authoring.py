@@ -148,7 +148,7 @@ def test_shipped_code_imports_nothing_that_is_not_shipped(builds, kind):
         for dotted in imported_names(name, files[name]):
             wanted = [path for path in files_behind(dotted) if (KIT / path).is_file()]
             assert all(path in files or path.startswith("grader/staff/") for path in wanted), f"{name}: {dotted}"
-    installed = {"pytest", "_pytest", "pytest_timeout"} | ({"tomli"} if kind == "gradescope" else set())
+    installed = {"pytest", "_pytest", "pytest_timeout", "packaging"} | ({"tomli"} if kind == "gradescope" else set())
     assert packages_needed(files).keys() <= installed | {"lab_3"}
 
 

@@ -7,7 +7,6 @@ from functools import cache
 
 from ..calls import Call, is_effect
 from ..engine.course import Course
-from ..engine.errors import GraderFault
 from ..engine.grading.hints import HintTable, Symptoms
 from ..engine.grading.loans import Loan
 from ..engine.intake.submission import Source, Submission
@@ -19,7 +18,7 @@ from ..engine.worker.student_code import StudentCode
 from ..engine.worker.watchdog import Clock
 from ..engine.worker.wire import why_it_cannot_cross
 from ..rubric import Case, Check, Part, Task
-from .generate import generate
+from .generate import generate, generator_error
 from .solution import solution_source, solution_with
 
 PROBES = 4  # generated calls a check, beside its written ones, that tell mistakes apart
@@ -60,9 +59,11 @@ class AnswerKey(Key):
             answers = [reply.answering(Case(call, kind), task) for kind in kinds]
             right = next((answer for answer in answers if not answer.fault), answers[0])
             if right.fault:
-                raise GraderFault(f"{check.place}: The solution fails on {call}: {fault_sentence(right.fault)}")
+                raise generator_error(
+                    check, f"makes {call}, on which the solution fails: {fault_sentence(right.fault)}"
+                )
             if problem := why_it_cannot_cross(right.value):
-                raise GraderFault(f"{check.place}: The solution's answer to {call} is no use: {problem}.")
+                raise generator_error(check, f"makes {call}, to which the solution's answer is no use: {problem}.")
             cases.append(Case(call, right.value))
         return cases
 

@@ -25,6 +25,8 @@ from .findings import Finding
 from .general import general_mistakes
 from .mutants import Mutant
 
+WHY_NO_HINT = "Does another mistake give the same answers? If it raises on some calls, does it have `raises`?"
+
 
 @dataclass
 class Trial:
@@ -115,7 +117,7 @@ def mistake_gaps(trial: Trial, official: Report, public: Report) -> Iterator[str
     for report in (official, public):
         worst = next(task.worst for task in report.tasks if task.id == trial.task)
         if trial.hint and worst.hint != trial.hint:
-            got = f"the hint: {worst.hint}" if worst.hint else "no hint. Does another mistake give the same answers?"
+            got = f"the hint: {worst.hint}" if worst.hint else f"no hint. {WHY_NO_HINT}"
             yield f"gets {got}\n{worst.message}"
             break
 

@@ -40,7 +40,7 @@ def with_imports(modules: list[str], locate: Callable[[str], Path | None]) -> di
 
 def packages_needed(files: dict[str, bytes]) -> dict[str, str]:
     """Return each package, beyond the standard library, that some files import, with a file that does."""
-    needed = {}
+    needed: dict[str, str] = {}
     for name, source in files.items():
         if name.endswith(".py"):
             needed |= {dotted.partition(".")[0]: name for dotted in imported_names(name, source)}
