@@ -60,7 +60,7 @@ class AnswerKey(Key):
             right = next((answer for answer in answers if not answer.fault), answers[0])
             if right.fault:
                 raise generator_error(
-                    check, f"makes {call}, on which the solution fails: {fault_sentence(right.fault)}"
+                    check, f"makes {call}, which the solution fails: {fault_sentence(right.fault)}"
                 )
             if problem := why_it_cannot_cross(right.value):
                 raise generator_error(check, f"makes {call}, to which the solution's answer is no use: {problem}.")

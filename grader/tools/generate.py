@@ -27,7 +27,7 @@ def rules_of(part: Part) -> dict[str, Any]:
     generators = rules.get("GENERATORS", {})
     if not isinstance(generators, dict) or not all(map(callable, generators.values())):
         raise UsageError(f"{place_of_text(path, 'GENERATORS')}: GENERATORS must be a dict of ids and functions.")
-    ids = {each.id for task in part.tasks for each in (task, *task.checks)}
+    ids = [task.id for task in part.tasks] + [check.id for task in part.tasks for check in task.checks]
     for id in generators:
         if id not in ids:
             raise UsageError(f"{place_of_text(path, str(id))}: {id!r} is the id of no task or check of {part.name}.")

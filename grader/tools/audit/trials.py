@@ -16,6 +16,7 @@ from ...engine.worker.student_code import StudentCode
 from ...rubric import Task
 from ..answer_key import AnswerKey
 from ..build.autograder import to_results
+from ..build.gradescope_late import Lateness
 from ..build.starter import starter
 from ..feedback import feedback_page
 from ..mistakes import known_mistakes
@@ -131,7 +132,7 @@ def format_gaps(report: Report) -> Iterator[str]:
         "the JUnit report": partial(to_junit, report),
         "the feedback page": partial(feedback_page, report),
         "GitHub's summary": partial(summary, report, failing),
-        "Gradescope's results": lambda: json.dumps(to_results(report, "visible"), allow_nan=False),
+        "Gradescope's results": lambda: json.dumps(to_results(report, "visible", Lateness()), allow_nan=False),
     }
     for name, render in formats.items():
         try:
