@@ -38,7 +38,9 @@ class PlainPytest(PytestSession):
         self.report: Report | None = None
         self.final: dict[pytest.Item, CheckReport] = {}
         self.debugged: InProcessCode | None = None
-        config.args = check_files(key.course)  # all of them: a task may need the outcomes of others
+        self.checks = as_seen_from(config.rootpath, key.course.assignment.checks)
+        files = check_files(key.course)  # all of them: a task may need the outcomes of others
+        config.args = [str(self.checks / Path(file).name) for file in files]
         if config.option.tbstyle == "auto":  # the report says it all, and better
             config.option.tbstyle, config.option.no_summary = "no", True
 
@@ -48,6 +50,11 @@ class PlainPytest(PytestSession):
 
     def backstop(self, check: Check) -> float:
         return 0 if self.option.in_process else super().backstop(check)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool:
+        """Go straight to the checks, whatever the project around them says to leave out."""
+        return not (self.checks.is_relative_to(collection_path) or collection_path.parent == self.checks)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> pytest.Module:
@@ -64,7 +71,8 @@ class PlainPytest(PytestSession):
 
     def was_asked_for(self, item: pytest.Item) -> bool:
         """Return whether the paths on the command line take in a check."""
-        return any(item.path.is_relative_to(path) and name in ("", item.name) for path, name in self.asked)
+        file = self.key.course.assignment.checks / item.path.name
+        return any(file.is_relative_to(path) and name in ("", item.name) for path, name in self.asked)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
@@ -145,6 +153,11 @@ class PlainPytest(PytestSession):
             print()
             print_report(self.report)
             report_to_github(self.report)
+
+
+def as_seen_from(root: Path, path: Path) -> Path:
+    """Return a path as an editor names it, if that has opened the root folder through a link or a mapped drive."""
+    return root / path.relative_to(root.resolve()) if path.is_relative_to(root.resolve()) else path
 
 
 def log(item: pytest.Item, check: CheckReport) -> None:
