@@ -1,138 +1,219 @@
 """A student's files are found however they were handed in, and right work is right however it is laid out."""
 
+import errno
 import io
 import json
 import stat
 import sys
+import tarfile
 import zipfile
+from dataclasses import replace
 from functools import partial
 
 import pytest
-from commands import KIT, failing, graded, run, source, submission, write
-from faulty import grade, modules_with
+import shop
+from commands import failing, run, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from packing import as_bytes, notebook, tarred, zipped
 
-from grader.calls import from_wire, show, to_wire
-from grader.checks.test_twod import TwoD
-from grader.compare import alike, close
-from grader.engine.intake.files import File
-from grader.engine.intake.submission import gather
+from grader.engine.errors import GraderFault
+from grader.engine.intake.archives import files_in_zip, folders_in_zip
+from grader.engine.intake.files import File, files_at
+from grader.engine.intake.submission import gather, read_submission
 from grader.tools.config import load_course
 
-TWOD, BALL = source("twod"), source("ball")
-WORK = {"collisions/twod.py": TWOD, "collisions/ball.py": BALL}
-OLD = BALL.replace("2 * other.mass", "other.mass")
-STARTER = {f"starter/{name}": (KIT / "starter" / name).read_bytes() for name in WORK}
-CLUTTER = ["__MACOSX/ball.py", "._ball.py", ".git/ball.py", "__pycache__/ball.py", "env/lib/ball.py", "env/pyvenv.cfg"]
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
-
-
-def zipped(files):
-    """Return the bytes of a zip."""
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
+COURSE = load_course(assignment=shop.LAB)
+ITEMS, ORDERS = shop.source("items"), shop.source("orders")
+WORK = shop.files()
+OLD = shop.changed("orders", "+ self.postage", "- self.postage")
+STUBS = shop.files(
+    {task.id: f'"""Do it."""\nraise NotImplementedError("Task {task.id} (10 points)")' for task in COURSE.tasks}
+)
+STARTER = {f"starter/{name}": text for name, text in STUBS.items()}
+CLUTTER = ["__MACOSX/orders.py", "._orders.py", ".git/orders.py", "__pycache__/orders.py"]
+CLUTTER += ["env/lib/orders.py", "env/pyvenv.cfg"]
+DOWNLOAD = dict.fromkeys(["check.py", "hand_in.py", "conftest.py", "feedback.html"], OLD)
+DOWNLOAD |= {f"grader/{name}.py": OLD for name in ("rubric", "answers", "calls", "orders")}
+STALE = zipped(shop.files({"Item.cost": "return 0"}, orders=OLD))
 
 
 def importing(line):
-    """Return ball.py with another way of importing TwoD."""
-    return BALL.replace("from .twod import TwoD", line)
+    """Return orders.py with another way of importing Item."""
+    return shop.changed("orders", "from .items import Item", line)
 
 
-def gathered(files):
+def damaged(files, text):
+    """Return a zip in which the entry that holds some text no longer matches its checksum."""
+    return zipped(files, zipfile.ZIP_STORED).replace(text.encode(), text.upper().encode(), 1)
+
+
+def gathered(files, course=COURSE):
     """Return the submission among some files in memory."""
-    data = {name: content.encode() if isinstance(content, str) else content for name, content in files.items()}
-    return gather([File(name, len(each), partial(io.BytesIO, each)) for name, each in data.items()], load_course())
+    data = {name: as_bytes(content) for name, content in files.items()}
+    return gather([File(name, len(each), partial(io.BytesIO, each)) for name, each in data.items()], course)
 
 
+def texts(submission):
+    """Return the text of each module."""
+    return {name: source.data.decode() for name, source in submission.modules.items()}
+
+
+def flags(submission):
+    """Return the notes that staff are shown."""
+    return [str(note) for note in submission.notes if note.flagged]
+
+
+BOTH = ITEMS + importing("")
 # name: the files, and what the notes say
 LAYOUTS = {
     "nested and renamed": (
-        {"hw 3/src/TwoD.py": TWOD, "hw 3/src/ball (1).py": importing("from TwoD import TwoD")},
-        ["'hw 3/src/TwoD.py' as twod.py", "'hw 3/src/ball (1).py' as ball.py"],
+        {"hw 3/src/Items.py": ITEMS, "hw 3/src/orders (1).py": importing("from Items import Item")},
+        ["'hw 3/src/Items.py' as items.py", "'hw 3/src/orders (1).py' as orders.py"],
     ),
-    "renamed by a platform": ({"twod-2.py": TWOD, "Ball.py.txt": BALL}, ["'twod-2.py'", "'Ball.py.txt'"]),
+    "renamed by a platform": ({"items-2.py": ITEMS, "Orders.py.txt": ORDERS}, ["'items-2.py'", "'Orders.py.txt'"]),
     "clutter and the starter": (WORK | STARTER | dict.fromkeys(CLUTTER, OLD), []),
     "zip in a zip": ({"a.zip": zipped({"b.zip": zipped(WORK | STARTER | dict.fromkeys(CLUTTER, OLD))})}, []),
-    "two candidates": (WORK | {"ball.py": OLD}, ["'collisions/ball.py' as ball.py, not 'ball.py'"]),
-    "flat, with a script named collisions": (
+    "tar": ({"work.tar.gz": tarred(WORK | dict.fromkeys(CLUTTER, OLD))}, []),
+    "two candidates": (WORK | {"orders.py": OLD}, ["'shop/orders.py' as orders.py, not 'orders.py'"]),
+    "an old copy under another name": (WORK | {"draft.py": OLD}, ["'shop/orders.py' as orders.py, not 'draft.py'"]),
+    "one file": ({"homework.py": BOTH}, ["'homework.py' as items.py", "'homework.py' as orders.py"]),
+    "one file, beside the starter": (STUBS | {"homework": BOTH}, ["'homework' as items.py", "'homework' as orders.py"]),
+    "both in one of the starter's files": (STUBS | {"shop/orders.py": BOTH}, ["'shop/orders.py' as items.py"]),
+    "other names": (
         {
-            "twod.py": TWOD,
-            "ball.py": importing("import twod\nTwoD = twod.TwoD"),
-            "collisions.py": "input()",
-            "pyvenv.cfg": "",
+            "my_item.py": ITEMS,
+            "order_final.py": importing("from my_item import Item\nimport shop.items\nassert shop.items.Item is Item"),
+            "test_order.py": "class Item: pass",
         },
+        ["'my_item.py' as items.py", "'order_final.py' as orders.py"],
+    ),
+    "notebook": (
+        {"lab.ipynb": notebook("%pip install rich\n!ls", f"%%time\n{ITEMS}", "%%bash\nls -l ~", importing("Item?"))},
+        ["code cells of 'lab.ipynb' as items.py", "code cells of 'lab.ipynb' as orders.py"],
+    ),
+    "class in another letter case": (
+        {name: text.replace("Item", "ITEM") for name, text in WORK.items()},
+        ["class ITEM in 'shop/items.py' as Item"],
+    ),
+    "beside a rubric.py": (
+        {"autograder/items.py": ITEMS, "autograder/orders.py": ORDERS, "autograder/rubric.py": ""},
+        ["'autograder/items.py'", "'autograder/orders.py'"],
+    ),
+    "the whole download": (WORK | DOWNLOAD | {"hand-in.zip": STALE}, []),
+    "flat, with a script of the package's name": (
+        {"items.py": ITEMS, "orders.py": importing("import items\nItem = items.Item")}
+        | {"shop.py": "input()", "pyvenv.cfg": ""},
         [],
     ),
     "imported by its path": (
-        WORK
-        | {
-            "collisions/ball.py": importing(
-                "import os, runpy\nos.chdir(os.path.dirname(__file__))\nTwoD = runpy.run_path('twod.py')['TwoD']"
+        shop.files(
+            orders=importing(
+                "import os, runpy\nos.chdir(os.path.dirname(__file__))\nItem = runpy.run_path('items.py')['Item']"
             )
-        },
+        ),
         [],
     ),
     "package that exports its names": (
-        WORK
-        | {
-            "collisions/__init__.py": "from .twod import TwoD\nfrom .ball import Ball",
-            "collisions/ball.py": importing("from collisions import TwoD"),
-        },
+        shop.files(
+            __init__="from .items import Item\nfrom .orders import Order", orders=importing("from shop import Item")
+        ),
         [],
     ),
     "class of another name, in a package of helpers": (
         {
-            "src/collisions/geometry/__init__.py": "from .vector import *",
-            "src/collisions/geometry/vector.py": TWOD.replace("TwoD", "Vector"),
-            "src/collisions/twod.py": "from collisions.geometry import Vector as TwoD",
-            "src/collisions/ball.py": importing(
+            "src/shop/goods/__init__.py": "from .piece import *",
+            "src/shop/goods/piece.py": ITEMS.replace("Item", "Piece"),
+            "src/shop/items.py": "from shop.goods import Piece as Item, discounted",
+            "src/shop/orders.py": importing(
                 "import sys, pathlib\nsys.path.insert(0, str(pathlib.Path(__file__).resolve().parent))\n"
-                "import twod, collisions.twod, src.collisions.geometry.vector as vector\nfrom . import twod as same\n"
-                "TwoD = vector.Vector\nassert TwoD is twod.TwoD is same.TwoD is collisions.twod.TwoD"
+                "import items, shop.items, src.shop.goods.piece as piece\nfrom . import items as same\n"
+                "Item = piece.Piece\nassert Item is items.Item is same.Item is shop.items.Item"
             ),
         },
-        ["'src/collisions/twod.py'", "'src/collisions/ball.py'"],
+        ["'src/shop/items.py'", "'src/shop/orders.py'"],
     ),
+    "unusual but right classes": (
+        shop.files(
+            {"Order.total": "self.asked = True\nreturn self.item.cost() + self.postage"},
+            items="""
+from fractions import Fraction
+class Item(tuple):
+    name, price, count = property(lambda it: it[0]), property(lambda it: Fraction(it[1])), property(lambda it: it[2])
+    __eq__ = __hash__ = __repr__ = __bool__ = None
+    def __new__(cls, what, each, many, /): return super().__new__(cls, (what, each, many))
+    def __str__(it): return "%d %s at %.2f" % (it.count, it.name, it.price)
+    label = __str__
+    @staticmethod
+    def _product(a, b): return a * b
+    cost = lambda it: it._product(it.price, it.count)
+    def times(it, k): return type("More", (Item,), {})(it[0], it[1], it[2] * k)
+discounted = lambda amount, percent: amount - amount * percent / 100
+if __name__ == "__main__": input()
+""",
+        ),
+        [],
+    ),
+}
+# name: the files, the score, and what staff are told
+FLAGGED = {
+    "two of one name": (
+        {"items.py": ITEMS, "orders.py": ORDERS, "orders (1).py": OLD},
+        50,
+        "could be orders.py: 'orders (1).py', 'orders.py'",
+    ),
+    "two that define it": ({"items.py": ITEMS, "a.py": ORDERS, "b.ipynb": notebook(OLD)}, 50, "'a.py', 'b.ipynb'"),
+    "a module is missing": ({"items.py": ITEMS}, 50, "but not orders.py"),
+    "a found file does not parse": ({"hw.py": BOTH.replace("(self) -> float:", "(self -> float:", 1)}, 90, "hw.py"),
+    "a damaged file that no task needs": (
+        {"work.zip": damaged(WORK | {"plot.py": "# unused"}, "# unused")},
+        100,
+        "'plot.py' cannot be read",
+    ),
+    "a damaged module": ({"work.zip": damaged(WORK, "a customer")}, 50, "'shop/orders.py' cannot be read"),
+    "other files": ({"work.pdf": "%PDF", "work.rar": "Rar!"}, 0, "found 'work.pdf', 'work.rar'"),
+    "damaged zip": ({"work.zip": zipped(WORK)[:-30]}, 0, "'work.zip' is a damaged zip"),
+    "damaged tar": ({"work.tgz": tarred(WORK)[:-6]}, 0, "'work.tgz' is a damaged tar"),
+    "damaged notebook": ({"work.ipynb": notebook(BOTH)[:-9]}, 0, "'work.ipynb' is a damaged notebook"),
+    "empty": ({".keep": ""}, 0, "found no files"),
 }
 
 
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    """The report on each of the submissions above."""
+    top, cases = tmp_path_factory.mktemp("layouts"), LAYOUTS | FLAGGED
+    paths = [write(top / name / "shop", files) for name, (files, *_) in cases.items()]
+    paths = [path if "clutter" in path.parent.name else path.rename(path.with_name("work")) for path in paths]
+    return dict(zip(cases, shop.graded_together(paths), strict=True))
+
+
 @pytest.mark.parametrize("name", LAYOUTS)
-def test_layout_earns_full_marks(tmp_path, name):
-    files, notes = LAYOUTS[name]
-    report = graded(write(tmp_path / "collisions", files) if "clutter" in name else write(tmp_path / "work", files))
-    assert (report["score"], report["attention"], len(report["notes"])) == (100, [], len(notes))
+def test_layout_earns_full_marks(reports, name):
+    report, notes = reports[name], LAYOUTS[name][1]
+    assert (failing(report), report["attention"], len(report["notes"])) == ({}, [], len(notes))
     assert all(words in note for words, note in zip(notes, report["notes"], strict=True))
 
 
-def test_single_file(tmp_path):
-    assert graded(write(tmp_path, {"Ball.py": BALL}) / "Ball.py")["score"] == 70
+@pytest.mark.parametrize("name", FLAGGED)
+def test_staff_are_told_of_what_could_not_be_graded(reports, name):
+    _, score, words = FLAGGED[name]
+    assert (reports[name]["score"], len(reports[name]["attention"])) == (score, 1)
+    assert words in reports[name]["attention"][0]
 
 
-def test_unusual_but_right_classes(tmp_path):
-    twod = """
-from fractions import Fraction
-class TwoD(complex):
-    x, y = property(lambda v: Fraction(v.real)), property(lambda v: v.imag)
-    __eq__ = __hash__ = __repr__ = __bool__ = None
-    def __new__(cls, across=0, up=0, /): return super().__new__(cls, across, up)
-    def __str__(v): return "(%.2f, %.2f)" % (v.x, v.y)
-    to_string = __str__
-    diff = lambda v, w: TwoD(v - w)
-    @staticmethod
-    def _dot(v, w): return (v * w.conjugate()).real
-    def mult(v, k): return type("Scaled", (TwoD,), {})(v * k)
-    def dot_product(v, w): return v._dot(v, w)
-    def magnitude_squared(v): return abs(v) ** 2
-if __name__ == "__main__": input()
-"""
-    cached = "self.asked = True\nreturn abs(self.coords - other.coords) < self.radius + other.radius"
-    assert failing(grade(tmp_path, modules_with({"Ball.contact_ball": cached}, twod=twod))) == {}
+def test_task_of_an_undecided_module_says_why(reports):
+    report = reports["two of one name"]
+    assert failing(report)["Order.__init__"]["message"] == report["attention"][0]
 
 
+@pytest.mark.parametrize("name", ["hw.py", "hw.ipynb", "hw.tar"])
+def test_single_file(tmp_path, name):
+    files = {"hw.py": BOTH, "hw.ipynb": notebook(BOTH), "hw.tar": tarred(WORK, "w")}
+    assert failing(shop.graded(write(tmp_path, files) / name)) == {}
+
+
+@pytest.mark.slow
 def test_every_standard_module_can_be_imported(tmp_path):
     attempt = """
 import importlib, sys
@@ -145,131 +226,208 @@ names = [name for name in names if importable(name)]
 """
     plain = run(sys.executable, "-S", "-W", "ignore", "-c", f"{attempt}print(names)", cwd=tmp_path).stdout
     assert "'statistics'" in plain
-    twod = f"{TWOD}{attempt}assert not set({plain}) - set(names), set({plain}) - set(names)"
-    assert failing(grade(tmp_path, {"twod": twod}, config="[limits]\ncpu_seconds = 60")) == {}
-
-
-def test_two_candidates_and_no_winner(tmp_path):
-    report = graded(write(tmp_path / "work", {"twod.py": TWOD, "ball.py": BALL, "ball (1).py": OLD}))
-    assert report["score"] == 30
-    assert "'ball (1).py', 'ball.py'" in report["attention"][0]
-    assert failing(report)["Ball.__init__"]["message"] == report["attention"][0]
+    items = f"{ITEMS}{attempt}assert not set({plain}) - set(names), set({plain}) - set(names)"
+    report = shop.graded(shop.submission(tmp_path / "work", items=items), config="[limits]\ncpu_seconds = 60")
+    assert (failing(report), report["notes"]) == ({}, [])
 
 
 def test_backup_inside_loses_and_two_versions_side_by_side_tie():
-    def under(folder, ball):
-        return {f"{folder}collisions/twod.py": TWOD, f"{folder}collisions/ball.py": ball}
+    def under(folder, orders):
+        return {f"{folder}shop/items.py": ITEMS, f"{folder}shop/orders.py": orders}
 
-    assert gathered(under("hw/", BALL) | under("hw/old/", OLD)).modules["ball"].data.decode() == BALL
-    assert "ball" not in gathered(under("v1/", OLD) | under("v2/", BALL)).modules
-    assert "ball" not in gathered({"v1.zip": zipped(under("", OLD)), "v2.zip": zipped(WORK)}).modules
+    assert texts(gathered(under("hw/", ORDERS) | under("hw/old/", OLD)))["orders"] == ORDERS
+    assert "orders" not in gathered(under("v1/", OLD) | under("v2/", ORDERS)).modules
+    assert "orders" not in gathered({"v1.zip": zipped(under("", OLD)), "v2.tgz": tarred(WORK)}).modules
 
 
-@pytest.mark.parametrize(
-    ("files", "words"),
-    [
-        ({"work.pdf": "%PDF", "work.ipynb": "{}", "work.rar": "Rar!"}, "found 'work.ipynb', 'work.pdf', 'work.rar'"),
-        ({"work.zip": zipped(WORK)[:-30]}, "'work.zip' is a damaged zip"),
-        ({}, "found no files"),
-    ],
-    ids=["other files", "damaged zip", "empty"],
-)
-def test_nothing_to_grade(tmp_path, files, words):
-    (tmp_path / "work").mkdir()
-    report = graded(write(tmp_path / "work", files))
-    assert (report["score"], report["max_score"], report["notes"]) == (0, 100, report["attention"])
-    assert words in report["attention"][0]
+@pytest.mark.parametrize("beside", [DOWNLOAD, {}], ids=["in the download", "without its scripts"])
+def test_stale_hand_in_never_competes_with_loose_files(beside):
+    half_done = STUBS | {"shop/items.py": ITEMS}
+    for loose in (WORK, half_done, STUBS, {"shop/items.py": ITEMS}, {"homework.py": BOTH}):
+        files = loose | beside | {"hand-in.zip": STALE, "hand-in (1).zip": STALE}
+        assert texts(gathered(files)) == texts(gathered({"all.zip": zipped(files)})) == texts(gathered(loose))
+    assert len(flags(gathered(half_done | beside | {"hand-in.zip": STALE}))) == (0 if beside else 1)
+    assert texts(gathered(beside | {"hand-in.zip": zipped(WORK)})) == texts(gathered(WORK))
+
+
+def test_helper_with_a_tasks_name_does_not_make_one_part_another():
+    helper = "\ndef takings(orders): return 0\n"
+    assert "orders" not in gathered({"items.py": ITEMS + helper}).modules
+    assert gathered({"items.py": ITEMS, "first_try.py": helper}).modules["orders"].name == "first_try.py"
+
+
+def test_notebook_and_its_export_are_one_candidate():
+    found = gathered({"hw.ipynb": notebook(ITEMS, ORDERS), "hw.py": f"# In[1]:\n\n{ITEMS}\n# In[2]:\n\n{ORDERS}"})
+    assert ([source.name for source in found.modules.values()], flags(found)) == (["hw.py", "hw.py"], [])
+
+
+def test_only_magics_are_taken_out_of_a_notebook():
+    python = "a = (7\n%b)\nc = 7 \\\n  %b\nd = '''\n%time\n!ls # (\n'''\ne = [1\n!= 2]  # )?\nf = '(' # (\n"
+    magics = "%time g()\nif a:\n    !echo 'it\\\n  goes on\nnames = !ls\n?len\nlen??\n"
+    found = gathered({"hw.ipynb": notebook(BOTH, python + magics, "%%writefile notes.txt\nhello")})
+    comments = "# %time g()\nif a:\n    pass  # !echo 'it\\\n#   goes on\n# names = !ls\n# ?len\n# len??\n"
+    assert texts(found)["items"] == BOTH + python + comments
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege")
 def test_link_that_points_out_is_not_followed(tmp_path):
-    folder, other = submission(tmp_path / "work", ball=None), submission(tmp_path / "other")
-    (folder / "collisions" / "ball.py").symlink_to(other / "collisions" / "ball.py")
+    folder, other = shop.submission(tmp_path / "work", orders=None), shop.submission(tmp_path / "other")
+    (folder / "shop" / "orders.py").symlink_to(other / "shop" / "orders.py")
     (folder / "more").symlink_to(other)
     (folder / "round").symlink_to(folder)
-    report = graded(folder)
-    assert (report["score"], len(report["attention"])) == (30, 2)
-    assert "link that points out" in failing(report)["Ball.__init__"]["message"]
+    report = shop.graded(folder)
+    assert (report["score"], len(report["attention"])) == (50, 2)
+    assert "link that points out" in failing(report)["Order.__init__"]["message"]
 
 
-def test_zip_entries_that_point_out_are_refused(tmp_path):
-    link = zipfile.ZipInfo("twod.py")
-    link.external_attr = stat.S_IFLNK << 16
-    entries = {"../ball.py": BALL, "..\\twod.py": TWOD, f"{tmp_path}/ball.py": BALL, "C:/ball.py": BALL, link: "/x"}
-    report = graded(write(tmp_path, {"in/work.zip": zipped(entries)}) / "in" / "work.zip")
-    assert (report["score"], json.dumps(report["attention"]).count("was refused")) == (0, 5)
+def test_entries_that_point_out_are_refused(tmp_path):
+    zip_link, tar_link = zipfile.ZipInfo("items.py"), tarfile.TarInfo("items.py")
+    zip_link.external_attr = stat.S_IFLNK << 16
+    tar_link.type, tar_link.linkname = tarfile.SYMTYPE, "../items.py"
+    entries = {"../orders.py": ORDERS, "../items.py": ITEMS, f"{tmp_path}/a.py": ORDERS, "C:/orders.py": ORDERS}
+    archives = {"in/a.zip": zipped(entries | {zip_link: "../items.py"}), "in/a.tgz": tarred(entries | {tar_link: ""})}
+    for report in shop.graded_together([write(tmp_path, archives) / name for name in archives]):
+        assert (report["score"], json.dumps(report["attention"]).count("was refused")) == (0, 5)
     assert not list(tmp_path.rglob("*.py"))
 
 
-def renamed(module):
+def test_names_in_utf8_without_the_flag(tmp_path):
+    data = zipped({f"Zo??/{name}": text for name, text in WORK.items()} | {"Ren!e/.keep": ""})
+    path = write(tmp_path, {"a.zip": data.replace(b"Zo??", "Zoë".encode()).replace(b"Ren!e", b"Ren\x82e")}) / "a.zip"
+    assert read_submission(path, COURSE).modules["items"].name == "Zoë/shop/items.py"
+    assert folders_in_zip(next(files_at(path))) == {"Zoë/shop", "Renée"}  # the second is in the zip's old code page
+
+
+def test_zips_in_a_class_zip_are_read_as_they_are_alone(tmp_path):
+    """One has a video of 101 MB, and the other a virtual environment with more files than a submission may hold."""
+    packages = {f"env/lib/{number}.py": "" for number in range(300)} | {"env/pyvenv.cfg": ""}
+    students = {
+        "a.zip": zipped({"shop/items.py": ITEMS, "film.mp4": bytes(101 * 2**20)} | WORK, zipfile.ZIP_STORED),
+        "b.zip": zipped(packages | WORK),
+    }
+    path = write(tmp_path, {"class.zip": zipped(students, zipfile.ZIP_STORED)}) / "class.zip"
+    found = [gather([file], COURSE) for file in files_in_zip(next(files_at(path)))]
+    assert [(texts(each), each.notes) for each in found] == [({"items": ITEMS, "orders": ORDERS}, [])] * 2
+    path.unlink()
+
+
+def test_disk_that_fails_is_not_the_students_fault():
+    def fail():
+        raise OSError(errno.EIO, "Input/output error")
+
+    for name in ("items.py", "work.zip"):
+        with pytest.raises(GraderFault, match="Input/output error"):
+            gather([File(name, 1, fail)], COURSE)
+
+
+def renamed(*stems):
     """Return the strategy for a name that a module may be handed in under."""
-    folders = st.lists(st.sampled_from(["hw", "Zoë", "my work", "collisions", "src", "ball"]), max_size=5)
-    stems = st.sampled_from([module, module.title(), module.upper()])
+    folders = st.lists(st.sampled_from(["hw", "Zoë", "my work", "shop", "src", "orders"]), max_size=5)
     marks = st.sampled_from(["", " (1)", "(2)", "-2", " 2", " - Copy", " copy", "-1 (1)"])
-    endings = st.sampled_from([".py", ".PY", ".py.txt", ".py.py", ".py (1).txt"])
-    return st.builds(lambda above, *name: "/".join([*above, "".join(name)]), folders, stems, marks, endings)
+    endings = st.sampled_from([".py", ".PY", ".py.txt", ".py.py", ".py (1).txt", ".txt", ".pyw", ""])
+    parts = folders, st.sampled_from(stems), marks, endings
+    return st.builds(lambda above, *name: "/".join([*above, "".join(name)]), *parts)
 
 
-@seeded
-@given(renamed("twod"), renamed("ball"), st.sets(st.sampled_from(CLUTTER[:4])), st.booleans())
-def test_any_renaming_is_found(twod, ball, clutter, with_starter):
-    files = {twod: TWOD, ball: BALL} | dict.fromkeys(clutter, OLD) | (STARTER if with_starter else {})
-    found = gathered({"work.zip": zipped(files)})
-    assert {name: each.data.decode() for name, each in found.modules.items()} == {"twod": TWOD, "ball": BALL}
-    assert found.attention == []
+@given(
+    renamed("items", "Items", "ITEMS", "part one"),
+    renamed("orders", "Orders", "order_final"),
+    st.sets(st.sampled_from(CLUTTER[:4])),
+    st.sampled_from([{}, STARTER]),
+    st.sampled_from(["work.zip", "work.tar.gz", "work.tar (1).gz"]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+)
+def test_any_renaming_is_found(items, orders, clutter, starter, archive, newline):
+    work = {"items": f"\ufeff{ITEMS}".replace("\n", newline), "orders": ORDERS.replace("\n", newline)}
+    files = {items: work["items"], orders: work["orders"]} | dict.fromkeys(clutter, OLD) | starter
+    found = gathered({archive: zipped(files) if archive == "work.zip" else tarred(files)})
+    assert (texts(found), flags(found)) == (work, [])
 
 
-PIECES = st.sampled_from(["/", "/", "..", ".", "\\", "ball", "twod", ".py", ".py", ".zip", " (1)", "collisions", "é"])
+PIECES = ["/", "/", "..", ".", "\\", "orders", "items", ".py", ".py", ".zip", ".tgz", ".ipynb", " (1)", "shop", "é"]
+NAMES = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join)
 
 
-@seeded
-@given(st.dictionaries(st.lists(PIECES, min_size=1, max_size=6).map("".join), st.binary(max_size=9), max_size=6))
+@given(st.dictionaries(NAMES, st.binary(max_size=9) | st.sampled_from([ITEMS, BOTH, notebook(BOTH)]), max_size=6))
 def test_any_names_give_each_module_or_a_reason(files):
     found = gathered({"work.zip": zipped(files)})
-    assert all((module in found.modules) != (module in found.absent) for module in ("twod", "ball"))
+    assert all((module in found.modules) != (module in found.absent) for module in COURSE.modules)
     assert all(name and ".." not in each.name.split("/") for name, each in found.modules.items())
+    assert all(map(str, found.notes)) and bool(flags(found)) >= bool(found.absent)
 
 
-@settings(seeded, max_examples=300)
-@given(st.lists(st.tuples(st.integers(-200, 60), st.integers(0, 255)), min_size=1, max_size=4))
-def test_any_damage_to_a_zip_gives_the_true_file_or_a_reason(damage):
-    data = bytearray(zipped(WORK))
+@settings(max_examples=200)
+@given(
+    st.sampled_from([("work.zip", zipped(WORK)), ("work.tgz", tarred(WORK))]),
+    st.lists(st.tuples(st.integers(-200, 60), st.integers(0, 255)), min_size=1, max_size=4),
+)
+def test_any_damage_to_an_archive_gives_the_true_file_or_a_reason(archive, damage):
+    name, data = archive[0], bytearray(archive[1])
     for place, byte in damage:
         data[place] = byte
-    found = gathered({"work.zip": bytes(data)})
-    for module in ("twod", "ball"):
-        assert module in found.absent or found.modules[module].data.decode() == source(module)
+    found = gathered({name: bytes(data)})
+    for module in COURSE.modules:
+        assert flags(found) if module in found.absent else texts(found)[module] == shop.source(module)
 
 
-KINDS = st.sampled_from(["tuple", "list", "set", "TwoD", "Ball", "?", "os"])
-SINGLES = st.none() | st.booleans() | st.integers() | st.just(10**400) | st.floats() | st.text(max_size=5)
-ANY_JSON = st.recursive(
-    SINGLES,
-    lambda inner: (
-        st.builds(lambda kind, parts: [kind, *parts], KINDS | inner, st.lists(inner, max_size=4))
-        | st.dictionaries(KINDS, inner, max_size=2)
-    ),
-    max_leaves=12,
+@given(st.lists(st.sampled_from([*"\n\n\n \"'\\#()[]%!?=x", '"""', "'''"]), max_size=30).map("".join))
+def test_any_cell_keeps_its_lines_and_leaves_the_next_alone(cell):
+    text = texts(gathered({"hw.ipynb": notebook(f"x\n{cell}\n", BOTH)}))["items"]
+    assert text.endswith(f"\n{BOTH}") and text.count("\n") == f"x\n{cell}\n{BOTH}".count("\n")
+
+
+def many(count, size=0):
+    """Return some more Python files."""
+    return {f"more/{number}.py": "#" * size for number in range(count)}
+
+
+def test_files_just_inside_the_limits():
+    uncounted = {f"{place}/{name}": "" for place in ("env/lib", ".git", "__pycache__") for name in many(201)}
+    files = many(196) | {
+        "big.py": "#" * 2**20,
+        "d/" * 8 + "deep.py": "",
+        "env/pyvenv.cfg": "",
+        "film.mp4": bytes(21 * 2**20),
+    }
+    found = gathered({"work.zip": zipped(WORK | files | uncounted)})
+    assert (found.absent, found.notes) == ({}, [])
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        (many(199), "201 Python files; the limit is 200"),
+        ({"big.py": "#" * (2**20 + 1)}, "'big.py' is larger than the limit of 1 MB"),
+        ({"d/" * 9 + "deep.py": ""}, "deeper than the limit of 8 folders"),
+        (many(21, 2**20), "larger in all than the limit of 20 MB"),
+    ],
+    ids=["count", "size", "depth", "unpacked"],
 )
-NUMBERS = st.floats(allow_nan=False) | st.integers(-(2**64), 2**64)
-ANSWERS = st.recursive(
-    NUMBERS | st.none() | st.booleans() | st.text(max_size=5) | st.sets(st.tuples(NUMBERS, NUMBERS), max_size=3),
-    lambda inner: st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.builds(TwoD, inner, inner),
-    max_leaves=6,
+def test_python_files_past_a_limit_are_refused(tmp_path, files, cause):
+    report = shop.graded(write(tmp_path, {"work.zip": zipped(files | WORK)}) / "work.zip")
+    assert (report["score"], failing(report)["Item.__init__"]["status"]) == (0, "error")
+    assert cause in report["attention"][0]
+
+
+def test_listing_stops_at_the_limit_on_files():
+    endless = iter(partial(File, "photo.jpg", 0, io.BytesIO), None)
+    assert "more than 200,000 files" in flags(gather(endless, COURSE))[0]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"a.zip": zipped(WORK | {"film": bytes(2**20)}, zipfile.ZIP_STORED)}, "1 MB for all archives"),
+        ({"a.tgz": tarred(WORK | {"film": bytes(2**20)})}, "1 MB for all archives"),
+        ({f"{number:02}.zip": zipped(WORK if number == 20 else {}) for number in range(21)}, "limit is 20 archives"),
+        ({"a.ipynb": notebook(BOTH, output="#" * 2**21)}, "2 MB in all. Clear their outputs"),
+        ({"a.ipynb": notebook(BOTH + "#" * 2**20)}, "code in 'a.ipynb' is larger than the limit of 1 MB"),
+    ],
+    ids=["zip", "tar unpacked", "archives", "notebook", "its code"],
 )
-
-
-@seeded
-@given(ANY_JSON, ANSWERS)
-def test_whatever_a_worker_sends_can_be_shown_and_compared(wire, expected):
-    value = from_wire(wire, load_course().shapes)
-    assert show(value)
-    assert {alike(value, expected), close(value, expected, 1e-9)} <= {True, False}
-
-
-@seeded
-@given(ANSWERS)
-def test_answers_cross_unchanged(value):
-    assert show(from_wire(json.loads(json.dumps(to_wire(value))), load_course().shapes), exact=True) == show(
-        value, exact=True
-    )
+def test_archive_or_notebook_past_a_limit_is_not_read_and_loose_work_still_is(files, cause):
+    course = replace(COURSE, limits=replace(COURSE.limits, archive_mb=1, notebook_mb=2))
+    found = gathered(files, course)
+    assert not found.modules and cause in flags(found)[0]
+    found = gathered(files | WORK, course)
+    assert (found.absent, found.notes) == ({}, [])
