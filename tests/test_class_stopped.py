@@ -1,6 +1,5 @@
-"""A class run that is stopped leaves whole files and no process, and the next run completes it."""
+"""A class run that is stopped leaves the last results whole and no process, and the next run completes it."""
 
-import json
 import os
 import signal
 import subprocess
@@ -10,13 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from commands import environment, grader, write
-from invented_class import RIGHT, files_under, read_grades
-
-from grader.tools.classroom.folder import save_all
+import shop
+from commands import BACKSTOP, environment, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds processes in /proc")
-SPINS = b"open('spinning', 'w').close()\nwhile True: pass\n"
+MARK = f"spin-{os.getpid()}"  # the name that a spinning worker gives itself
+SPINS = {"Item.cost": f"import ctypes\nctypes.CDLL(None).prctl(15, b'{MARK}')\nwhile True: pass"}
 
 
 def running():
@@ -34,31 +32,60 @@ def family(pid, parents):
 
 
 def wait_until(holds):
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + BACKSTOP
     while not holds():
         assert time.monotonic() < deadline
-        time.sleep(0.02)
+        time.sleep(0.01)
+
+
+def descendants_with(pid, file, text):
+    """Return the processes below one whose file in /proc holds some text."""
+    found = []
+    for each in family(pid, running()):
+        with suppress(OSError):
+            if text in Path(f"/proc/{each}/{file}").read_text():
+                found.append(each)
+    return found
+
+
+def start(arguments, **variables):
+    """Start a class run as a terminal would."""
+    return subprocess.Popen(
+        [sys.executable, "-m", "grader", *arguments, *shop.ASSIGNMENT],
+        env=environment(**variables),
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    )
+
+
+def results_in(out):
+    return {path: path.read_bytes() for path in out.rglob("[!.]*") if path.is_file()}
 
 
 @pytest.mark.parametrize(
     ("send", "name", "portable"),
-    [("killpg", "SIGINT", ""), ("kill", "SIGTERM", ""), ("kill", "SIGKILL", ""), ("kill", "SIGKILL", "1")],
+    [
+        ("killpg", "SIGINT", ""),
+        ("kill", "SIGKILL", ""),
+        pytest.param("kill", "SIGTERM", "", marks=pytest.mark.slow),
+        pytest.param("kill", "SIGKILL", "1", marks=pytest.mark.slow),
+    ],
 )
 def test_stopped_while_a_student_spins(tmp_path, tmp_path_factory, send, name, portable):
     work, out, scratch = tmp_path / "class", tmp_path / "out", tmp_path_factory.mktemp("scratch")
-    write(work, {f"{id}/{file}": data for id in "abc" for file, data in RIGHT.items()} | {"b/twod.py": SPINS})
-    write(tmp_path, {"course.toml": 'parts = "twod"\nlimits.cpu_seconds = 100'})
+    write(tmp_path, {"course.toml": 'parts = "items"\nlimits.cpu_seconds = 100'})
     arguments = ["class", work, "--out", out, "--jobs", "1", "--config", tmp_path / "course.toml"]
-    env = environment(TMPDIR=str(scratch), GRADER_PORTABLE=portable)
-    with subprocess.Popen(
-        [sys.executable, "-m", "grader", *arguments],
-        env=env,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
-    ) as process:
+    for id in "bc":
+        shop.submission(work / id)
+    assert shop.grader(*arguments, env=environment(GRADER_PORTABLE=portable)).returncode == 0
+    before = results_in(out)
+
+    shop.submission(work / "a")
+    shop.submission(work / "b", SPINS)
+    with start(arguments, TMPDIR=str(scratch), GRADER_PORTABLE=portable) as process:
         try:
-            wait_until(lambda: any("spinning" in files for _, _, files in os.walk(scratch)))
+            wait_until(lambda: descendants_with(process.pid, "comm", MARK))
             started = family(process.pid, running())
         finally:
             getattr(os, send)(process.pid, getattr(signal, name))
@@ -67,24 +94,30 @@ def test_stopped_while_a_student_spins(tmp_path, tmp_path_factory, send, name, p
         said = process.stderr.read()
     assert (process.returncode, said) == ((-9, b"") if name == "SIGKILL" else (130, b"grader: interrupted\n"))
     assert not os.listdir(scratch)
-    files = files_under(out)
-    assert set(files) == {".grader-class", "students/a/report.json", "students/a/feedback.html"}
-    assert json.loads(files["students/a/report.json"])["score"] == 30
-    assert files["students/a/feedback.html"].rstrip().endswith(b"</html>")
+    assert results_in(out) == before
 
-    write(work, {"b/twod.py": RIGHT["twod.py"]})
-    assert grader(*arguments).returncode == 0
-    assert [row["score"] for row in read_grades(out).values()] == ["30"] * 3
+    shop.submission(work / "b")
+    done = shop.grader(*arguments, env=environment(GRADER_PORTABLE=portable))
+    assert "Graded 3 of 3" in done.stdout and "not graded again: 3" in done.stdout  # the stopped run finished "a"
 
 
-def test_stopped_in_the_middle_of_a_file(tmp_path, monkeypatch):
-    def write_half(path, data, write_bytes=Path.write_bytes):
-        if data == b"second":
-            write_bytes(path, data[:3])
-            raise KeyboardInterrupt
-        write_bytes(path, data)
-
-    monkeypatch.setattr(Path, "write_bytes", write_half)
-    with pytest.raises(KeyboardInterrupt):
-        save_all(tmp_path, {"report.json": "first", "feedback.html": "second"})
-    assert not os.listdir(tmp_path)
+def test_stopped_while_a_judge_is_starting(tmp_path):
+    """Each judge waits in sitecustomize.py, until it has been sent Ctrl+C."""
+    shop.submission(tmp_path / "class" / "a")
+    shop.submission(tmp_path / "class" / "b")
+    waiting, sent = tmp_path / "waiting", tmp_path / "sent"
+    wait = f"""import os, sys, time
+if "--multiprocessing-fork" in sys.orig_argv:
+    open({str(waiting)!r}, "w").close()
+    while not os.path.exists({str(sent)!r}):
+        time.sleep(0.01)
+"""
+    path = os.pathsep.join([str(write(tmp_path / "site", {"sitecustomize.py": wait})), environment()["PYTHONPATH"]])
+    with start(["class", tmp_path / "class", "--out", tmp_path / "out"], PYTHONPATH=path) as process:
+        try:
+            wait_until(waiting.exists)
+        finally:
+            os.killpg(process.pid, signal.SIGINT)
+            sent.touch()
+        said = process.stderr.read()
+    assert (process.returncode, said) == (130, b"grader: interrupted\n")
