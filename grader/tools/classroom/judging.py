@@ -45,6 +45,7 @@ class Summary:
 
 def grade_one(session: "PytestSession", job: "Job") -> tuple[Summary, Documents]:
     """Grade a submission, and return all that is kept of its report."""
+    session.key.diagnoses = True  # staff see known mistakes even if students get no hints
     report = session.grade(job.submission)
     code = {name: source.data.decode("latin-1") for name, source in report.submission.modules.items()}
     documents = Documents(
@@ -61,7 +62,7 @@ def summarise(report: Report) -> Summary:
     return Summary(
         scores=[task.score for task in report.tasks],
         statuses=[task.status for task in report.tasks],
-        mistakes=[[task.id, id, getattr(task, "mistake", "")] for task in report.tasks if (id := group_id(task))],
+        mistakes=[[task.id, id, task.mistake] for task in report.tasks if (id := group_id(task))],
         first_failure=f"{failing[0].id}: {' '.join(failing[0].message.split())}" if failing else "",
         notes=report.notes,
         concerns=[Concern(note.wording.cause, note.wording.step, harmless_line(str(note))) for note in flagged],

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from markupsafe import Markup
 from ...engine.intake.submission import Source
 from ...engine.report.listing import function_of, listings_for, source_named
 from ...engine.report.model import Report, TaskReport
+from ...engine.report.outcome import Hidden
+from ...engine.report.outcome_words import message_of
 from .render import render
 from .wrong_answers import WRONG
 
@@ -44,7 +47,9 @@ def work_of(report: Report) -> str:
             source, line = place
             anchors[task.id] = marked[source][line] = f"line-{sources.index(source)}-{line}"
     listings = [listing(source, source.lines(), 1, marked[source]) for source in sources]
-    return render("work.html", report=report, failing=failing, anchors=anchors, listings=listings)
+    return render(
+        "work.html", notes=report.notes, failing=failing, message=message_for_staff, anchors=anchors, listings=listings
+    )
 
 
 def examples_of(report: Report) -> dict[str, str]:
@@ -54,15 +59,24 @@ def examples_of(report: Report) -> dict[str, str]:
         if task.status in WRONG:
             quoted = [(each.source, each.lines()) for each in listings_for(task, report)]
             code = [listing(source, [text for _, text in lines], lines[0][0], {}) for source, lines in quoted if lines]
-            examples[task.id] = render("example.html", check=task.worst, listings=code)
+            examples[task.id] = render("example.html", message=message_for_staff(task), listings=code)
     return examples
+
+
+def message_for_staff(task: TaskReport) -> str:
+    """Return a task's most urgent failure and any hint, with a generated case that the student is not shown."""
+    outcome = task.worst.outcome
+    if isinstance(outcome.cause, Hidden):
+        shown = message_of(replace(outcome, cause=outcome.cause.cause, call=outcome.cause.call))
+        return f"{shown}\nStudents are not shown this case."
+    return task.worst.feedback
 
 
 def place_of(task: TaskReport, report: Report) -> tuple[Source, int] | None:
     """Return the file and line at which a task raised, or else those of its `def`."""
-    fault = task.worst.outcome.fault
-    if fault and fault.frames and (source := source_named(fault.frames[-1].file, report)):
-        return source, fault.frames[-1].line
+    frame = task.worst.outcome.place
+    if frame and (source := source_named(frame.file, report)):
+        return source, frame.line
     if function := function_of(task, report):
         return report.submission.modules[task.module], function.first
     return None

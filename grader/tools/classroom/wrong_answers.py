@@ -6,29 +6,34 @@ import re
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from ...calls import Call, Thing
+from ...calls import Call, Thing, parts_of
 from ...engine.report.harmless import harmless_line
 from ...engine.report.model import TaskReport
-from ...engine.report.outcome import OwnMistake, Unloadable
-from ...engine.worker.faults import Fault
+from ...engine.report.outcome import Hidden, Outcome, OwnMistake, Unloadable
+from ...engine.worker.faults import Fault, Frame
 
 WRONG = ("failed", "error", "timeout")
 # Fields that hold a student's own text or layout, or our wording, and so are no part of an answer.
-INCIDENTAL = {"source", "frames", "line", "file", "near", "remark", "printed"}
+INCIDENTAL = {"source", "frames", "remark", "printed", "before"}
 PLACE = re.compile(r" \([^()]*, line \d+\)| (on|at) line \d+")  # in Python's own messages
 NOISE = 1e-9
 
 
 def group_id(task: TaskReport) -> str:
     """Return an id that is the same for the same wrong answers to a task, or "" if it gave none."""
-    outcomes = [(check.id, check.outcome) for check in task.checks if check.status in WRONG]
-    failures = [
-        (id, each.call, each.cause) for id, each in outcomes if not isinstance(each.cause, Unloadable | OwnMistake)
-    ]
+    tried = [check for check in task.checks if check.status in WRONG]
+    answered = [check for check in tried if not isinstance(check.outcome.cause, Unloadable | OwnMistake)]
+    failures = [(check.id, failure_in(check.outcome)) for check in answered]
     if not failures:
         return ""
-    answers = json.dumps(essence([failures, getattr(task, "probes", [])]))
+    answers = json.dumps(essence([failures, task.probes]))
     return f"group-{hashlib.sha256(answers.encode()).hexdigest()[:8]}"
+
+
+def failure_in(outcome: Outcome) -> tuple[Call | None, object]:
+    """Return the call that failed and what came of it, whether or not the student is shown them."""
+    failure = outcome.cause if isinstance(outcome.cause, Hidden) else outcome
+    return failure.call, failure.cause
 
 
 def essence(value: Any) -> Any:
@@ -40,7 +45,9 @@ def essence(value: Any) -> Any:
     if isinstance(value, str):
         return ["text", value]
     if isinstance(value, Thing):
-        return [value.shape.name, essence(value.values)]
+        return [value.shape.name, essence(parts_of(value))]
+    if isinstance(value, Frame):
+        return None
     if isinstance(value, Call):
         return repr(value)
     if isinstance(value, Fault):
