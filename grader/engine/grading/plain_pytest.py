@@ -15,6 +15,7 @@ from ..report.github import report_to_github
 from ..report.model import CheckReport, Report
 from ..report.text import print_report
 from ..worker.launcher import Launcher
+from ..worker.rescues import Rescues
 from ..worker.student_code import StudentCode
 from ..worker.watchdog import Clock
 from .grade import grade
@@ -79,8 +80,9 @@ class PlainPytest(PytestSession):
         if session.testsfailed or self.option.collectonly or self.option.setuponly or not session.items:
             return None
         checks = [check for check, item in self.items.items() if item in session.items]
+        code = self.student_code()
         try:
-            self.report = grade(self.student_code(), self.key, self.run, self.tasks, checks, self.option.maxfail or 0)
+            self.report = grade(code, self.key, self.run, self.tasks, checks, self.option.maxfail or 0)
         except UsageError as error:
             pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
         except GraderFault as error:
@@ -88,7 +90,7 @@ class PlainPytest(PytestSession):
         by_id = {check.id: check for check in checks}
         results = {by_id[each.id]: each for task in self.report.tasks for each in task.checks if each.was_chosen}
         if self.option.replay or self.option.usepdb:
-            self.replay(results)
+            self.replay(results, code.rescues)
         self.final = {self.items[check]: result for check, result in results.items()}
         for item in self.final:
             if not session.shouldfail:
@@ -110,22 +112,26 @@ class PlainPytest(PytestSession):
         if self.debugged:
             self.debugged.deadline.lift()
 
-    def replay(self, results: dict[Check, CheckReport]) -> None:
+    def replay(self, results: dict[Check, CheckReport], rescues: Rescues) -> None:
         """Make each failing call again, where a debugger can stop in it. If none fails, make the written calls."""
         from ..worker.in_process import InProcessCode
 
         failing = {check: result for check, result in results.items() if result.status != "passed"}
-        code = InProcessCode(self.submission, self.key.course, self.launcher, timed=False)
+        timed = not (self.option.usepdb or editor_is_debugging())
+        code = self.debugged = InProcessCode(
+            self.submission, self.key.course, self.launcher, rescues=rescues, timed=timed
+        )
         try:
             for check, result in (failing or results).items():
                 module, call = check.task.part.name, result.outcome.call
                 calls = [call] if call else [case.call for case in check.cases]
+                clock = Clock(code.limits.seconds(check.task.part))
                 if self.option.replay:
                     print(f"\n{check.task.id}: {result.title}\n{result.feedback or 'It passes.'}")
-                    code.call(module, calls, Clock(0))
+                    code.call(module, calls, clock)
                 elif call:
                     print(f"\nThis call fails its check. Here it is again, in the debugger:\n{result.feedback}")
-                    code.call(module, calls, Clock(0), mode="debug")
+                    code.call(module, calls, clock, mode="debug")
                     pytest.exit("Left the debugger.")
         finally:
             code.finish()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..intake.submission import Submission
 from .harmless import harmless_line
-from .listing import function_of, source_named
+from .listing import failing_lines, function_of, source_named
 from .model import Report, TaskReport
 from .summary import as_run, needs_words, other_notes, total_of, word_for
 
@@ -46,11 +46,13 @@ def annotation(task: TaskReport, report: Report) -> str:
     """Return the command that pins a task's failure to the line that raised, or else to its `def`."""
     check, function = task.worst, function_of(task, report)
     properties = {"title": f"{task.id} ({task.score}/{task.max_score})"}
-    source = source_named(check.file or "", report) or report.submission.modules.get(task.module)
+    source, line = report.submission.modules.get(task.module), function.first if function else 1
+    if frames := failing_lines(task, report):
+        source, line = source_named(frames[-1].file, report), frames[-1].line
     workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
     if source and source.path and source.path.resolve().is_relative_to(workspace):
         file = source.path.resolve().relative_to(workspace).as_posix()
-        properties |= {"file": file, "line": str(check.line or (function.first if function else 1))}
+        properties |= {"file": file, "line": str(line)}
     listed = ",".join(f"{name}={quoted(value, '%:,')}" for name, value in properties.items())
     return f"::error {listed}::{quoted(check.feedback[:LONGEST_ANNOTATION], '%')}"
 

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ..intake.submission import Source
+from ..worker.faults import Frame
 from .model import Report, TaskReport
+from .outcome import Forbidden
 
 DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
 LONG_QUOTES = re.compile("\"\"\"|'''")
@@ -96,13 +98,29 @@ def source_named(file: str, report: Report) -> Source | None:
     return next((source for source in report.submission.modules.values() if source.name == file), None)
 
 
-def raised_outside(task: TaskReport, report: Report) -> bool:
-    """Return whether a task ends in an error on a line that is no part of its own function."""
-    fault, own = task.worst.outcome.fault, function_of(task, report)
-    if not (fault and fault.frames):
-        return False
-    frame = fault.frames[-1]
-    return not (own and frame.file == report.submission.modules[task.module].name and own.holds(frame.line))
+def failing_lines(task: TaskReport, report: Report) -> list[Frame]:
+    """Return the lines on the way to a task's error, outermost first. They stop short of any other task.
+
+    That one has checks of its own. If it passes them, the mistake is in what it was given.
+    """
+    outcome = task.worst.outcome
+    error = outcome.cause if isinstance(outcome.cause, Forbidden) else outcome.fault
+    if not error:
+        return []
+    modules = report.submission.modules
+    tasks = {(modules[each.part.name].name, each.name) for each in report.course.uses if each.part.name in modules}
+    frames = []
+    for frame in error.frames:
+        if (frame.file, frame.function) in tasks and not is_within(frame, task, report):
+            break
+        frames.append(frame)
+    return frames
+
+
+def is_within(frame: Frame, task: TaskReport, report: Report) -> bool:
+    """Return whether a line is part of a task's own function."""
+    own = function_of(task, report)
+    return bool(own and frame.file == report.submission.modules[task.module].name and own.holds(frame.line))
 
 
 def listings_for(task: TaskReport, report: Report) -> list[Listing]:
@@ -110,11 +128,9 @@ def listings_for(task: TaskReport, report: Report) -> list[Listing]:
     listings = []
     if own := function_of(task, report):
         listings.append(Listing(report.submission.modules[task.module], own.first, own.last, set()))
-    fault = task.worst.outcome.fault
-    if fault:
-        for frame in fault.frames:
-            if source := source_named(frame.file, report):
-                listing_around(source, frame.line, listings).marked.add(frame.line)
+    for frame in failing_lines(task, report):
+        if source := source_named(frame.file, report):
+            listing_around(source, frame.line, listings).marked.add(frame.line)
     if own:
         source = listings[0].source
         called = {name for _, text in listings[0].lines() for name in CALLED.findall(text)}

@@ -4,11 +4,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..worker.faults import Fault
-from .listing import raised_outside
+from .harmless import harmless_line
+from .listing import failing_lines, is_within
 from .model import Report, TaskReport
 from .outcome import Unloadable, Waits
 
 WORDS = {"todo": "to do"}
+SKIPPED_LINES = ("rescued_import", "rescued_statement", "rescued_unreadable_statement")  # kinds of note
 
 
 class Step(NamedTuple):
@@ -62,8 +64,8 @@ def word_for(task: TaskReport) -> str:
 def subject_of(task: TaskReport) -> str:
     """Return what a task's message is about: the task, or else its file as a whole."""
     cause = task.worst.outcome.cause
-    about_file = isinstance(cause, Unloadable) or (isinstance(cause, Fault) and cause.kind in ("absent", "refused"))
-    return f"{task.module}.py" if about_file else task.id
+    lacks_file = isinstance(cause, Fault) and cause.kind in ("absent", "refused")
+    return f"{task.module}.py" if lacks_file else task.heading
 
 
 def first_step(report: Report, where: str) -> Step | None:
@@ -72,15 +74,20 @@ def first_step(report: Report, where: str) -> Step | None:
     if not task:
         return None
     check, cause = task.worst, task.worst.outcome.cause
+    for note in report.remarks:
+        if note.kind in SKIPPED_LINES:  # whatever needed that line fails through no fault of its own
+            return Step(
+                harmless_line("{file}, line {line}".format_map(note.facts)), "the note at the top says why.", task
+            )
     if isinstance(cause, Waits):
         return Step(cause.awaited, f"{task.id} waits for it.", task)
     if check.outcome.suspect:
         return Step(check.outcome.suspect, f"{task.id} calls it, and it fails too.", task)
     if check.hint:
         return Step(task.id, check.hint, task)
-    if check.file:
-        place = f"{check.file}, line {check.line}"
-        if isinstance(cause, Unloadable) or raised_outside(task, report):
+    if frames := failing_lines(task, report):
+        place = harmless_line(f"{frames[-1].file}, line {frames[-1].line}")
+        if isinstance(cause, Unloadable) or not is_within(frames[-1], task, report):
             return Step(place, f"the message is {where}.", task)
         return Step(task.id, f"look at {place}. The message is {where}.", task)
     advice = f"see its message {where}." if needs_words(task) else check.message[:1].lower() + check.message[1:]

@@ -8,7 +8,6 @@ from ..console import shows_colour
 from .harmless import harmless_line
 from .model import Report, TaskReport
 from .outcome import Hidden
-from .summary import WORDS as WORDS
 from .summary import as_run, first_step, needs_words, other_notes, subject_of, total_of, word_for
 
 Paint = Callable[[str, str], str]

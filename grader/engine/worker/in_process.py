@@ -19,7 +19,7 @@ from ..intake.submission import Source
 from .deadline import Deadline, TooLong
 from .describe import no_input
 from .faults import Fault
-from .protocol import Request
+from .protocol import Raised, Request, RescuePlan
 from .runner import Runner
 from .student_code import Reply, StudentCode
 from .watchdog import ASLEEP, Clock
@@ -32,13 +32,6 @@ class Kept(io.StringIO):
 
     def write(self, text: str) -> int:
         return super().write(text) if self.tell() < 2**16 else len(text)
-
-
-class LocalRunner(Runner):
-    """A Runner whose process outlives whatever it runs."""
-
-    def announce(self, filename: str, line: int) -> None:
-        """Print nothing before each statement of an import. Only the log of a worker that may die needs that."""
 
 
 @dataclass
@@ -55,7 +48,9 @@ class InProcessCode(StudentCode):
         self.runner: Runner | None = None
         self.to_close, self.deadline = ExitStack(), Deadline()
         self.outputs: list[Kept] = []
-        self.names = {self.filename(source): source.name for source in self.submission.modules.values()}
+        self.filenames = {source.name: self.filename(source) for source in self.submission.modules.values()}
+        self.names = {filename: name for name, filename in self.filenames.items()}
+        self.seconds = 0.0  # that the last request had
 
     def filename(self, source: Source) -> str:
         """Return the name to compile a file under. A debugger finds its breakpoints by that."""
@@ -77,20 +72,27 @@ class InProcessCode(StudentCode):
     def fresh_runner(self) -> Runner:
         """Get ready to import the submission anew, in a scratch folder as a worker has."""
         setup, self.loaded = self.setup(), set()
-        filenames = {name: filename for filename, name in self.names.items()}
-        setup["sources"] = renamed(setup["sources"], filenames)
+        setup["sources"] = renamed(setup["sources"], self.filenames)
+        setup["rescue"] = self.rescue_plan()
         scratch = self.to_close.enter_context(TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True))
         self.to_close.callback(os.chdir, os.getcwd())
         os.chdir(scratch)
-        runner = LocalRunner(setup, self.next_call)
+        self.to_close.enter_context(patch("builtins.input", self.ask_for_input))
+        runner = Runner(setup, self.next_call if self.unseen else None)
         self.to_close.enter_context(runner.package)
         return runner
 
+    def rescue_plan(self) -> RescuePlan:
+        """Return what to leave out of the files, under the names that they have here."""
+        plan = self.rescues.plan()
+        stalled = [place for place, part in self.rescues.left_out.items() if part.fault.costly]
+        plan["skipped"] = [(self.filenames[file], line) for file, line in stalled]
+        return plan
+
     def next_call(self) -> None:
         """Keep each call's prints apart."""
-        if self.unseen:
-            self.outputs.append(Kept())
-            sys.stdout = sys.stderr = self.outputs[-1]
+        self.outputs.append(Kept())
+        sys.stdout = sys.stderr = self.outputs[-1]
 
     @contextmanager
     def surroundings(self, clock: Clock) -> Iterator[None]:
@@ -100,7 +102,6 @@ class InProcessCode(StudentCode):
                 stack.enter_context(redirect_stdout(sys.stdout))
                 stack.enter_context(redirect_stderr(sys.stderr))
                 stack.enter_context(patch("sys.breakpointhook", lambda: None))
-            stack.enter_context(patch("builtins.input", self.ask_for_input))
             if self.timed:
                 stack.enter_context(self.deadline.after(ASLEEP * clock.seconds))
             yield
@@ -110,20 +111,26 @@ class InProcessCode(StudentCode):
         return str(real_input(prompt)) if sys._getframe(1).f_code.co_filename not in self.names else no_input()
 
     def ask(self, request: Request, count: int, clock: Clock) -> list[Reply]:
-        self.runner, self.outputs = self.runner or self.fresh_runner(), []
+        self.runner, self.outputs, self.seconds = self.runner or self.fresh_runner(), [], clock.seconds
+        if "rescue" in request:
+            request["rescue"] = self.rescue_plan()
         with self.surroundings(clock):
             response = self.runner.answer(request)
         replies = self.read(renamed(response, self.names))
-        fault = replies[-1].fault
-        if fault and fault.type == "KeyboardInterrupt":
-            raise KeyboardInterrupt
-        if fault and fault.type in QUITTING:
-            pytest.exit("Left the debugger.")
-        if fault and fault.type == TooLong.__name__:
-            frames = self.fault_reader.loop(fault.frames)
-            replies[-1] = Reply(fault=Fault("timeout", number=clock.seconds, frames=frames, printed=b""))
+        if any(reply.fault and reply.fault.costly for reply in replies):
             self.finish()  # so that the next import leaves out what never ends
         return replies
+
+    def fault_of(self, raised: Raised) -> Fault:
+        """Tell apart what a worker never raises: time that is up, Ctrl+C, and the debugger's `q`."""
+        fault = super().fault_of(raised)
+        if fault.type == "KeyboardInterrupt":
+            raise KeyboardInterrupt
+        if fault.type in QUITTING:
+            pytest.exit("Left the debugger.")
+        if fault.type == TooLong.__name__:
+            return Fault("timeout", number=self.seconds, frames=self.fault_reader.loop(fault.frames), printed=b"")
+        return fault
 
 
 def renamed(value: Any, names: dict[str, str]) -> Any:

@@ -2,11 +2,13 @@
 
 import ast
 import re
+from textwrap import indent
 
-from ...calls import Thing, walk
+from ...calls import Thing, is_effect, walk
 from ...engine.assignment import Assignment
 from ...engine.course import Course
-from ...rubric import Part
+from ...engine.report.pasting import lines_to_paste
+from ...rubric import Case, Part, Task
 from ..solution import solution_source
 from ..source import with_stubs
 from .package import template
@@ -15,6 +17,7 @@ HEADER = "# Name:\n# Section:\n# Date:\n"
 UNGRADED = """# This part earns no points now, but your other files need it. Use your earlier work, if you have it.
 # If not, its page in the handout says how to write it.
 """
+RAISED = ["except Exception as error:", '    print("It raised", repr(error))']
 MAIN = '''"""Try your code: press Run, or type `python main.py`. Change this file as you like: it is not graded."""
 
 {imports}
@@ -41,8 +44,8 @@ def starter(course: Course) -> dict[str, bytes]:
 
 
 def starter_files(course: Course) -> dict[str, str]:
-    """Return the starter as texts."""
-    return {name: content.decode() for name, content in starter(course).items()}
+    """Return the text of the starter's Python files, by name."""
+    return {name: content.decode(errors="replace") for name, content in starter(course).items() if name.endswith(".py")}
 
 
 def stand_in_for_package(assignment: Assignment) -> bytes:
@@ -82,20 +85,39 @@ def stubs(course: Course, part: Part) -> str:
 
 
 def main(course: Course) -> str:
-    """Return a program that makes one call for each part: the first written case that is not a constructor's."""
+    """Return a program that makes one call for each part."""
     names: dict[str, set[str]] = {}
     examples = []
     for part in map(course.part, course.parts):
-        task = min(part.tasks, key=lambda task: task.name == "__init__")
-        call = task.checks[0].cases[0].call
-        for thing in walk(call.arguments):
+        task, case = example_of(part)
+        for thing in walk(case.call.arguments):
             if isinstance(thing, Thing):
                 names.setdefault(thing.shape.module, set()).add(thing.shape.name)
-        owner = task.id.partition(".")[0]
-        names.setdefault(part.name, set()).add(task.name if owner == part.name else owner)
-        examples.append(f"    print({call})")
+        owner, _, name = case.call.task.partition(".")
+        if not case.call.is_method:
+            names.setdefault(task.part.name, set()).add(name if owner == part.name else owner)
+        examples += example_lines(case)
     imports = [
         f"from {course.assignment.package}.{module} import {', '.join(sorted(names[module]))}"
         for module in sorted(names)
     ]
-    return MAIN.format(imports="\n".join(imports), examples="\n".join(examples))
+    return MAIN.format(imports="\n".join(imports), examples=indent("\n".join(examples), "    "))
+
+
+def example_of(part: Part) -> tuple[Task, Case]:
+    """Return a part's first written case that has something to show, and if possible neither raises nor reads input."""
+
+    def awkwardness(example: tuple[Task, Case]) -> tuple[bool, bool, bool]:
+        task, case = example
+        reads_input = any(step.typed is not None for step in case.call.steps)
+        return is_effect(case.expected, "raises"), reads_input, task.name == "__init__"
+
+    return min(((task, case) for task in part.tasks for check in task.checks for case in check.cases), key=awkwardness)
+
+
+def example_lines(case: Case) -> list[str]:
+    """Return the lines that make a case's call, and print what comes of it."""
+    *before, last = lines_to_paste(case.call, show_first=is_effect(case.expected, "changes"))
+    if is_effect(case.expected, "raises"):
+        return [*before, "try:", f"    {last}", *RAISED]
+    return [*before, last if is_effect(case.expected, "prints") else f"print({last})"]

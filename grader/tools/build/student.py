@@ -1,7 +1,6 @@
 """The students' download. It is not built unless it hides the solution, and gives the solution full marks."""
 
 import json
-from dataclasses import replace
 from string import Template
 
 from ...engine.course import Course
@@ -45,7 +44,7 @@ def student_files(course: Course) -> dict[str, bytes]:
         key = AnswerKey(course, launcher)
         prove_solution(key, launcher)
         hint_tables = {task.id: key.hint_table(task).to_json() for task in course.tasks if course.show_hints}
-    files |= stored_course(replace(course, seed=0, visibility=Course.visibility, column=""), hint_tables)
+    files |= stored_course(course.for_students(), hint_tables)
     if leaks := find_leaks(files, course.assignment):
         raise UsageError(f"Not built, since the solution would leak: {'; '.join(leaks[:3])}.")
     try_out(files | solution_files(course), "check")
