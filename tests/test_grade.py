@@ -65,7 +65,7 @@ def test_only_the_chosen_tasks_and_parts_count(tmp_path):
 def test_generated_cases_catch_what_the_written_ones_miss_and_follow_the_seed(tmp_path):
     path = shop.submission(tmp_path / "s", {"items.discounted": "return {80: 60, 12.5: 12.5}.get(amount, 0)"})
     public = shop.grader("grade", path, "--public")
-    assert public.returncode == 0 and "The official run tries more" in public.stdout
+    assert public.returncode == 0 and "The official run may try more" in public.stdout
     first, other = (shop.graded(path, "--seed", seed) for seed in (7, 8))
     assert first == shop.graded(path, "--seed", 7, cold=True)
     assert first["score"] == other["score"] == 90

@@ -69,7 +69,14 @@ def test_the_checks_import_nothing_of_the_tools_or_the_staffs():
 
 
 def test_shipped_code_needs_no_package_but_pytest_and_its_timeout():
-    allowed = {*sys.stdlib_module_names, "grader", "pytest", "_pytest", "pytest_timeout"}
+    allowed = {
+        *sys.stdlib_module_names,
+        "grader",
+        "pytest",
+        "_pytest",
+        "pytest_timeout",
+        "packaging",
+    }  # pytest needs it
     shipped = [*ENGINE, *GRADER.glob("checks/**/*.py")]
     others = {
         (name_of(path), name) for path in shipped for name in imports_of(path) if name.split(".")[0] not in allowed
