@@ -85,6 +85,7 @@ def test_a_weak_check_is_named_by_its_mistakes_and_mutants(tmp_path):
     printed, _ = audit(tmp_path, spoiled(tmp_path, blind), "--parts", "items", "--task", "items.discounted", *QUICK)
     assert "'the discount itself' fails no written case" in printed
     assert "earns full marks:\n- return amount * (1 - percent / 100)\n+ return amount / (1" in printed
+    assert 'function = "items.discounted"\n    reason = "..."\n    lines = ["return amount / (1' in printed
 
 
 def test_each_kind_of_drift_is_named_with_its_place(tmp_path):
@@ -95,6 +96,8 @@ def test_each_kind_of_drift_is_named_with_its_place(tmp_path):
         ("handout/items.md", "`Item.label()`", "`Item.text()`"),
         ("handout/items.md", "'3 tea at 2.50'", "'3 tea at 2.5'"),
         ("handout/items.md", "(50 points)", "(40 points)"),
+        ("handout/README.md", "for a shop.", "for [a shop](shop.md)."),
+        ("checks/test_orders.py", "PART =", "def test_forgotten(answers): ...\nPART ="),
         ("handout/README.md", "orders.py` | 50", "orders.py` | 55"),
         ("solution/shop/items.py", "def discounted(", "def area():\n    pass\n\n\ndef discounted("),
         ("checks/test_items.py", "(discounted(80, 25), 60.0), ", ""),
@@ -106,7 +109,10 @@ def test_each_kind_of_drift_is_named_with_its_place(tmp_path):
         ("staff/parts/items.py", '    "Item.times": lambda', '    # "Item.times": lambda'),
         ("staff/parts/items.toml", "body = 'return amount * percent / 100'", 'replace = [["gone", "x"]]'),
     )
-    write(tmp_path / "lab", {"starter/shop/items.py": "", "staff/variants/empty/items.py": "class Item: ..."})
+    write(
+        tmp_path / "lab",
+        {"checks/test_more.py": "", "starter/shop/items.py": "", "staff/variants/empty/items.py": "class Item: ..."},
+    )
     write(
         tmp_path / "lab",
         {"staff/variants/bad/items.py": (LAB / "solution/shop/items.py").read_text().replace("* f", "+ f")},
@@ -121,6 +127,9 @@ def test_each_kind_of_drift_is_named_with_its_place(tmp_path):
         "items.md lacks the heading: ### `Item.label()` (10 points)",
         "README.md, line 8: orders.md is worth 50 points",
         "items.py, line 34: no task grades items.area",
+        "README.md, line 3: the link to shop.md leads nowhere",
+        "test_forgotten is never run",
+        "test_more.py is never run",
         "starter/shop/items.py is stale",
         "items.discounted/takes_off passes code that gives always 12.5",
         "takes_off has a case near a boundary",

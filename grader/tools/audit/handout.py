@@ -15,9 +15,9 @@ from ...engine.assignment import Assignment
 from ...engine.course import Course
 from ...engine.intake.files import write_whole
 from ...rubric import Part, Task
-from ..build.markdown import FRONT, headings_of
+from ..build.markdown import FRONT, MARKDOWN, file_named_by, headings_of, references_in
 from ..build.task_headings import task_headings
-from ..places import place
+from ..places import place, place_of_text
 from ..solution import solution_tree
 from ..source import definition
 
@@ -31,6 +31,10 @@ def handout_gaps(part: Part, course: Course) -> Iterator[str]:
     if missing := [page for page in (front, path) if not page.is_file()]:
         yield from (f"{place(page)} is missing." for page in missing)
         return
+    for page in (front, path):
+        for name in map(file_named_by, references_in(MARKDOWN.parse(text_of(page)))):
+            if name and ".." not in name and not (page.parent / name).exists():
+                yield f"{place_of_text(page, name)}: the link to {name} leads nowhere."
     headings = headings_of(text_of(path))
     found, total = task_headings(part, headings), sum(map(course.points_of, part.tasks))
     for heading in headings:

@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import json
 import re
 from collections.abc import Iterator
 from copy import copy
@@ -37,7 +38,7 @@ class Mutant:
     """A module of the solution with one change in one function."""
 
     part: str
-    function: str  # such as Ball.contact_ball, or ball._reaches_wall
+    function: str  # such as Account.deposit, or bank._is_overdrawn
     line: str  # the changed line; for a dropped statement, "drop: " and its first line
     source: str
     diff: str
@@ -46,6 +47,14 @@ class Mutant:
         """Why no graded input can tell it from the solution, if the part's TOML file says so."""
         listed = staff_notes(part).get("equivalent", [])
         return next((each["reason"] for each in listed if any(self.is_named(each, n) for n in each["lines"])), "")
+
+    def next_step(self) -> str:
+        """Say what to do if it earns full marks, with the entry that would excuse it."""
+        return (
+            f"Add a case that it fails. If there can be none, say why in staff/parts/{self.part}.toml:\n"
+            f'    [[equivalent]]\n    function = "{self.function}"\n    reason = "..."\n'
+            f"    lines = [{json.dumps(self.line, ensure_ascii=False)}]"
+        )
 
     def is_named(self, entry: dict[str, Any], line: str) -> bool:
         """Return whether a listed line is this one. Versions of Python differ in brackets and quotes."""

@@ -106,4 +106,4 @@ def grade_mutants(pool: Pool, course: Course, only: list[str], finding: Finding)
             finding.add()
             finding.excused.append(f"{mutant.function}: {reason}\n{mutant.diff}")
         else:
-            finding.add(f"A mutant of {mutant.function} earns full marks:\n{mutant.diff}")
+            finding.add(f"A mutant of {mutant.function} earns full marks:\n{mutant.diff}\n{mutant.next_step()}")
