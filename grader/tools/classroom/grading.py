@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from ...engine.course import Course
 from ...engine.errors import GraderFault
@@ -14,7 +13,7 @@ from ..pool import Pool
 from ..solution import solution_with
 from .entries import Student
 from .folder import FEEDBACK, REPORT, STUDENTS, ResultsFolder, remove_feedback, save_all
-from .judging import Summary, grade_one, summarise
+from .judging import Job, Summary, grade_one, summarise
 from .records import Concern
 from .reuse import stamp_of, stamp_of_run
 
@@ -47,14 +46,6 @@ class Result:
         return list(dict.fromkeys(urgent + (self.summary.notes if self.summary else [])))
 
 
-class Job(NamedTuple):
-    """One grading for a judge to do."""
-
-    submission: Submission
-    folder: str  # the student's; the solution has none
-    stamp: str
-
-
 def grade_students(
     students: list[Student], course: Course, jobs: int | None, folder: ResultsFolder, afresh: bool = False
 ) -> Generator[Result, None, None]:
@@ -62,13 +53,14 @@ def grade_students(
     run, store = stamp_of_run(course), folder.store
     by_folder = {student.folder: student for student in students}
     settled: list[Result] = []  # those that need no judge
+    hint_tables: dict[str, str] = {}  # one and the same in every job
 
     def jobs_to_do() -> Iterator[Job]:
         if afresh or store.get("solution") != run:
             store.put({"solution": None})
-            yield Job(solution_with(course), "", run)
+            yield Job(solution_with(course), "", run, hint_tables)
         for student in students:
-            job = job_for(student, course, run)
+            job = job_for(student, course, run, hint_tables)
             if isinstance(job, Result):
                 settled.append(job)
             elif not afresh and (stored := store.get(f"summary/{job.folder}")) and stored["stamp"] == job.stamp:
@@ -81,14 +73,15 @@ def grade_students(
     with Pool(course, jobs) as judges:
         for job, answer in judges.map(grade_one, jobs_to_do()):
             if not job.folder:
-                require_full_marks(answer if isinstance(answer, GraderFault) else answer[0], course)
+                require_full_marks(answer if isinstance(answer, GraderFault) else answer.summary, course)
                 store.put({"solution": run})
             elif isinstance(answer, GraderFault):
                 faults.append(answer)
                 store.put({f"summary/{job.folder}": None})
                 yield ungraded(by_folder[job.folder], GRADER_FAILED, f"Not graded: the grader itself failed. {answer}")
             else:
-                summary, documents = answer
+                summary, documents, new_tables = answer
+                hint_tables.update(new_tables)
                 stored = {"stamp": job.stamp, "summary": asdict(summary)}
                 store.put({f"summary/{job.folder}": stored, f"documents/{job.folder}": documents})
                 graded = True
@@ -117,7 +110,7 @@ def require_full_marks(solution: Summary | GraderFault, course: Course) -> None:
         )
 
 
-def job_for(student: Student, course: Course, run: str) -> Job | Result:
+def job_for(student: Student, course: Course, run: str, hint_tables: dict[str, str]) -> Job | Result:
     """Return the grading of a student's work, or their result if there is none to do."""
     if not student.gradable:
         return Result(student)
@@ -125,7 +118,7 @@ def job_for(student: Student, course: Course, run: str) -> Job | Result:
         submission = submission_of(student, course)
     except Exception as error:  # one student's files never stop the class
         return ungraded(student, UNREADABLE, f"Not graded: the files could not be read. {error}")
-    return Job(submission, student.folder, stamp_of(submission, run))
+    return Job(submission, student.folder, stamp_of(submission, run), hint_tables)
 
 
 def result_of(student: Student, summary: Summary, reused: bool = False) -> Result:

@@ -1,8 +1,10 @@
 """What a judge makes of one submission: a short summary for the class's tables, and the long texts to store."""
 
+import json
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ...engine.intake.submission import Submission
 from ...engine.report.harmless import harmless_line
 from ...engine.report.model import Report
 from ...engine.report.text import to_text
@@ -15,7 +17,7 @@ from .wrong_answers import group_id
 
 if TYPE_CHECKING:
     from ...engine.grading.session import PytestSession
-    from .grading import Job
+    from ...engine.key import Key
 
 
 @dataclass
@@ -40,18 +42,48 @@ class Summary:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Summary":
         """Read what `asdict` made of one."""
-        return cls(**stored | {"concerns": [Concern(*each) for each in stored["concerns"]]})
+        stored["concerns"] = [Concern(*each) for each in stored["concerns"]]
+        return cls(**stored)
 
 
-def grade_one(session: "PytestSession", job: "Job") -> tuple[Summary, Documents]:
+class Job(NamedTuple):
+    """One grading for a judge to do."""
+
+    submission: Submission
+    folder: str  # the student's; the solution has none
+    stamp: str
+    hint_tables: dict[str, str]  # as JSON, by task: those that any judge of this run has worked out
+
+
+class Graded(NamedTuple):
+    """What a judge sends back."""
+
+    summary: Summary
+    documents: Documents
+    hint_tables: dict[str, str]  # those that it had to work out itself
+
+
+def grade_one(session: "PytestSession", job: Job) -> Graded:
     """Grade a submission, and return all that is kept of its report."""
     session.key.diagnoses = True  # staff see known mistakes even if students get no hints
+    take_tables(session.key, job.hint_tables)
     report = session.grade(job.submission)
     code = {name: source.data.decode("latin-1") for name, source in report.submission.modules.items()}
-    documents = Documents(
-        report.to_json(), feedback_page(report), to_text(report), code, work_of(report), examples_of(report)
+    texts = report.to_json(), feedback_page(report), to_text(report)
+    new = {id: table for id, table in session.key.hint_tables.items() if id not in job.hint_tables}
+    return Graded(
+        summarise(report),
+        Documents(*texts, code, work_of(report), examples_of(report)),
+        {id: json.dumps(table.to_json()) for id, table in new.items()},
     )
-    return summarise(report), documents
+
+
+def take_tables(key: "Key", hint_tables: dict[str, str]) -> None:
+    """Add the hint tables of other judges to this one's key."""
+    from ...engine.grading.hints import HintTable  # not at the top, since the command itself needs no worker
+
+    for id in hint_tables.keys() - key.hint_tables.keys():
+        key.hint_tables[id] = HintTable.from_json(json.loads(hint_tables[id]), key.course.shapes)
 
 
 def summarise(report: Report) -> Summary:

@@ -185,7 +185,7 @@ class ClassOverview:
 
     def postings(self) -> dict[str, list[Posting]]:
         """Return the gradebook's rows, by what was done with each."""
-        postings = defaultdict(list)
+        postings: dict[str, list[Posting]] = defaultdict(list)
         for record in self.in_order:
             for posting in record.postings:
                 postings[posting.action].append(posting)
