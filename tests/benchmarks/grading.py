@@ -7,6 +7,7 @@ python tests/benchmarks/grading.py one class large
 import argparse
 import csv
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -70,7 +71,7 @@ def write_suites(folder):
 
 
 def write_class(folder, count):
-    """Write submissions that all differ: every third has a known mistake, and the rest are right in some style."""
+    """Write submissions that all differ: every third has a known mistake, and the rest are right in several styles."""
     solution = {module: solution_source(ASSIGNMENT, module) for module in CORE.modules}
     styles = [
         {path.stem: path.read_text() for path in ball.parent.glob("*.py")}
@@ -115,7 +116,7 @@ def one(folder):
     print(f"  the grader takes {ours / theirs:.2f} times as long")
 
 
-def grade_class(download, out, measure_memory=False):
+def grade_class(download, out, measure_memory=False, spoilt=None):
     """Return the seconds that `grader class` takes, and the most memory that its processes held together."""
     began, peak = time.perf_counter(), 0
     process = start(["-m", "grader", "class", download, "--out", out], KIT)
@@ -123,13 +124,20 @@ def grade_class(download, out, measure_memory=False):
         with suppress(psutil.Error):
             family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
             peak = max(peak, sum(each.memory_info().rss for each in family))
-        time.sleep(0.5)
+        time.sleep(0.25)
     assert process.wait() == 0
     took = time.perf_counter() - began
     with open(out / "grades.csv", encoding="utf-8-sig") as file:
         full = [row["score"] == "100" for row in csv.DictReader(file)]
-    assert full == [bool(number % 3) for number in range(len(full))]
+    assert full == [bool(number % 3) and number != spoilt for number in range(len(full))]
     return took, peak / 2**20
+
+
+def grade_again(download, out):
+    """Give one right student a classmate's mistake, which is dearer to grade than a mend, and time the next run."""
+    wrong, right = sorted(download.iterdir())[27:29]
+    shutil.copytree(wrong, right, dirs_exist_ok=True)
+    return grade_class(download, out, spoilt=28)[0]
 
 
 def whole_class(folder, count=200):
@@ -145,11 +153,13 @@ def whole_class(folder, count=200):
     for turn in range(3):
         students = write_class(folder / f"class{turn}", count)
         ours, _ = grade_class(folder / f"class{turn}", folder / f"out{turn}")
-        rounds.append([ours, *(one_run_each(command, students) for command in commands)])
-    medians = list(map(statistics.median, zip(*rounds, strict=True)))
+        others = [one_run_each(command, students) for command in commands]
+        rounds.append([ours, *others, grade_again(folder / f"class{turn}", folder / f"out{turn}")])
+    *medians, again = map(statistics.median, zip(*rounds, strict=True))
     print(f"{count} submissions on {usable_cores()} cores, median of {len(rounds)}:")
     for name, took in zip(("grader class", "bare pytest", "gradescope-utils"), medians, strict=True):
         print(f"  {name} {took:.1f} s, {took / count * 1000:.1f} ms each, {took / medians[0]:.1f} times the grader's")
+    print(f"  a second run with one changed student {again:.2f} s, {again / medians[0]:.0%} of the first")
 
 
 def large_class(folder, count=2000):
@@ -157,6 +167,7 @@ def large_class(folder, count=2000):
     write_class(folder / "large", count)
     took, peak = grade_class(folder / "large", folder / "large-out", measure_memory=True)
     print(f"{count} submissions: grader class {took:.1f} s, {took / count * 1000:.1f} ms each, {peak:.0f} MB at most")
+    print(f"  a second run with one changed student {grade_again(folder / 'large', folder / 'large-out'):.1f} s")
 
 
 if __name__ == "__main__":

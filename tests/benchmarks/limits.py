@@ -68,8 +68,20 @@ def all_loops(session):
     print(f"With loops everywhere in {len(session.key.course.parts)} parts, it takes at most {took:.0f} s.")
 
 
+def loops_on_import(session):
+    """Put ten endless statements at the top level of the first file. Each must be waited for before it is skipped."""
+    course = session.key.course
+    sources = {name: solution_source(ASSIGNMENT, name) for name in course.modules}
+    sources[course.modules[0]] += f"{LOOP}\n" * 10
+    began = time.perf_counter()
+    report = session.grade(submission_of(ASSIGNMENT, sources))
+    took = time.perf_counter() - began
+    print(f"With ten endless statements at its top level, the core takes {took:.0f} s, and earns {report.score}.")
+
+
 if __name__ == "__main__":
     core, whole = load_course(), load_course(parts="all")
-    for course, benchmark in [(whole, first_year), (core, one_loop), (core, all_loops), (whole, all_loops)]:
+    benchmarks = [(whole, first_year), (core, one_loop), (core, loops_on_import), (core, all_loops), (whole, all_loops)]
+    for course, benchmark in benchmarks:
         with Launcher() as launcher:
             with_session(AnswerKey(course, launcher), launcher, benchmark)
