@@ -51,6 +51,7 @@ EXPLAINED = {
     "return items[0][1]": "one number, which has no items",
     "return max(items) and items": "An empty list has no largest or smallest item",
     "return items.copy": "round brackets of a call",
+    "items + []": "works out a value, but does nothing with it",
     "print(items)": "It prints, but returns no value",
     "if not items:\n    return None\nreturn items": "gives None. What should the answer be in that case?",
     "for item in items:\n    if item == 2:\n        return items": "Here items is empty, so the loop",

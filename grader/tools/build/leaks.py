@@ -7,7 +7,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...engine.assignment import Assignment
+from ...engine.assignment import GRADER, Assignment
 from ..solution import solution_source
 
 SHORTEST = 24  # characters, less spaces; anything shorter turns up by chance
@@ -17,6 +17,8 @@ GIVEN = "Given:"  # in the docstring of a function or class that students are me
 
 def find_leaks(files: dict[str, bytes], assignment: Assignment) -> list[str]:
     """Return a few words on each piece of the solution, of any part, that is in one of the files."""
+    if assignment.folder != GRADER:  # what its solution shares with the engine is chance, and its author cannot mend it
+        files = {name: content for name, content in files.items() if not name.startswith("grader/engine/")}
     texts = {name: squeezed(content.decode(errors="replace")) for name, content in files.items()}
     leaks = []
     for path in sorted(assignment.solution.glob("*.py")):

@@ -41,6 +41,12 @@ def explain_none(function: Function, call: Call | None) -> str:
         said = function.set_to_none(node.value.id) if isinstance(node.value, ast.Name) else ""
         if said := said or function.gives_none(node.value):
             return said
+    last = function.node.body[-1]
+    for statement in function.all(ast.Expr):
+        is_sum = statement is last and isinstance(statement.value, ast.BinOp | ast.BoolOp | ast.Compare)
+        is_recursion = isinstance(statement.value, ast.Call) and code_of(statement.value.func) == function.name
+        if is_sum or (is_recursion and any(node.value for node in returns)):
+            return f"Line {statement.lineno} works out a value, but does nothing with it. Is a return missing there?"
     bare = [node for node in returns if node.value is None or code_of(node.value) == "None"]
     if len(bare) == len(returns):
         if "print" in map(called_name, function.all(ast.Call)):
