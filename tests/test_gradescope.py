@@ -136,7 +136,7 @@ def test_student_code_reaches_neither_source_nor_results(image, tmp_path, before
     results, done = image.grade(*before, work=submission(tmp_path, {"Item.label": NOSY}))
     assert results["score"] == 90 and "0 of 8 worked" in results["tests"][1]["output"]
     assert not before or "Fully confined: False" in done.stdout
-    unconfined = image.run("python3", "-c", NOSY)
+    unconfined = image.run("sh", "-c", 'python3 -c "$0"; true', NOSY)
     assert "8 of 8 worked" in unconfined.stderr
 
 
