@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import shop
 from commands import failing, grader, source, submission
 from faulty import LOOP, QUICK, grade, messages, modules_with, statuses, with_body
 
@@ -58,7 +59,7 @@ def in_style(style):
     imports = "from dataclasses import dataclass, field\nfrom typing import NamedTuple\n"
     return {
         name.lower(): imports
-        + "from .twod import TwoD\n" * (name == "Ball")
+        + ("from .twod import TwoD\n" if name == "Ball" else "")
         + f"{head.format(name)}\n    {FIELDS[name.lower()].format(zero)}\n    def __repr__"
         + source(name.lower()).partition("def __repr__")[2]
         for name in ("TwoD", "Ball")
@@ -76,7 +77,7 @@ def in_style(style):
 )
 def test_fault_costs_its_own_task(tmp_path, callers, called, fault):
     body, status = FAULTS[fault]
-    report = grade(tmp_path, modules_with(callers | dict.fromkeys(called, body)), config=QUICK)
+    report = grade(tmp_path, modules_with(callers | dict.fromkeys(called, body)), config=QUICK if body == LOOP else "")
     assert statuses(report) == dict.fromkeys(called, status)
     assert not any("misspelt" in message for message in messages(report))  # contact_ball is no contact_wall
     assert all(caller in " ".join(report["notes"]) for caller in callers)
@@ -120,14 +121,16 @@ def test_missing_defaults_cost_only_the_constructor(tmp_path):
 def test_broken_constructor_blocks_its_class_and_no_other(tmp_path, body):
     modules = modules_with({"TwoD.__init__": body})
     modules["ball"] = modules["ball"].replace("TwoD | None = None", "TwoD = TwoD()")  # which runs on import
-    report = grade(tmp_path, modules, config=QUICK)
-    assert report["score"] - report["tasks"][0]["score"] == 70
-    assert list(statuses(report).values()).count("blocked") == 5
+    report = grade(tmp_path, modules, config=QUICK if body == LOOP else "")
+    own_class = [task["id"] for task in report["tasks"] if task["id"].startswith("TwoD.")]
+    assert list(reversed(failing(report))) == own_class
+    assert {statuses(report)[task] for task in own_class[1:]} == {"blocked"}
 
 
 def test_broken_ball_constructor_blocks_ball(tmp_path):
     report = grade(tmp_path, modules_with({"Ball.__init__": "pass", "TwoD.diff": WRONG_DIFF}))
-    assert report["score"] == 25
+    earning = {task["id"] for task in report["tasks"] if task["score"]}
+    assert earning == {task["id"] for task in report["tasks"] if task["id"].startswith("TwoD.")} - {"TwoD.diff"}
     assert failing(report)["Ball.contact_wall"]["message"] == "Waits for Ball.__init__."
 
 
@@ -155,7 +158,7 @@ def test_task_is_never_lent_to_itself(tmp_path):
 
 def test_own_mistake_behind_a_file_that_cannot_load(tmp_path):
     modules = modules_with({"Ball.update_velocity_wall": NO_CORNER, "Ball.to_string": STUB}) | {"twod": "def ("}
-    report = grade(tmp_path, modules)
+    report = grade(tmp_path, modules, config="rescue = false")
     lost = {task: check for task, check in failing(report).items() if task.startswith("Ball")}
     assert lost.keys() == {"Ball.update_velocity_wall", "Ball.to_string"}
     assert lost["Ball.to_string"]["status"] == "todo"
@@ -185,8 +188,8 @@ def test_refunds_can_be_turned_off(tmp_path):
 
 
 def test_public_run_says_that_knock_on_failures_may_be_refunded(tmp_path):
-    done = grader("grade", submission(tmp_path, **modules_with({"TwoD.diff": "return 7"})), "--public")
-    assert "Score: 63/100" in done.stdout
+    done = shop.grader("grade", shop.submission(tmp_path, {"Item.times": "return 7"}), "--public")
+    assert "Score: 80/100" in done.stdout
     assert "may refund" in done.stdout
 
 
@@ -202,3 +205,56 @@ def test_one_task_alone_is_refunded_too(tmp_path, task):
     modules["ball"] = with_body(modules["ball"], "update_velocity_wall", STUB)
     report = grade(tmp_path, modules, "--task", task)
     assert [(each["id"], each["score"]) for each in report["tasks"]] == [(task, 12)]
+
+
+WRONG_COST = shop.changed("items", "self.price * self.count", "self.price + self.count")
+IN_A_BASE = WRONG_COST.replace("class Item:", "class Base:") + "Base.worth = Base.cost\nclass Item(Base): pass\n"
+SECOND_NAMES = {
+    "a name in the module": (f"{WRONG_COST}worth = Item.cost\n", "items.worth(self.item)"),
+    "a base class": (IN_A_BASE, "self.item.worth()"),
+    "a table": (f"{WRONG_COST}WAYS = {{'all': Item.cost}}\n", "items.WAYS['all'](self.item)"),
+    "a default": (f"{WRONG_COST}def worth(item, way=Item.cost): return way(item)\n", "items.worth(self.item)"),
+    "a property": (f"{WRONG_COST}Item.worth = property(Item.cost)\n", "self.item.worth"),
+    "an operator": (f"{WRONG_COST}Item.__radd__ = lambda item, other: other + item.cost()\n", "0 + self.item"),
+    "with super": (
+        IN_A_BASE.replace("Base): pass", "Base):\n    def cost(self): return super().cost()\n    __float__ = cost"),
+        "self.item.__float__()",
+    ),
+}
+
+
+def test_a_loan_reaches_every_second_name(tmp_path):
+    paths = [
+        shop.submission(tmp_path / name, {"Order.total": f"import items\nreturn {use} + self.postage"}, items=items)
+        for name, (items, use) in SECOND_NAMES.items()
+    ]
+    found = {name: statuses(report) for name, report in zip(SECOND_NAMES, shop.graded_together(paths), strict=True)}
+    assert found == dict.fromkeys(SECOND_NAMES, {"Item.cost": "failed"})
+
+
+def test_two_mistakes_cost_two_tasks_when_a_caller_has_adapted_to_one(tmp_path):
+    bodies = {
+        "Item.cost": "return -self.price * self.count",
+        "Item.times": "return Item(self.name, self.price, self.count + factor)",
+        "Order.total": "return self.postage - self.item.times(1).cost()",
+    }
+    assert statuses(shop.graded(shop.submission(tmp_path / "work", bodies))).keys() == {"Item.cost", "Item.times"}
+
+
+def test_points_are_not_collected_from_loans_that_contradict_each_other(tmp_path):
+    bodies = {  # cost is right for one piece only with the reference's discount, and for more only with the student's
+        "items.discounted": "return -amount * (1 - percent / 100)",
+        "Item.times": "return self",
+        "Item.cost": "return discounted(self.price * self.count, 0) * (1 if self.count == 1 else -1)",
+    }
+    report = shop.graded(shop.submission(tmp_path / "work", bodies), "--task", "Item.cost", "--task", "Item.times")
+    assert "Item.cost" in failing(report)
+
+
+def test_a_mistake_of_its_own_is_said_only_when_that_is_known(tmp_path):
+    extra = shop.source("items") + "Item.worth = Item.cost\nprint(oops)\n"
+    own_name = shop.submission(tmp_path / "a", {"Order.total": "return self.item.worth() + self.postage"}, items=extra)
+    message = failing(shop.graded(own_name, config="rescue = false"))["Order.total"]["message"]
+    assert "only what the handout names" in message and "of its own" not in message
+    wrong = shop.submission(tmp_path / "b", {"Item.cost": STUB, "Order.total": "return self.item.cost()"})
+    assert "a mistake of its own" in failing(shop.graded(wrong))["Order.total"]["message"]
