@@ -119,7 +119,6 @@ class Answers:
 
     def fail(self, answer: Answer, cause: Cause) -> NoReturn:
         """End the check, adding the call and what it printed, if the course shows them."""
-        self.code.on_failure(self.check.task.part.name, answer.call, self.clock)
         fault = cause if isinstance(cause, Fault) else None
         status = fault.status if fault else "failed"
         if not (self.written or self.course.show_generated or isinstance(cause, Forbidden)):

@@ -84,7 +84,7 @@ CASES = {
     "Account.balance": ("", "(Account(10).balance(), 10), (after(Account(1).deposit(2)).balance(), 3)"),
     "Account.deposit": (
         "",
-        "(after(after(Account(10).deposit(5)).deposit(1)).balance(), 16), (Account(1).deposit(-2), raises('Overdrawn'))",
+        "(after(after(Account(10).deposit(5)).deposit(1)).balance(), 16),(Account(1).deposit(-2), raises('Overdrawn'))",
     ),
 }
 HEAD = """from grader import Part, Shape, after, changes, prints, raises, with_input
@@ -180,15 +180,16 @@ WRONG = {
     "a method": ("top", "numbers.sort(reverse=True)\nreturn numbers[:k]", "without sort."),
     "a helper": (
         "top",
-        "def ordered(a, way=sorted):\n    return way(a)\nreturn ordered(numbers)[1:]",
-        "in ordered: return way(a)",
+        "def ordered(a):\n    return sorted(a)\nreturn ordered(numbers)[1:]",
+        "in ordered: return sorted(a)",
     ),
     "a branch not taken": ("top", "return [9, 9] if k == 2 else sorted(numbers)", "without sorted."),
     "a module": ("top", "from heapq import nlargest\nreturn nlargest(k, numbers)", "without heapq."),
     "state": (
         "deposit",
         "self._balance = amount",
-        ">>> my_account = Account(10)\n>>> my_account.deposit(5)\n>>> my_account.deposit(1)\n>>> my_account.balance()\ngave      1",
+        ">>> my_account = Account(10)\n>>> my_account.deposit(5)\n"
+        ">>> my_account.deposit(1)\n>>> my_account.balance()\ngave      1",
     ),
 }
 
@@ -201,7 +202,8 @@ def assignment(folder, checks=None, **files):
             for number, (id, (options, cases)) in enumerate(CASES.items())
         )
         files |= {"staff/parts/work.py": GENERATORS, "staff/parts/work.toml": MISTAKES}
-    front = "from grader import Assignment\nASSIGNMENT = Assignment('Kinds', 'kinds', ['work'], given=['words.txt', 'helpers.py'])"
+    front = "from grader import Assignment\n"
+    front += "ASSIGNMENT = Assignment('Kinds', 'kinds', ['work'], given=['words.txt', 'helpers.py'])"
     solution = {"work.py": SOLUTION, "words.txt": "date fig", "helpers.py": "def double(text):\n    return text * 2\n"}
     files |= {f"solution/kinds/{name}": text for name, text in solution.items()}
     return write(folder, {"checks/__init__.py": front, "checks/test_work.py": checks} | files)

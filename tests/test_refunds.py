@@ -4,7 +4,7 @@ import json
 
 import pytest
 import shop
-from commands import failing, grader, source, submission
+from commands import failing, source
 from faulty import LOOP, QUICK, grade, messages, modules_with, statuses, with_body
 
 STUB = 'raise NotImplementedError("Task")'

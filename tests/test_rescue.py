@@ -184,7 +184,7 @@ def test_an_error_that_cannot_be_pinned_is_reported_once_by_the_files_name(tmp_p
     report = graded(work)
     assert report["score"] == 50 and report["attention"] == []
     assert len([message for message in messages(report) if "expected ':'" in message]) == 1
-    assert "Start with items.py: look at shop/items.py, line 4." in shop.grader("grade", work).stdout
+    assert "Start with shop/items.py, line 4" in shop.grader("grade", work).stdout
 
 
 def test_one_file_that_is_both_modules_is_rescued_and_refunded(tmp_path):

@@ -59,9 +59,7 @@ class AnswerKey(Key):
             answers = [reply.answering(Case(call, kind), task) for kind in kinds]
             right = next((answer for answer in answers if not answer.fault), answers[0])
             if right.fault:
-                raise generator_error(
-                    check, f"makes {call}, which the solution fails: {fault_sentence(right.fault)}"
-                )
+                raise generator_error(check, f"makes {call}, which the solution fails: {fault_sentence(right.fault)}")
             if problem := why_it_cannot_cross(right.value):
                 raise generator_error(check, f"makes {call}, to which the solution's answer is no use: {problem}.")
             cases.append(Case(call, right.value))

@@ -1,6 +1,6 @@
 """Second runs: a failing check that passes with the reference in place of what else is broken earns its points."""
 
-from ...rubric import Task
+from ...rubric import Check, Task
 from ..report.outcome import PASSED, Outcome, OwnMistake, Waits
 from ..worker.faults import Fault
 from .blame import Blame
@@ -14,25 +14,31 @@ def refund(task: Task, runs: Runs) -> None:
     standing, second, whole_file = runs.standings[task], Standing(), False
     for loan in loans_for(task, damage_around(task, runs.blame)):
         checks = [check for check in standing.failing if standing.outcomes[check].status != "todo"]
-        if not checks or second.costly:
+        if not checks:
             break
         borrower = runs.key.lend(runs.code, task, loan)
         tried = runs.run_checks(checks, borrower)
-        passed = set(checks).difference(tried.failing)
-        if not loan.partial:
-            second, whole_file = tried, bool(loan.files)
-        elif tried.costly:
-            break
-        elif passed:  # wrong code must not collect its points from two loans that contradict each other
-            earned = [check for check in task.checks if check not in checks]
-            passed = set() if runs.run_checks(earned, borrower).failing else passed
         if tried.costly and task.part.name in borrower.unloadable:
             runs.code.unloadable[task.part.name] = Fault("timeout")
-        for check in passed:
-            standing.outcomes[check] = PASSED
-            standing.refunded_with = what_helped(task, loan, standing.suspects)
+        if not loan.partial:
+            second, whole_file = tried, bool(loan.files)
+        if gained := [check for check in checks if check not in tried.failing]:
+            earned = [check for check in task.checks if check not in standing.failing]
+            settle(
+                standing, gained, runs.run_checks(earned, borrower).failing, what_helped(task, loan, standing.suspects)
+            )
+        if tried.costly:
+            break
     for check in second.failing:
         standing.outcomes[check] = still_failing(standing.outcomes[check], second.outcomes[check].status, whole_file)
+
+
+def settle(standing: Standing, gained: list[Check], lost: list[Check], lent: str) -> None:
+    """Take a loan's results if they are worth more. Wrong code must not add up passes from runs that disagree."""
+    if not lost or sum(check.points for check in gained) > sum(check.points for check in lost):
+        standing.outcomes |= dict.fromkeys(gained, PASSED)
+        standing.outcomes |= dict.fromkeys(lost, Outcome("failed", OwnMistake(lent, known=True)))
+        standing.refunded_with = lent
 
 
 def damage_around(task: Task, blame: Blame) -> Damage:

@@ -65,7 +65,7 @@ class Waits:
 
 @dataclass(frozen=True)
 class OwnMistake:
-    """It waited for a task or a file, and fails with the reference's version of that too."""
+    """It fails with the reference's version of a task or a file that it needs."""
 
     awaited: str
     known: bool  # not if a whole file was lent, since the task may need something of the student's own in that file

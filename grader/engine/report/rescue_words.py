@@ -30,8 +30,9 @@ NEWER_NAMES = {
 def notes_on_rescues(parts: list[LeftOut]) -> list[Note]:
     """Return a note on each part that was left out. The same fault in many annotations gets one."""
     notes, annotations = [], set()
+    lost_imports = {part.place.file for part in parts if part.what == "import"}  # which annotations only echo
     for part in parts:
-        if part.what == "annotation" and part.fault.exception in annotations:
+        if part.what == "annotation" and (part.fault.exception in annotations or part.place.file in lost_imports):
             continue
         annotations.add(part.fault.exception)
         kind = part.what if part.what in ("import", "function", "annotation") else "statement"

@@ -224,10 +224,18 @@ def supply(setup: Setup) -> None:
     data = {name: text for name, text in setup["given"].items() if not name.endswith(".py")}
     folders = {os.path.dirname(file) for file, _ in setup["sources"].values() if not os.path.isabs(file)}
     for name, text in data.items():
-        for path in {os.path.join(folder, name) for folder in ["", *folders]}:
-            os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-            with suppress(FileExistsError), open(path, "xb") as file:
-                file.write(text.encode("latin-1"))
+        write_new(name, text)
+    for folder in folders:
+        with suppress(OSError, ValueError):  # these names are the student's, so they must not stop the worker
+            for name, text in data.items():
+                write_new(os.path.join(folder, name), text)
+
+
+def write_new(path: str, text: str) -> None:
+    """Write a file's bytes, given as Latin-1, unless there is such a file."""
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    with suppress(FileExistsError), open(path, "xb") as file:
+        file.write(text.encode("latin-1"))
 
 
 def debugged(function: Callable[..., Any], arguments: list[Any]) -> Any:

@@ -139,9 +139,6 @@ class StudentCode:
         replies = self.call(task.part.name, calls, clock, "all" if task.expects("raises") else mode, task)
         return [reply.answering(case, task) for reply, case in zip(replies, cases, strict=False)]
 
-    def on_failure(self, module: str, call: Call, clock: Clock) -> None:
-        """Hear that a call has failed its check. Only a student who is debugging does anything about it."""
-
     def watch(self, module: str, calls: Sequence[Call], clock: Clock) -> list[Any]:
         """Return [file, function] for each function of the student's that some calls go through."""
         self.called = []
