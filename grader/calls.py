@@ -131,10 +131,11 @@ def parts_of(value: Any) -> tuple[Any, ...]:
 
 def walk(value: Any) -> Iterator[Any]:
     """Yield a value and everything inside it."""
-    yield value
-    if type(value) is not float:
-        for part in parts_of(value):
-            yield from walk(part)
+    waiting = [value]
+    while waiting:
+        yield (part := waiting.pop())
+        if type(part) is not float:
+            waiting += parts_of(part)[::-1]
 
 
 def show(value: Any, exact: bool = False) -> str:

@@ -31,16 +31,21 @@ def close(got: Any, expected: Any, tolerance: float) -> bool:
     kind = type(expected)
     if kind is float and type(got) is float:
         return bool(abs(got - expected) <= tolerance or got == expected)
+    if kind is bool:
+        return got is expected
     if kind is float or kind is int:
         return is_number(got) and close_numbers(got, expected, tolerance)
     if kind is str and type(got) is str:
         return bool(got == expected or unsigned_zeros(got) == unsigned_zeros(expected))
-    if is_effect(expected, "prints"):
+    if kind is Effect and expected.kind == "prints":
         return is_effect(got, "prints") and first_difference(got.value, expected.value) is None
     pairs = matching_parts(got, expected)
     if pairs is None:
         return type(got) is kind and not isinstance(expected, COMPOUND) and bool(got == expected)
-    return all(close(part, other, tolerance) for part, other in pairs)
+    for part, other in pairs:  # noqa: SIM110  (all() of a generator would take twice as long)
+        if not close(part, other, tolerance):
+            return False
+    return True
 
 
 def close_numbers(got: float, expected: float, tolerance: float) -> bool:
@@ -60,7 +65,9 @@ def matching_parts(got: Any, expected: Any) -> Iterable[tuple[Any, Any]] | None:
     if kind is Thing:
         if type(got) is not Thing or got.shape is not expected.shape:
             return None
-        return matching_parts(got.values, expected.values) if expected.shape.fields else []
+        if not expected.shape.fields:
+            return []
+        got, expected, kind = got.values, expected.values, type(expected.values)
     if kind is tuple or kind is list:
         return zip(got, expected, strict=True) if type(got) in (tuple, list) and len(got) == len(expected) else None
     if isinstance(expected, dict) and isinstance(got, dict) and got.keys() == expected.keys():
@@ -72,12 +79,15 @@ def matching_parts(got: Any, expected: Any) -> Iterable[tuple[Any, Any]] | None:
 
 def alike(got: Any, expected: Any) -> bool:
     """Return whether a value has the expected form, with ordinary numbers, so that a law may be tried on it."""
-    if is_number(expected):
-        return is_number(got) and (abs(got) < LARGEST or got == expected or is_near_a_vast_number(got, expected))
+    kind = type(expected)
+    if kind is float or kind is int:
+        if type(got) is not float and type(got) is not int:
+            return False
+        return abs(got) < LARGEST or got == expected or is_near_a_vast_number(got, expected)
     if isinstance(expected, COMPOUND):
         pairs = matching_parts(got, expected)
         return pairs is not None and all(starmap(alike, pairs))
-    return type(got) is type(expected)
+    return type(got) is kind
 
 
 def is_near_a_vast_number(got: float, expected: float) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from . import compare
-from .calls import After, Call, Shape, Thing, is_effect, walk, with_keywords
+from .calls import After, Call, Effect, Shape, Thing, is_effect, walk, with_keywords
 from .cases import as_call
 from .engine.worker.wire import why_it_cannot_cross
 
@@ -40,6 +40,11 @@ class Check:
     by_laws: bool
     shapes: dict[str, Shape]  # the classes that its cases build or expect, by name
     place: str  # the file and line that it is written on
+
+    @cached_property
+    def effects(self) -> set[str]:
+        """The kinds of Effect that its written cases expect."""
+        return {case.expected.kind for case in self.cases if type(case.expected) is Effect}
 
     @cached_property
     def id(self) -> str:
@@ -74,7 +79,7 @@ class Task:
 
     def expects(self, kind: str) -> bool:
         """Return whether any of its written cases expects an Effect of this kind."""
-        return any(is_effect(case.expected, kind) for check in self.checks for case in check.cases)
+        return any(kind in check.effects for check in self.checks)
 
     def __call__(self, /, *arguments: Any, **named: Any) -> Call:
         """Stand in for a call of this function."""

@@ -24,9 +24,8 @@ def refund(task: Task, runs: Runs) -> None:
             second, whole_file = tried, bool(loan.files)
         if gained := [check for check in checks if check not in tried.failing]:
             earned = [check for check in task.checks if check not in standing.failing]
-            settle(
-                standing, gained, runs.run_checks(earned, borrower).failing, what_helped(task, loan, standing.suspects)
-            )
+            lost = runs.run_checks(earned, borrower).failing
+            settle(standing, gained, lost, what_helped(task, loan, standing.suspects))
         if tried.costly:
             break
     for check in second.failing:

@@ -137,6 +137,16 @@ def with_session(key: Key, launcher: Launcher, job: Callable[[PytestSession], T]
             if report.failed:
                 errors.append(GraderFault(f"The checks could not be collected: {report.longrepr}"))
 
+        @pytest.hookimpl(tryfirst=True)
+        def pytest_runtest_protocol(self, item: pytest.Item) -> bool:
+            """Have pytest call a check that needs only its answers, with no set-up and no report: those cost more."""
+            if not isinstance(item, pytest.Function) or item.fixturenames != ["answers"]:
+                return super().pytest_runtest_protocol(item)
+            item.funcargs = {"answers": self.current}
+            call = pytest.CallInfo.from_call(item.runtest, "call", reraise=KeyboardInterrupt)
+            self.error = call.excinfo.value if call.excinfo else None
+            return True
+
         def pytest_runtestloop(self) -> bool:
             try:
                 if not errors:

@@ -119,7 +119,7 @@ class TaskReport:
     def max_score(self) -> int:
         return sum(check.max_score for check in self.checks)
 
-    @property
+    @cached_property
     def worst(self) -> CheckReport:
         """The first of its most urgent checks."""
         return min(self.checks, key=lambda check: URGENCY.index(check.status))

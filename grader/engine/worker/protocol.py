@@ -1,4 +1,4 @@
-"""What the judge and a worker say to each other, as a line of JSON each.
+"""What the judge and a worker say to each other. The judge uses `marshal`, and reads only lines of JSON.
 
 The judge sends a Setup and hears a Hello. After that it sends Requests, and hears a Response to each.
 A Wire is a value in the form that values.py describes.
@@ -8,8 +8,8 @@ from typing import Any, Literal, TypedDict
 
 Wire = Any
 Place = tuple[str, int, str]  # file, line, function
-# judge: stop at the first call that raises. all: go on. watch: also note what is called. debug: call in pdb.
-Mode = Literal["judge", "all", "watch", "debug"]
+# judge: stop at the first call that raises. all: go on. watch: also note what is called.
+Mode = Literal["judge", "all", "watch"]
 
 
 class RescuePlan(TypedDict):

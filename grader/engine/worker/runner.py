@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from importlib import import_module
 from types import FrameType
 from typing import Any
@@ -37,6 +36,7 @@ class Runner:
         self.before_call, self.caught, self.out_of_memory = before_call, caught, out_of_memory
         self.called: set[tuple[str, str]] = set()
         self.request = Request()
+        self.found: set[str] = set()  # the tasks that this request has seen to be there
         self.lookout: Lookout | None = None
         self.in_last_step = False  # and not still making the call's arguments
         self.statements: list[str] = []
@@ -65,6 +65,7 @@ class Runner:
     def calls(self, request: Request) -> list[Attempt]:
         """Make a request's calls."""
         self.earlier = None, None
+        self.found.clear()
         attempts = []
         for call in request["calls"]:
             self.lookout = Lookout(request["forbid"], self.package) if request.get("forbid") else None
@@ -155,7 +156,9 @@ class Runner:
 
     def call(self, call: CallWire) -> Attempt:
         """Make one call. Its arguments, and the last call's value, go back too if it has changed them."""
-        self.function(call["task"])  # if it is missing, say that before anything of its arguments
+        if call["task"] not in self.found:
+            self.function(call["task"])  # if it is missing, say that before anything of its arguments
+            self.found.add(call["task"])
         arguments = self.values.build(call["arguments"])
         attempt, before = Attempt(), call["arguments"]
         if "look_first" in call:
@@ -194,19 +197,20 @@ class Runner:
                 raise TypeError(f"{name} must be a method, but here it is an attribute or a property.")
         else:
             function = self.function(call["task"])
-        through = {"watch": self.watched, "debug": debugged}.get(self.request["mode"])
-        if not (through or self.lookout or "typed" in call):
+        if self.request["mode"] != "watch" and not (self.lookout or "typed" in call):
             return function(*given, **named)
         with ExitStack() as stack:
             if "typed" in call:
                 stack.enter_context(typing_in(call["typed"]))
             if self.lookout and call["task"] == self.request["task"]:
                 stack.enter_context(self.lookout.watching())
-            function = partial(function, **named) if named else function
-            return through(function, given) if through else function(*given)
+            if self.request["mode"] == "watch":
+                stack.enter_context(self.watching())
+            return function(*given, **named)
 
-    def watched(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
-        """Make a call, and note which of the student's functions it goes through."""
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Note which of the student's functions are called meanwhile."""
 
         def note(frame: FrameType, event: str, argument: object) -> None:
             if frame.f_code.co_filename in self.package.filenames:
@@ -214,7 +218,7 @@ class Runner:
 
         sys.settrace(note)
         try:
-            return function(*arguments)
+            yield
         finally:
             sys.settrace(None)
 
@@ -236,14 +240,3 @@ def write_new(path: str, text: str) -> None:
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     with suppress(FileExistsError), open(path, "xb") as file:
         file.write(text.encode("latin-1"))
-
-
-def debugged(function: Callable[..., Any], arguments: list[Any]) -> Any:
-    """Make a call in the debugger, stopping at its first line, and again if it raises."""
-    import pdb
-
-    try:
-        return pdb.runcall(function, *arguments)
-    except Exception as error:
-        pdb.post_mortem(error.__traceback__)
-        raise

@@ -240,6 +240,8 @@ class StudentCode:
 
     def reply_to(self, attempt: Attempt) -> Reply:
         """Return what the worker says of one call."""
+        if len(attempt) == 1 and "value" in attempt:  # as nearly all are
+            return Reply(from_wire(attempt["value"], self.course.shapes))
         if "raised" in attempt:
             reply = Reply(fault=self.fault_of(attempt["raised"]))
         else:

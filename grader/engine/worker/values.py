@@ -7,6 +7,7 @@ Among a call's arguments there may also be ["keywords", name, value], and ["afte
 
 import sys
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 from .protocol import CallWire
@@ -15,6 +16,7 @@ DEEPEST = 20
 MOST_PARTS = 10_000  # in one value
 CHARACTERS_A_PART = 10
 PLAIN_BITS = 200  # a longer int crosses in hexadecimal, since Python limits its decimal digits
+SMALL = 2**32  # an int below this needs no second look
 LARGEST_BITS = 100_000
 MISSING = object()
 
@@ -63,17 +65,20 @@ class Values:
         """Return the value that this JSON stands for, made with the student's own constructors."""
         if type(wire) is not list:
             return wire
-        kind = wire[0]
+        kind, parts = wire[0], wire[1:]
         if kind == "after":
-            return self.object_after(wire[1])
-        parts = [self.build(part) if type(part) is list else part for part in wire[1:]]
+            return self.object_after(parts[0])
+        for index, part in enumerate(parts):
+            if type(part) is list:
+                parts[index] = self.build(part)
         if kind in CONTAINERS:
             return CONTAINERS[kind](parts)
         if kind not in self.classes:
             self.classes[kind] = self.find(self.shapes[kind][0], kind)
             self.kinds[self.classes[kind]] = kind
-        parts, named = by_place_and_name(parts)
-        return self.classes[kind](*parts, **named)
+        if parts and type(parts[-1]) is ByName:
+            return self.classes[kind](*parts[:-1], **parts[-1])
+        return self.classes[kind](*parts)
 
     def is_a(self, value: Any, shape: str) -> bool:
         """Return whether a value was built as an object of this shape."""
@@ -90,23 +95,29 @@ class Values:
             return ["?", f"a huge or circular {type(value).__name__[:50]}"]
 
     def plain(self, value: Any, depth: int) -> Any:
-        """Return a value as JSON, without calling any comparison or repr that the student wrote."""
-        if type(value) in (float, bool):
+        """Return a value as JSON, without calling any comparison or repr that the student wrote.
+
+        Most of a worker's time is spent here, and loops are quicker than comprehensions before Python 3.12.
+        """
+        cls = type(value)
+        if cls is float or cls is bool or (cls is int and -SMALL < value < SMALL):
             return value
-        kind = self.kinds.get(type(value)) or self.kind_of(type(value))
+        kind = self.kinds.get(cls) or self.kind_of(cls)
         if kind is None:
             return self.single(value, depth)
-        self.spend(len(value) + 1 if kind in CONTAINERS else 1)
-        if depth == 0:
+        is_container = kind in CONTAINERS
+        self.left -= len(value) + 1 if is_container else 1
+        if depth == 0 or self.left < 0:
             raise TooBig
-        if kind in ("dict", "keywords"):
-            parts = [part for item in dict.items(value) for part in item]
-        elif kind in CONTAINERS:
-            parts = value
-        else:
-            parts = [getattr(value, field, MISSING) for field in self.shapes[kind][1]]
-        wire = [part if type(part) is float else self.plain(part, depth - 1) for part in parts]
-        return [kind, *(sorted(wire, key=repr) if kind == "set" else wire)]
+        wire: list[Any] = [kind]
+        if not is_container:
+            for field in self.shapes[kind][1]:
+                part = getattr(value, field, MISSING)
+                wire.append(part if type(part) is float else self.plain(part, depth - 1))
+            return wire
+        for part in chain.from_iterable(dict.items(value)) if kind in ("dict", "keywords") else value:
+            wire.append(part if type(part) is float else self.plain(part, depth - 1))
+        return [kind, *sorted(wire[1:], key=repr)] if kind == "set" else wire
 
     def spend(self, parts: int) -> None:
         """Count some parts against the bound on one value."""

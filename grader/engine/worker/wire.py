@@ -12,6 +12,8 @@ COMPOUND = (Thing, Effect, tuple, list, set, dict)
 
 def to_wire(value: Any) -> Any:
     """Return a value as JSON."""
+    if type(value) is float:
+        return value
     if isinstance(value, After):
         return ["after", call_to_wire(value.last_call)]
     if isinstance(value, Thing):
@@ -56,7 +58,7 @@ def call_from_wire(wire: CallWire, shapes: dict[str, Shape]) -> Call:
 
 def from_wire(wire: Any, shapes: dict[str, Shape], depth: int = DEEPEST + 2) -> Any:
     """Return the value that some JSON stands for. A worker may send anything at all, and this never fails."""
-    if type(wire) is float or wire is None or isinstance(wire, str):
+    if type(wire) in (float, bool) or wire is None or isinstance(wire, str):
         return wire
     if isinstance(wire, int) and wire.bit_length() < PLAIN_BITS:
         return wire
@@ -97,6 +99,8 @@ def why_it_cannot_cross(value: Any) -> str:
     """Say what keeps a value of an author's from crossing to a worker and back, if anything does."""
     level, size = [value], 0
     for _ in range(DEEPEST + 1):
+        count, level = len(level), [part for part in level if type(part) is not float]  # most are, and they cross
+        size += count - len(level)
         for part in level:
             if isinstance(part, Opaque):
                 return f"it holds {part}, which cannot cross from the worker"
