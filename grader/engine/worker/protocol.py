@@ -8,8 +8,8 @@ from typing import Any, Literal, TypedDict
 
 Wire = Any
 Place = tuple[str, int, str]  # file, line, function
-# judge: stop at the first call that raises. all: go on. watch: also note what is called.
-Mode = Literal["judge", "all", "watch"]
+# judge: stop at the first call that raises. all: go on. watch: also note what is called. debug: call in pdb.
+Mode = Literal["judge", "all", "watch", "debug"]
 
 
 class RescuePlan(TypedDict):

@@ -197,7 +197,7 @@ class Runner:
                 raise TypeError(f"{name} must be a method, but here it is an attribute or a property.")
         else:
             function = self.function(call["task"])
-        if self.request["mode"] != "watch" and not (self.lookout or "typed" in call):
+        if self.request["mode"] in ("judge", "all") and not (self.lookout or "typed" in call):
             return function(*given, **named)
         with ExitStack() as stack:
             if "typed" in call:
@@ -206,6 +206,8 @@ class Runner:
                 stack.enter_context(self.lookout.watching())
             if self.request["mode"] == "watch":
                 stack.enter_context(self.watching())
+            if self.request["mode"] == "debug":
+                return debugged(function, given, named)
             return function(*given, **named)
 
     @contextmanager
@@ -240,3 +242,14 @@ def write_new(path: str, text: str) -> None:
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     with suppress(FileExistsError), open(path, "xb") as file:
         file.write(text.encode("latin-1"))
+
+
+def debugged(function: Callable[..., Any], arguments: list[Any], named: dict[str, Any]) -> Any:
+    """Make a call in the debugger, stopping at its first line, and again if it raises."""
+    import pdb
+
+    try:
+        return pdb.runcall(function, *arguments, **named)
+    except Exception as error:
+        pdb.post_mortem(error.__traceback__)
+        raise
