@@ -1,54 +1,57 @@
-"""Every example in the handout is true of the solution, and a course's handout follows its config."""
+"""Every example in the handout is true of the solution, when it is typed line by line at Python's prompt."""
 
-import doctest
+import code
+import contextlib
+import html
+import io
 import re
 
 import pytest
-from builds import built, contents
-from commands import KIT, write
+from commands import KIT, SOLUTION
 
 from grader.checks import ASSIGNMENT
-from grader.tools.build.handout import handout_files
+from grader.tools.build.excerpts import excerpts
 from grader.tools.config import load_course
 
 HANDOUT = KIT / "handout"
 
 
-def run_examples(markdown, name):
-    """Run a page's examples in one namespace. Return how many failed, and how many there were."""
-    text = re.sub(r"^ *```.*", "", markdown, flags=re.MULTILINE)  # a closing fence ends the expected output
-    return doctest.DocTestRunner(verbose=False).run(doctest.DocTestParser().get_doctest(text, {}, name, name, 0))
+@pytest.fixture(autouse=True)
+def solution_importable(monkeypatch):
+    monkeypatch.syspath_prepend(SOLUTION)
+
+
+def typed_in(examples):
+    """Type what follows each prompt of some examples into one Python, and return what its screen then shows."""
+    console, screen, prompt = code.InteractiveConsole(), io.StringIO(), ">>> "
+    with contextlib.redirect_stdout(screen), contextlib.redirect_stderr(screen):
+        for line in "".join(examples).splitlines():
+            if line.startswith((">>>", "...")):
+                print((prompt + line[4:]).rstrip())
+                prompt = "... " if console.push(line[4:]) else ">>> "
+    return screen.getvalue()
+
+
+def examples_on(part):
+    return re.findall(r"```pycon\n(.*?)```", (HANDOUT / f"{part}.md").read_text(encoding="utf-8"), re.DOTALL)
 
 
 @pytest.mark.parametrize("part", ASSIGNMENT.parts)
-def test_each_task_has_an_example_and_all_of_them_hold(part):
-    markdown = (HANDOUT / f"{part}.md").read_text(encoding="utf-8")
-    assert [task.partition("\n")[0] for task in markdown.split("\n### `")[1:] if ">>> " not in task] == []
-    assert run_examples(markdown, f"{part}.md") == (0, markdown.count("\n>>> "))
+def test_a_page_typed_in_from_the_top_shows_what_it_says(part):
+    examples = examples_on(part)
+    assert typed_in(examples) == "".join(examples)
+    assert "".join(examples).count(">>> ") == (HANDOUT / f"{part}.md").read_text(encoding="utf-8").count(">>> ")
 
 
-def test_a_wrong_example_would_be_caught():
-    markdown = (HANDOUT / "twod.md").read_text(encoding="utf-8")
-    assert run_examples(markdown.replace("23.20", "23.21"), "twod.md").failed
+@pytest.mark.parametrize(("part", "old", "new"), [("twod", "23.20", "23.21"), ("snooker", "\n...\n", "\n")])
+def test_a_wrong_answer_or_a_missing_empty_line_would_be_caught(part, old, new):
+    examples = [example.replace(old, new) for example in examples_on(part)]
+    assert typed_in(examples) != "".join(examples)
 
 
-def test_with_every_part_and_no_config_the_handout_is_as_it_was_written():
-    assert handout_files(load_course(parts="all")) == contents(HANDOUT)
-
-
-def test_a_courses_pages_have_its_parts_title_and_points(tmp_path):
-    config = "title = 'PHYS <b>*101*</b> \\1 $x$'\nparts = ['frames']\n[points]\nframes.move = 1\nframes.step = 0"
-    write(tmp_path, {"course.toml": config})
-    out = built("handout", tmp_path / "site", "--parts", "all")
-    site = {
-        name: text.decode()
-        for name, text in contents(built("handout", out, "--config", tmp_path / "course.toml")).items()
-    }
-    assert {name for name in site if not name.startswith("figures/frames-")} == {".built", "index.html", "frames.html"}
-    assert "<title>PHYS &lt;b&gt;*101*&lt;/b&gt; \\1 $x$</title>" in site["index.html"]
-    assert re.findall(r"<td>(\d+) points</td>", site["index.html"]) == ["21"]
-    assert re.findall(r"\((\d+ points?)\)</h", site["frames.html"]) == [
-        *("21 points", "1 point", "12 points", "8 points", "0 points")
-    ]
-    assert "--task frames.move" in site["index.html"] and "--task Ball" not in site["index.html"]
-    assert "twod.md" not in site["frames.html"] and "twod.html" not in site["frames.html"]
+def test_each_excerpt_has_an_example_that_can_be_typed_in_by_itself():
+    found = excerpts(load_course(parts="all"))
+    assert {id.partition(".")[0].lower() for id in found} == set(ASSIGNMENT.parts)
+    for id, excerpt in found.items():
+        examples = [html.unescape(text) for text in re.findall(r'pycon">(.*?)</code>', excerpt.html, re.DOTALL)]
+        assert examples and typed_in(examples) == "".join(examples), id

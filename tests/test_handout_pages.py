@@ -34,16 +34,21 @@ def test_every_link_leads_to_a_page_and_a_heading(site):
             assert not anchor or f'id="{anchor}"' in pages[target or name]
 
 
+@pytest.mark.slow
 def test_every_page_has_its_figures_and_formulas_and_fits_a_phone(site, page):
     page.set_viewport_size({"width": 360, "height": 700})
     for path in sorted(site.glob("*.html")):
         page.goto(path.as_uri())
         assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)"), path
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+        clipped = "[...document.querySelectorAll('.formula')].filter(box => box.scrollWidth > box.clientWidth + 1)"
+        assert page.evaluate(f"{clipped}.map(box => box.textContent)") == []
+        assert page.is_visible(".contents a") == (path.name != "index.html"), f"the list of tasks in {path.name}"
         page.evaluate("document.querySelectorAll('code').forEach(code => code.remove())")
         assert not re.search(r"[$\\]", page.inner_text("main")), f"bare LaTeX in {path.name}"
 
 
+@pytest.mark.slow
 def test_a_reader_gets_from_the_front_page_to_a_task(site, page):
     page.goto((site / "index.html").as_uri())
     page.click("a[rel=next]")
@@ -55,6 +60,7 @@ def test_a_reader_gets_from_the_front_page_to_a_task(site, page):
     assert top["y"] + top["height"] <= bottom["y"]
 
 
+@pytest.mark.slow
 def test_on_paper_nothing_is_cut_off_and_the_menu_is_gone(site, page):
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 657, "height": 900})  # A4, less the margins
@@ -62,6 +68,14 @@ def test_on_paper_nothing_is_cut_off_and_the_menu_is_gone(site, page):
         page.goto(path.as_uri())
         assert not page.is_visible(".menu")
         assert page.evaluate("document.documentElement.scrollWidth") <= 657, path
+
+
+def test_no_label_in_a_figure_is_under_ten_pixels_high_on_a_phone():
+    for path in (HANDOUT / "figures").glob("*.svg"):
+        figure = path.read_text(encoding="utf-8")
+        width = int(re.search(r'viewBox="0 0 (\d+)', figure)[1])
+        smallest = min(map(int, re.findall(r'font-size="(\d+)"', figure)))
+        assert round(smallest * 328 / width) >= 10, path.name  # 360 pixels, less the margins
 
 
 def test_the_menu_follows_the_front_page_and_a_part_left_out_is_not_linked():
@@ -74,6 +88,7 @@ def test_the_menu_follows_the_front_page_and_a_part_left_out_is_not_linked():
     assert "<a>gone</a>" in text and 'href="a.html#top"' in text
 
 
+@pytest.mark.slow
 def test_text_stays_text(page):
     tag = "<script>alert(1)</script>"
     page.set_content(front(f"# {tag}\n{tag} $\\text{{{tag}}}$ costs $5 or $6\n### `{tag}()`"))

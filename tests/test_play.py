@@ -1,47 +1,26 @@
-"""`grader play`: the scenes' physics, what it says of unfinished or wrong code, and the page in Chromium."""
+"""`grader play`: the scenes' physics, and what it says of unfinished or wrong code."""
 
-import json
 import math
-import re
+import shutil
 import sys
-import zipfile
-from functools import cache
+from dataclasses import replace
 
 import pytest
-from commands import SOLUTION, changed, environment, grader, run, source, submission, write
+import shop
+from builds import built, unpacked
+from commands import KIT, SOLUTION, changed, environment, grader, run, source, submission, write
+from played import COLLIDE, cradle_with, data_of, play, shop_with_scene
 
-from grader.checks.scenes.setups import SCENES
+from grader.checks.scenes.setups import BOX, SCENES
+from grader.engine.player.film import shoot
+from grader.engine.worker.launcher import Launcher
+from grader.tools.config import load_course
+from grader.tools.mistakes import known_mistakes
+from grader.tools.solution import solution_with
 
-pytest_plugins = ["browser"]
+pytest_plugins = ["played"]
 SHARE = "share = 2 * other.mass / (self.mass + other.mass)"
-COLLIDE = "def collide_1d(m1, v1, m2, v2):\n    "
-
-
-def play(path, scene, out, *options):
-    return grader("play", path, "--scene", scene, "--out", out, *options)
-
-
-def data_of(out):
-    return json.loads(re.search(r'application/json">(.*?)</script>', out.read_text(encoding="utf-8"))[1])
-
-
-def cradle_with(folder, body, *options):
-    """Play the cradle with this body for collide_1d."""
-    return play(write(folder / "work", {"formulas.py": COLLIDE + body}), "cradle", folder / "out.html", *options)
-
-
-@pytest.fixture(scope="module")
-def right(tmp_path_factory):
-    """Gives the solution's page for a scene. Right code draws no remark."""
-
-    @cache
-    def made(scene):
-        out = tmp_path_factory.mktemp("play") / f"{scene}.html"
-        done = play(SOLUTION, scene, out)
-        assert (done.returncode, done.stdout) == (0, f"Wrote {out}. Open it in a browser.\n"), done.stderr
-        return out
-
-    return made
+VARIANTS = sorted((KIT / "grader" / "staff" / "variants").iterdir())
 
 
 def test_the_cradle_passes_the_whole_swing_to_its_last_ball(right):
@@ -70,31 +49,37 @@ def test_the_whites_follow_stop_and_come_back(right):
     assert follow > touch + 0.1 and stun == pytest.approx(touch, abs=0.01) and draw < touch - 0.1
 
 
-def test_a_students_download_gives_the_same_page_with_no_package_installed(right, tmp_path):
-    built = grader("build", "student", "--out", tmp_path / "kit.zip")
-    assert built.returncode == 0, built.stderr
-    zipfile.ZipFile(tmp_path / "kit.zip").extractall(tmp_path)
-    folder = next(tmp_path.glob("**/grader")).parent
+@pytest.mark.slow
+def test_a_students_download_gives_the_same_page_and_says_if_it_cannot_run_the_checks(right, tmp_path):
+    folder = unpacked(built("student", tmp_path / "kit.zip"), tmp_path / "kit")
 
-    def students(scene, *options):
-        command = sys.executable, "-S", "-m", "grader", "play", ".", "--scene", scene, "--out", "a.html", *options
-        return run(*command, cwd=folder, env=environment(PYTHONPATH=""))
+    def students(scene, *options, python=()):
+        command = "-m", "grader", "play", ".", "--scene", scene, "--out", "a.html", *options
+        return run(sys.executable, *python, *command, cwd=folder, env=environment(PYTHONPATH=""))
 
     done = students("box")
     assert done.returncode == 1 and done.stdout.startswith("Finish TwoD.__init__, Ball.__init__, Ball.contact_ball")
     submission(folder)
     assert students("box").returncode == 0
     assert (folder / "a.html").read_bytes() == right("box").read_bytes()
+    done = students("box", python=["-S"])  # with no package installed
+    assert done.returncode == 0 and done.stdout.startswith("The checks were not run")
+    assert data_of(folder / "a.html") == data_of(right("box"))
     assert students("box", "--reference").returncode == 2
     done = students("gas")
     assert done.returncode == 2 and "no events.py" in done.stderr and "Its scenes: box." in done.stderr
+    assert "--scene NAME box --out" in " ".join(students("box", "--help").stdout.split())
+
+
+def test_the_help_names_the_scenes():
+    assert ", ".join(scene.name for scene in SCENES) in " ".join(grader("play", "--help").stdout.split())
 
 
 @pytest.mark.parametrize(
     ("body", "said"),
     [
         ("raise NotImplementedError", "Finish formulas.collide_1d to see this scene."),
-        ("return 1 +", "Fix formulas.py to see this scene.\nSyntaxError"),
+        ("return 1 +", "SyntaxError: invalid syntax"),
         ("return 1 / 0", "ZeroDivisionError: division by zero\nformulas.py, line 2: return 1 / 0"),
         ("print(v2, v1)", "It returned None"),
         ("return 'a', 'b'", "It returned a value of type tuple"),
@@ -108,8 +93,8 @@ def test_code_that_cannot_go_on_is_named(tmp_path, body, said):
     config = write(tmp_path, {"course.toml": "[limits]\ncpu_seconds = 0.5"}) / "course.toml"
     done = cradle_with(tmp_path, body, *(["--config", config] if "while" in body else []))
     assert done.returncode == 1 and said in done.stdout
-    if not said.startswith("Fi"):
-        assert done.stdout.startswith("Fix formulas.collide_1d, or what it uses, to see the rest of this scene.")
+    if not said.startswith("Finish"):
+        assert "Fix formulas.collide_1d, or what it uses, to see the rest of this scene." in done.stdout
         assert 70 < len(data_of(tmp_path / "out.html")["film"]) < 100  # the first blow is at frame 95
 
 
@@ -138,7 +123,101 @@ def test_wrong_code_plays_to_the_end_and_is_remarked_on(tmp_path):
     done = play(submission(tmp_path, ball=ball), "box", tmp_path / "out.html")
     assert done.returncode == 0
     assert "a ball goes into a wall." in done.stdout and "two balls pass into each other." in done.stdout
-    assert "energy" not in done.stdout
+    assert "the energy" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "law"),
+    [
+        ("reach**2", "(1.1 * reach) ** 2", "ball_too_soon"),
+        ("reach**2", "(0.9 * reach) ** 2", "ball_too_late"),
+        ("return at_side or at_top_or_bottom", "return True", "wall_too_soon"),
+        ("return at_side or at_top_or_bottom", "return at_side", "wall_too_late"),
+        ("return TwoD(vx, vy)", "return self.velocity.mult(-1)", "push_along"),
+        ("if _reaches_wall(self.coords.y", "elif _reaches_wall(self.coords.y", "not_turned"),
+        ("2 * other.mass", "2 * self.mass", "momentum"),
+        ("apart.mult(share * along)", "relative.mult(share)", "push_across"),
+    ],
+)
+def test_a_mistake_breaks_its_own_law_and_no_other(old, new, law):
+    assert list(start_of_box(changed("ball", old, new), frames=70).broken_laws) == [law]
+
+
+def start_of_box(ball, frames):
+    """Return the first frames of the box, with this text for ball.py."""
+    course = load_course()
+    with Launcher() as launcher:
+        return shoot(replace(BOX, frames=frames), solution_with(course, {"ball": ball}), course, launcher)
+
+
+@pytest.mark.slow
+def test_every_known_mistake_of_the_four_physics_methods_is_remarked_on(tmp_path):
+    tasks = load_course().choose([id for id in BOX.tasks if not id.endswith("__init__")])
+    mistakes = [mistake for task in tasks for mistake in known_mistakes(task)]
+    unseen = [mistake for mistake in mistakes if not BOX.symptoms(start_of_box(mistake.source(), frames=150))]
+    assert 0 < len(unseen) < len(mistakes) / 4
+    for mistake in unseen:
+        play(submission(tmp_path, ball=mistake.source()), "box", tmp_path / "out.html")
+        assert f"{mistake.task.id} is not right yet" in (tmp_path / "out.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("variant", VARIANTS, ids=lambda folder: folder.name)
+def test_no_right_variant_is_remarked_on(tmp_path, variant):
+    shutil.copytree(SOLUTION / "collisions", tmp_path / "collisions")
+    shutil.copytree(variant, tmp_path / "collisions", dirs_exist_ok=True)
+    for scene in SCENES:
+        if (variant / f"{scene.part}.py").exists() and scene.name != "gas":  # cascade calls the same task, sooner
+            done = play(tmp_path, scene.name, tmp_path / "out.html")
+            assert done.stdout == f"Wrote {tmp_path / 'out.html'}. Open it in a browser.\n", scene.name
+
+
+def test_a_mistake_that_the_scene_never_meets_is_told_by_the_checks(right, tmp_path):
+    work = submission(tmp_path, frames=changed("frames", "vy = _inwards(ball.coords.y,", "vy = _inwards(ydim / 2,"))
+    done = play(work, "tunnel", tmp_path / "out.html")
+    assert data_of(tmp_path / "out.html") == data_of(right("tunnel"))
+    assert "frames.step fails its checks. It calls frames.rebound, which fails too." in done.stdout
+
+
+def test_too_few_substeps_are_remarked_on(tmp_path):
+    work = submission(tmp_path, frames=changed("frames", "return substeps", "return 1"))
+    said = play(work, "tunnel", tmp_path / "out.html").stdout
+    assert said.startswith("At 3.00 s, the fast ball jumps its target in the lower shot too")
+    assert "frames.safe_substeps is not right yet. It fails the check: One fast ball" in said
+
+
+def test_a_stubs_raise_left_below_a_right_answer_does_no_harm(right, tmp_path):
+    body = "return ((m1 - m2) * v1 + 2 * m2 * v2) / (m1 + m2), ((m2 - m1) * v2 + 2 * m1 * v1) / (m1 + m2)"
+    work = submission(tmp_path, formulas=f"{COLLIDE}{body}\n    raise NotImplementedError\n")
+    assert play(work, "cradle", tmp_path / "out.html").returncode == 0
+    assert (tmp_path / "out.html").read_bytes() == right("cradle").read_bytes()
+
+
+def test_a_rescued_file_plays_and_says_what_was_skipped(right, tmp_path):
+    work = submission(tmp_path, frames="print(1 / 0)\n" + source("frames"))
+    done = play(work, "tunnel", tmp_path / "out.html")
+    assert done.returncode == 0 and done.stdout.startswith("collisions/frames.py, line 1 was skipped: `print(1 / 0)`.")
+    assert "line 1 was skipped" in (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert data_of(tmp_path / "out.html") == data_of(right("tunnel"))
+    config = write(tmp_path, {"course.toml": "rescue = false"}) / "course.toml"
+    done = play(work, "tunnel", tmp_path / "out.html", "--config", config)
+    assert done.returncode == 1 and done.stdout.startswith("Fix frames.py to see this scene.\nZeroDivisionError")
+
+
+def test_an_assignment_with_no_scenes_says_so(tmp_path):
+    done = play(shop.SOLUTION, "box", tmp_path / "out.html", *shop.ASSIGNMENT)
+    assert (done.returncode, done.stderr) == (2, "grader: This assignment has no scenes.\n")
+
+
+def test_another_assignment_supplies_its_own_scene(tmp_path):
+    lab = shop_with_scene(tmp_path / "lab")
+    done = play(shop.SOLUTION, "sale", tmp_path / "out.html", "--assignment", lab)
+    assert (done.returncode, done.stdout.count("\n")) == (0, 1), done.stderr
+    assert data_of(tmp_path / "out.html")["film"][:3] == [[100], [90], [81]]
+    assert "ball" not in (tmp_path / "out.html").read_text(encoding="utf-8").lower()
+    work = shop.submission(tmp_path / "work", {"items.discounted": "return amount + percent"})
+    said = play(work, "sale", tmp_path / "out.html", "--assignment", lab).stdout
+    assert said.startswith("At 0.50 s, the price goes up.\nHowever this scene looks, items.discounted is not right")
 
 
 @pytest.mark.parametrize(
@@ -154,102 +233,3 @@ def test_a_wrong_call_gets_one_line_and_loses_nothing(tmp_path, path, scene, out
     done = play(submission(tmp_path) / path, scene, tmp_path / out)
     assert done.returncode == 2 and said in done.stderr and done.stderr.count("\n") == 1
     assert (tmp_path / "collisions/ball.py").read_text(encoding="utf-8") == source("ball")
-
-
-def open_page(page, out, motion="reduce"):
-    """Open a page with a clock that moves only when the test says."""
-    page.emulate_media(reduced_motion=motion)
-    page.clock.install(time=0)
-    page.clock.pause_at(1000)
-    page.goto(out.as_uri())
-
-
-def repaint(page, times):
-    """Let the browser draw, 0.24 s apart. The first drawing after Play only starts the clock."""
-    for _ in range(times):
-        page.clock.fast_forward(240)
-
-
-def frame_on(page):
-    return int(page.input_value("#scrub"))
-
-
-def picture(page, canvas="#stage"):
-    return page.locator(canvas).evaluate("canvas => canvas.toDataURL()")
-
-
-@pytest.mark.parametrize("scene", SCENES)
-def test_every_scene_moves_and_fits_a_phone(right, page, scene):
-    page.set_viewport_size({"width": 320, "height": 640})
-    open_page(page, right(scene))
-    start = picture(page)
-    page.keyboard.press("End")
-    assert frame_on(page) == SCENES[scene].frames and picture(page) != start
-    assert page.inner_text("#energy-text") == f"Energy: {0 if scene == 'snooker' else 100}.0% of the start"
-    assert page.is_visible("#speeds") == (scene in ("gas", "cascade"))
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
-
-
-def test_it_plays_pauses_changes_speed_and_replays(right, page):
-    open_page(page, right("tunnel"), "no-preference")  # 2.5 frames a second
-    repaint(page, 5)
-    assert frame_on(page) == 2
-    page.click("#play")
-    repaint(page, 5)
-    assert frame_on(page) == 2
-    page.select_option("#speed", "4")
-    page.click("#play")
-    repaint(page, 4)
-    assert frame_on(page) == 9  # 0.96 s at 1x and 0.72 s at 4x
-    repaint(page, 9)
-    assert (frame_on(page), page.inner_text("#play")) == (30, "Replay")
-    page.click("#play")
-    repaint(page, 2)
-    assert frame_on(page) == 2
-
-
-def test_with_reduced_motion_it_waits_for_the_keys_or_the_slider(right, page):
-    open_page(page, right("box"))
-    repaint(page, 2)
-    assert (frame_on(page), page.inner_text("#play")) == (0, "Play")
-    page.fill("#scrub", "300")
-    assert page.inner_text("#clock") == "5.00 s"
-    with_trails = picture(page)
-    page.uncheck("#trails")
-    assert picture(page) != with_trails
-    page.focus("#scrub")
-    for key, frame in [("ArrowRight", 301), ("ArrowLeft", 300), ("Home", 0), ("ArrowLeft", 0)]:
-        page.keyboard.press(key)
-        assert frame_on(page) == frame
-    for focus, label in [("#scrub", "Pause"), ("#play", "Play")]:
-        page.press(focus, "Space")
-        assert page.inner_text("#play") == label
-
-
-def test_the_spots_turn_on_a_ball_that_spins(right, page):
-    open_page(page, right("snooker"))
-    # The first white rolls along x at 0.62 m/s, so in 0.01 s its top spot tips forward by v t / R.
-    top = page.evaluate("film[1].balls[0].spots[4]")
-    assert top == pytest.approx([math.sin(0.0062 / 0.02625), 0, math.cos(0.0062 / 0.02625)], abs=1e-3)
-
-
-def test_staff_can_overlay_the_reference(right, page, tmp_path):
-    done = cradle_with(tmp_path, "return v2, v1", "--reference")
-    assert done.returncode == 0 and "At 1.58 s, the energy falls" in done.stdout
-    assert data_of(tmp_path / "out.html")["reference"] == data_of(right("cradle"))["film"]
-    assert data_of(right("cradle"))["reference"] is None
-    open_page(page, tmp_path / "out.html")
-    overlaid = picture(page), picture(page, "#energy")
-    page.uncheck("#reference")
-    assert picture(page) != overlaid[0] and picture(page, "#energy") != overlaid[1]
-
-
-def test_a_students_text_stays_text(page, tmp_path):
-    text = "</p></script><img src=x onerror=alert(1)> $title"
-    done = play(
-        write(tmp_path, {"formulas.py": f"raise ValueError({text!r} + chr(27))"}), "cradle", tmp_path / "a.html"
-    )
-    assert "\x1b" not in done.stdout
-    open_page(page, tmp_path / "a.html")
-    assert text in page.inner_text("#problems") and page.locator("img").count() == 0
-    assert not page.is_visible("#play")

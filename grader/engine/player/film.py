@@ -38,7 +38,8 @@ def shoot(scene: Scene, submission: Submission, course: Course, launcher: Launch
             todo = f"Finish {culprit}" if stop.kind == "stub" else f"Fix {culprit}, or what it uses,"
             missed = "the rest of this scene" if len(film.frames) > 1 else "this scene"
             film = replace(film, fault=advice(f"{todo} to see {missed}.", stop))
-    return replace(film, confined=student.finish())
+    rescued = tuple(harmless_line(str(note)) for note in student.rescue_notes)
+    return replace(film, rescued=rescued, confined=student.finish())
 
 
 def unfinished(student: StudentCode, tasks: list[Task]) -> str:

@@ -36,9 +36,12 @@ def failed_checks(scene: Scene, submission: Submission, course: Course, launcher
     course = replace(course, parts=tuple(course.modules), show_hints=False)
     tasks = course.choose(list(scene.tasks))
     report = with_session(Key(course), launcher, lambda session: session.grade(submission, tasks))
-    failing = [task for task in report.tasks if task.status not in ("passed", "blocked")]
-    remarks = [FAILS.format(task=task.id, title=task.worst.title) for task in failing]
-    blocked = [task.id for task in report.tasks if task.status == "blocked"]
-    if blocked:
-        remarks.append(f"{', '.join(blocked)} cannot be checked yet: the report on your work says why.")
+    remarks = []
+    for task in report.tasks:
+        if task.status == "blocked":
+            remarks.append(f"{task.id} cannot be checked yet: the report on your work says why.")
+        elif task.worst.outcome.suspect:
+            remarks.append(f"{task.id} fails its checks. It calls {task.worst.outcome.suspect}, which fails too.")
+        elif task.status != "passed":
+            remarks.append(FAILS.format(task=task.id, title=task.worst.title))
     return remarks
