@@ -5,7 +5,6 @@ import re
 from html import escape
 from pathlib import Path
 
-from ..intake.submission import Submission
 from .harmless import harmless_line
 from .listing import failing_lines, function_of, source_named
 from .model import Report, TaskReport
@@ -15,7 +14,7 @@ MOST_ANNOTATIONS = 10  # GitHub shows no more for one step
 LONGEST_ANNOTATION = 4000
 
 
-def report_to_github(report: Report, submission: Submission | None = None) -> None:
+def report_to_github(report: Report) -> None:
     """Write the summary and print the annotations, if this is a job on GitHub Actions."""
     if os.environ.get("GITHUB_ACTIONS") != "true":
         return

@@ -7,10 +7,11 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ...calls import Effect
 from ..intake.submission import Source
-from ..worker.faults import Frame
+from ..worker.faults import Fault, Frame
 from .model import Report, TaskReport
-from .outcome import Forbidden
+from .outcome import Forbidden, WrongAnswer
 
 DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
 LONG_QUOTES = re.compile("\"\"\"|'''")
@@ -42,7 +43,8 @@ class Listing:
     source: Source
     first: int
     last: int
-    marked: set[int]  # the lines that led to the error
+    marked: set[int]  # the lines that led to the failure
+    why: str = "error"  # or: stub, wrong_answer
 
     def lines(self) -> list[tuple[int, str]]:
         """Return each line's number and text. Of a long function, those around the marked line."""
@@ -132,6 +134,7 @@ def listings_for(task: TaskReport, report: Report) -> list[Listing]:
         if source := source_named(frame.file, report):
             listing_around(source, frame.line, listings).marked.add(frame.line)
     if own:
+        mark_last_step(listings[0], task)
         source = listings[0].source
         called = {name for _, text in listings[0].lines() for name in CALLED.findall(text)}
         called -= {each.name for each in report.course.uses}
@@ -139,6 +142,21 @@ def listings_for(task: TaskReport, report: Report) -> list[Listing]:
         for block in helpers[:MOST_FUNCTIONS]:
             listing_around(source, block.first, listings)
     return listings[:MOST_FUNCTIONS]
+
+
+def mark_last_step(listing: Listing, task: TaskReport) -> None:
+    """Where nothing was raised, mark a stub's `raise`, or the `return` of a wrong answer if there is only the one."""
+    cause = task.worst.outcome.cause
+    if isinstance(cause, Fault) and cause.kind == "unwritten":
+        why, start = "stub", "raise NotImplementedError"
+    elif isinstance(cause, WrongAnswer) and cause.gave is not None and not isinstance(cause.expected, Effect):
+        why, start = "wrong_answer", "return "
+    else:
+        return
+    lines = enumerate(lines_of(listing.source)[listing.first - 1 : listing.last], listing.first)
+    found = [(number, text.lstrip()) for number, text in lines if start in text]
+    if len(found) == 1 and found[0][1].startswith(start):
+        listing.marked, listing.why = {found[0][0]}, why
 
 
 def listing_around(source: Source, line: int, listings: list[Listing]) -> Listing:

@@ -21,6 +21,11 @@ GRADE_PLACE = "<!-- the student's name and final grade -->"  # `grader class` fi
 SIGNS = {"passed": "✓", "todo": "○", "blocked": "–"}  # anything else is a cross
 BREAKABLE = re.compile(r"(?<=[^\W_][._/])(?=\w)")  # where a long name may go on to the next line
 LONGEST_LINE = 200  # characters of the student's code
+MARKS = {
+    "error": "it failed on line {}",
+    "stub": "your code goes in place of line {}",
+    "wrong_answer": "line {} returned the wrong answer, though the mistake may come before it",
+}
 FRAME = """<!doctype html>
 <html lang="en-GB">
 <head>
@@ -112,7 +117,7 @@ def section(task: TaskReport, listings: list[Listing], rule: Rule | None) -> str
     if worst.hint:
         parts.append(f'<p class="hint"><strong>Hint:</strong> {escape(worst.hint)}</p>')
     tried = task.status not in ("todo", "blocked") and subject == task.id
-    parts.append(check_in_full(worst) if tried else f'<pre class="message">{escape(worst.message)}</pre>')
+    parts.append(check_in_full(worst) if tried else message(worst))
     if listings:
         parts += ["<h3>Your code</h3>", *map(quotation, listings)]
     if rule:
@@ -121,10 +126,20 @@ def section(task: TaskReport, listings: list[Listing], rule: Rule | None) -> str
     others = [check for check in task.checks if check is not worst]
     if others and (tried or any(check.status != task.status for check in others)) and subject == task.id:
         parts.append("<h3>Its other checks</h3>")
-        parts += [
-            check_line(check) if check.message in ("", worst.message) else check_in_full(check) for check in others
-        ]
+        parts += [check_line(check) if repeats(check, worst) else check_in_full(check) for check in others]
     return "\n".join([*parts, "</section>"])
+
+
+def repeats(check: CheckReport, first: CheckReport) -> bool:
+    """Return whether a check has nothing to add to the first failure: it passes, or ends in the very same error."""
+    fault = check.outcome.fault
+    return check.message in ("", first.message) or (fault is not None and fault == first.outcome.fault)
+
+
+def message(check: CheckReport) -> str:
+    """Return a check's message, a block for each line, so that one which wraps is not taken for two."""
+    lines = "".join(f"<span>{escape(line)}\n</span>" for line in check.message.splitlines())
+    return f'<pre class="message">{lines}</pre>'
 
 
 def check_line(check: CheckReport) -> str:
@@ -137,7 +152,7 @@ def check_in_full(check: CheckReport) -> str:
     """Return a check's line, its message and any drawing."""
     drawing = check.drawing
     figure = figure_of(drawing) if drawing else ""
-    return f'<div class="failure">{check_line(check)}\n<pre class="message">{escape(check.message)}</pre>{figure}</div>'
+    return f'<div class="failure">{check_line(check)}\n{message(check)}{figure}</div>'
 
 
 def quotation(listing: Listing) -> str:
@@ -152,10 +167,10 @@ def quotation(listing: Listing) -> str:
         rows.append(f'<{tag} data-line="{number}" style="--indent:{indent + 2}ch">{escape(shown)}\n</{tag}>')
     caption = code(harmless_line(listing.source.name, LONGEST_LINE))
     if listing.marked:
-        caption += f": it failed on line {' and '.join(map(str, sorted(listing.marked)))}"
+        caption += ": " + MARKS[listing.why].format(" and ".join(map(str, sorted(listing.marked))))
     if lines and len(lines) <= listing.last - listing.first:
         caption += f" (lines {lines[0][0]} to {lines[-1][0]} of a longer function)"
-    return f'<div class="listing"><p class="faint">{caption}</p><pre>{"".join(rows)}</pre></div>'
+    return f'<div class="listing {listing.why}"><p class="faint">{caption}</p><pre>{"".join(rows)}</pre></div>'
 
 
 def render(template: Path, **values: object) -> str:

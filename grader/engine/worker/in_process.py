@@ -6,10 +6,12 @@ Nothing is confined here. It is for students' own code on their own machines.
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from tempfile import TemporaryDirectory
+from types import CodeType
 from typing import Any
 from unittest.mock import patch
 
@@ -78,6 +80,8 @@ class InProcessCode(StudentCode):
         self.to_close.callback(os.chdir, os.getcwd())
         os.chdir(scratch)
         self.to_close.enter_context(patch("builtins.input", self.ask_for_input))
+        if self.unseen:
+            self.to_close.enter_context(patch("builtins.compile", partial(compile_apart, compile, self.names)))
         runner = Runner(setup, self.next_call if self.unseen else None)
         self.to_close.enter_context(runner.package)
         return runner
@@ -131,6 +135,21 @@ class InProcessCode(StudentCode):
         if fault.type == TooLong.__name__:
             return Fault("timeout", number=self.seconds, frames=self.fault_reader.loop(fault.frames), printed=b"")
         return fault
+
+
+def compile_apart(real_compile: Callable[..., Any], filenames: Collection[str], *arguments: Any, **named: Any) -> Any:
+    """Compile as Python does, but give the code of some files a constant more, which nothing uses.
+
+    Code objects are equal whatever their file's name. debugpy keeps a list of those that had no breakpoint, and would
+    take the code that is replayed for the same as the code that ran unseen.
+    """
+
+    def set_apart(value: Any) -> Any:
+        if isinstance(value, CodeType) and value.co_filename in filenames:
+            return value.replace(co_consts=(*map(set_apart, value.co_consts), ("unseen",)))
+        return value
+
+    return set_apart(real_compile(*arguments, **named))
 
 
 def renamed(value: Any, names: dict[str, str]) -> Any:
