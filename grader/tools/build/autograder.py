@@ -45,9 +45,8 @@ def main(submission: Path, results: Path) -> None:
         report = with_session(key, launcher, lambda session: session.grade(read_submission(submission, course)))
     late = lateness_of(submission.with_name("submission_metadata.json"), course)
     write_whole(results, json.dumps(to_results(report, course.visibility, late), indent=1))
-    print(
-        f"Score: {report.score}/{report.max_score}. Seed: {report.seed}. Fully confined: {report.confined}. {late.words}"
-    )
+    print(f"Score: {report.score}/{report.max_score}. Seed: {report.seed}. Fully confined: {report.confined}.")
+    print(late.words)
 
 
 def rehearse() -> None:

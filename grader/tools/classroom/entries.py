@@ -1,7 +1,6 @@
 """The top level of a download, a zip or a folder alike, and the students that a reader finds there."""
 
 import os
-import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -9,9 +8,10 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from ...engine.intake.files import File, files_at, files_in_zip, is_clutter
+from ...engine.intake.archives import files_in_zip, folders_in_zip
+from ...engine.intake.files import File, files_at, is_clutter
+from .records import Concern
 
-MOST_IN_ZIP = 300_000  # files of any kind; the list of a zip is held in memory
 PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".toml", ".md", ".html", ".json", ".yml", ".ini", ".db")
 
 
@@ -41,7 +41,12 @@ class Student:
     submitted: datetime | None = None
     attempts: int = 1
     known_as: list[str] = field(default_factory=list)  # ids that hold beyond this platform, such as an email
-    attention: list[str] = field(default_factory=list)  # why a person must look
+    concerns: list[Concern] = field(default_factory=list)
+    doubt: Concern | None = None  # why the id must not be trusted to find a row of the gradebook
+    originals: list[Entry] = field(default_factory=list)  # the entries, under the names that the platform gave
+    title: str = ""  # of the assignment, if the download says
+    is_team: bool = False
+    is_real: bool = True  # not the student that a platform makes for teachers to try things as
     gradable: bool = True
     folder: str = ""  # a safe and distinct name, for the results
 
@@ -55,14 +60,13 @@ def entries_at(path: Path) -> list[Entry]:
     """List the top level of a folder or a zip."""
     if path.is_dir():
         return [_entry_on_disk(path / name) for name in sorted(os.listdir(path)) if not is_clutter(name)]
-    files = list(files_in_zip(next(files_at(path)), MOST_IN_ZIP))
-    with zipfile.ZipFile(path) as archive:  # a student whose folder is empty must not vanish
-        folders = {name.replace("\\", "/").removeprefix("./").rpartition("/")[0] for name in archive.namelist()}
-    return _entries_in_zip(files, folders)
+    archive = next(files_at(path))
+    return _entries_in_zip(list(files_in_zip(archive)), folders_in_zip(archive))  # an empty folder is a student too
 
 
 def _entry_on_disk(path: Path) -> Entry:
-    return Entry(path.name, partial(files_at, path), partial(entries_at, path) if os.path.isdir(path) else None)
+    name = os.fsencode(path.name).decode(errors="backslashreplace")  # the same in any locale
+    return Entry(name, partial(files_at, path), partial(entries_at, path) if os.path.isdir(path) else None)
 
 
 def _entries_in_zip(files: list[File], folders: set[str]) -> list[Entry]:

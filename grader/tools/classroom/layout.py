@@ -1,6 +1,15 @@
 """The meaning of a gradebook's rows and columns, in the same terms for every platform."""
 
 from dataclasses import dataclass, field
+from typing import Literal
+
+from .sheets import Sheet, bare_id
+
+# Headings of ids that the institution gives out, which other systems therefore know too.
+SHARED_IDS = {"sis user id", "sis login id", "integration id", "username", "student id", "orgdefinedid"}
+SHARED_IDS |= {"id number", "email", "email address"}
+NAMES = ["student", "full name", "first name", "firstname", "last name", "lastname"]
+State = Literal["submitted", "draft", "reopened", "none"]
 
 
 @dataclass
@@ -11,16 +20,18 @@ class Column:
     title: str  # its heading, less what the platform adds
     maximum: str  # as written; empty if the file does not say
     refusal: str = ""  # why points must not be written in it
+    comments: int | None = None  # the column that takes its comments
+    beside_comments: dict[int, str] = field(default_factory=dict)  # empty cells to fill along with a comment
 
 
 @dataclass
-class Layout:
-    """The meaning of a sheet's rows and columns."""
+class Work:
+    """What a gradebook says of a student's work. Times are as written."""
 
-    students: list[list[str]]  # the sheet's own rows
-    id: int  # the column that the platform imports by
-    columns: list[Column]
-    names: list[int] = field(default_factory=list)  # if the headings do not tell
+    state: State
+    late: bool
+    time: str
+    dues: list[str]
 
 
 @dataclass(eq=False)
@@ -31,3 +42,36 @@ class Row:
     name: str
     known_as: list[str]  # ids that hold beyond this platform, such as an email
     cells: list[str]  # the sheet's own
+    label: str  # the id as the sheet shows it, such as "Participant 5512"
+    work: Work | None = None
+    locked: bool = False
+
+    @property
+    def ids(self) -> list[str]:
+        """Every id that the row shows."""
+        return list(dict.fromkeys([self.id, *self.known_as, self.label]))
+
+
+@dataclass
+class Layout:
+    """The meaning of a sheet's rows and columns."""
+
+    rows: list[Row]
+    columns: list[Column]
+    not_imported: list[int] = field(default_factory=list)  # columns to leave out, beside other assignments'
+    teams: list[int] = field(default_factory=list)  # the columns that could be the one for a student's team
+    warnings: list[str] = field(default_factory=list)
+    last_steps: list[str] = field(default_factory=list)  # what is left to do after the upload
+
+
+def rows_of(sheet: Sheet, students: list[list[str]], id_column: int) -> list[Row]:
+    """Return some of a sheet's rows, with the ids and the name in each."""
+    names = [sheet.header.index(heading) for heading in NAMES if heading in sheet.header]
+    shared = [index for index, heading in enumerate(sheet.header) if heading in SHARED_IDS]
+    rows = []
+    for cells in students:
+        known_as = [other for index in shared if (other := bare_id(cells[index]))]
+        id = bare_id(cells[id_column]) or next(iter(known_as), "")
+        name = " ".join(cells[index].strip() for index in names).strip()
+        rows.append(Row(id, name, known_as, cells, id))
+    return rows

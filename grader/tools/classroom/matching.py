@@ -1,86 +1,134 @@
-"""Decide which gradebook rows each submission belongs to: by id, and never by a student's name."""
+"""Decide which gradebook rows each submission belongs to. A person's name can refuse a match, but never make one."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from ...engine.cli import save
+from .concerns import concern
 from .downloads import Download
 from .entries import Student
 from .gradebook import Gradebook
 from .layout import Row
-from .sheets import Sheet, as_text, bare_id, csv_text, id_key, read_sheet
+from .links import Links, link_key
+from .platforms.record import Found
+from .records import Concern
+from .sheets import id_key, letters, tidy
 
-LINK_COLUMNS = ["download_id", "gradebook_id"]
 Index = dict[str, list[Row]]
 
 
 @dataclass
 class Matching:
-    """The rows that take each submission's score, and why the other submissions have none."""
+    """The rows that take each submission's grade, and why the other submissions have none."""
 
     rows: dict[str, list[Row]] = field(default_factory=dict)  # by the download's id
-    unmatched: dict[str, str] = field(default_factory=dict)
+    unmatched: dict[str, Concern] = field(default_factory=dict)
+    absent: list[Row] = field(default_factory=list)  # those that no submission leads to
+    concerns: list[Concern] = field(default_factory=list)  # about the two files as a whole
 
 
-def match(download: Download, gradebook: Gradebook, links: dict[str, list[str]]) -> Matching:
+def match(download: Download, book: Gradebook, links: Links) -> Matching:
     """Match every submission. Where the instructor gave links, they replace what the ids would say."""
-    own = _index(gradebook.rows, lambda row: [row.id])
-    shared = _index(gradebook.rows, lambda row: row.known_as)
-    either = _index(gradebook.rows, lambda row: [row.id, *row.known_as])
-    by_own_id = _same_ids(download, gradebook, own, shared)
-    groups = {}
-    if download.platform == gradebook.platform.name:
-        groups = gradebook.platform.teams(download.students, gradebook.rows, gradebook.column.index)
+    by_ids = _by_ids(download, book)
+    any_id = _index(book.rows, lambda row: row.ids)
     matching = Matching()
     for student in download.students:
-        if ids := links.get(id_key(bare_id(student.id))):
-            found = {id: either.get(id_key(id), []) for id in ids}
-        elif student.id in groups:
-            found = {row.id: [row] for row in groups[student.id]} or {f"of the group {student.name}": []}
-        elif by_own_id:
-            found = {student.id: own.get(id_key(student.id), [])}
+        linked = links.get(link_key(student.id))
+        found = _by_links(linked, any_id) if linked else student.doubt or by_ids[student.id]
+        if isinstance(found, Concern):
+            matching.unmatched[student.id] = found
         else:
-            rows = [row for id in student.known_as for row in shared.get(id_key(id), [])]
-            found = {" or ".join(student.known_as): rows}
-        if problem := _problem(found):
-            matching.unmatched[student.id] = problem
-        else:
-            matching.rows[student.id] = list(dict.fromkeys(row for rows in found.values() for row in rows))
+            matching.rows[student.id] = list(dict.fromkeys(found))
+            _take_name(student, found)
     _drop_rivals(matching)
+    taken = {row for rows in matching.rows.values() for row in rows}
+    matching.absent = [row for row in book.rows if row not in taken]
+    if not taken and set(matching.unmatched.values()) - {concern("no_shared_id")}:
+        matching.concerns.append(concern("other_gradebook", file=book.sheet.name))
+    titles = {tidy(student.title): student.title for student in download.students}
+    if tidy(book.column.title) not in titles:
+        others = [titles[tidy(column.title)] for column in book.layout.columns if tidy(column.title) in titles]
+        matching.concerns += [concern("other_column", title=title, column=book.heading) for title in others if title]
     return matching
 
 
-def _same_ids(download: Download, gradebook: Gradebook, own: Index, shared: Index) -> bool:
-    """Return whether the download uses the gradebook's own ids. Two platforms' numbers may meet by chance."""
-    if download.platform == "plain":
-        ids = {id_key(student.id) for student in download.students}
-        return len(ids & own.keys()) > len(ids & shared.keys())
-    return download.platform == gradebook.platform.name and gradebook.platform.shares_ids
+def _by_ids(download: Download, book: Gradebook) -> dict[str, Found]:
+    """Find each submission's rows by its ids. Two platforms' own numbers meet only by chance, and are not compared."""
+    platform, students = download.platform, download.students
+    if platform is book.platform and platform.match:
+        return platform.match(students, book.layout)
+    own, shared = _index(book.rows, lambda row: [row.id]), _index(book.rows, lambda row: row.known_as)
+    found: dict[str, Found] = {}
+    if platform is book.platform and platform.shares_ids:
+        found = {student.id: _one_student([student.id], own) for student in students}
+    else:
+        index = _index_for_folders(students, own, shared) if platform.name == "plain" else shared
+        found = {student.id: _one_student(student.known_as, index) for student in students}
+    for student in students:
+        rows = found[student.id]
+        if platform.checks_names and isinstance(rows, list) and _names_differ(student.name, rows[0].name):
+            found[student.id] = concern("other_name", id=rows[0].id, name=student.name)
+    return found
 
 
-def _problem(found: dict[str, list[Row]]) -> str | None:
-    for id, rows in found.items():
-        if not id:
-            return "Not matched: the download and the gradebook share no id."
-        if not rows:
-            return f"Not on the roster: no row of the gradebook has the id {id}."
-        if len({row.id for row in rows}) > 1:
-            return f"Not matched: more than one student in the gradebook has the id {id}."
-    return None
+def _index_for_folders(students: list[Student], own: Index, shared: Index) -> Index:
+    """Return the kind of id that more of the folders are named by, or both kinds if that does not tell."""
+    ids = {id_key(id) for student in students for id in student.known_as}
+    lead = len(ids & own.keys()) - len(ids & shared.keys())
+    if lead:
+        return own if lead > 0 else shared
+    return {id: own.get(id, []) + shared.get(id, []) for id in ids}
+
+
+def _one_student(ids: list[str], index: Index) -> Found:
+    """Return the rows that one student's ids lead to."""
+    rows = [row for id in ids for row in index.get(id_key(id), [])]
+    if not ids:
+        return concern("no_shared_id")
+    if not rows:
+        return concern("not_on_roster", id=" or ".join(ids))
+    return concern("id_of_several", id=" or ".join(ids)) if len({row.id for row in rows}) > 1 else rows
+
+
+def _by_links(ids: list[str], index: Index) -> Found:
+    """Return the rows of everyone whom the instructor has linked to a submission."""
+    rows = []
+    for id in ids:
+        found = _one_student([id], index)
+        if isinstance(found, Concern):
+            return found
+        rows += found
+    return rows
+
+
+def _names_differ(one: str, other: str) -> bool:
+    """Return whether two names, both known, have no word in common, whatever their accents and order."""
+    plain = [re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", tidy(name))) for name in (one, other)]
+    words, others = (set(re.findall(r"[^\W_]+", name)) for name in plain)
+    return bool(words and others) and not words & others and letters(one) != letters(other)
+
+
+def _take_name(student: Student, rows: list[Row]) -> None:
+    """Give a submission the gradebook's names, if it has none or one that is run together, as "quillada" is."""
+    student.is_team |= len({row.id for row in rows}) > 1
+    is_squeezed = " " not in student.name and letters(student.name) == letters(rows[0].name)
+    if not student.name or (is_squeezed and not student.is_team):
+        student.name = "; ".join(dict.fromkeys(row.name for row in rows if row.name))
 
 
 def _drop_rivals(matching: Matching) -> None:
-    """Give a row no score if two submissions claim it."""
+    """Give a row no grade if two submissions claim it."""
     claims = defaultdict(list)
     for id, rows in matching.rows.items():
         for row in rows:
             claims[row].append(id)
     for row, ids in claims.items():
-        for id in ids if len(ids) > 1 else []:
-            matching.rows.pop(id, None)
-            matching.unmatched[id] = f"Not matched: {len(ids)} submissions lead to the gradebook's {row.id}."
+        if len(ids) > 1:
+            for id in ids:
+                matching.rows.pop(id, None)
+                matching.unmatched[id] = concern("rivals", count=len(ids), id=row.id)
 
 
 def _index(rows: list[Row], ids_of: Callable[[Row], Iterable[str]]) -> Index:
@@ -89,37 +137,3 @@ def _index(rows: list[Row], ids_of: Callable[[Row], Iterable[str]]) -> Index:
         for id in set(map(id_key, ids_of(row))):
             index[id].append(row)
     return dict(index)
-
-
-def read_links(path: Path) -> dict[str, list[str]]:
-    """Read the instructor's links from download ids to gradebook ids. A group has a row for each member."""
-    sheet = _link_sheet(path)
-    source, target = map(_headings(sheet.header).index, LINK_COLUMNS)
-    links = defaultdict(list)
-    for row in sheet.body:
-        if row[target].strip():
-            links[id_key(bare_id(row[source]))].append(bare_id(row[target]))
-    return dict(links)
-
-
-def offer_links(path: Path, students: list[Student]) -> None:
-    """Write a file of links to fill in, or add the missing students to the one that is there."""
-    if not path.exists():
-        save(path, "\ufeff" + csv_text([[*LINK_COLUMNS, "name"]]))
-    sheet = _link_sheet(path)
-    header = _headings(sheet.header)
-    listed = {id_key(bare_id(row[header.index("download_id")])) for row in sheet.body}
-    for student in students:
-        if id_key(bare_id(student.id)) not in listed:
-            cells = {"download_id": student.id, "name": student.name}
-            sheet.rows.append([as_text(cells.get(heading, "")) for heading in header])
-    save(path, sheet.text())
-
-
-def _link_sheet(path: Path) -> Sheet:
-    wanted = f"a file of links: no header row has {' and '.join(LINK_COLUMNS)}"
-    return read_sheet(path, lambda header, _: set(LINK_COLUMNS) <= set(_headings(header)), wanted)
-
-
-def _headings(header: list[str]) -> list[str]:
-    return [heading.replace(" ", "_") for heading in header]

@@ -5,9 +5,13 @@ from datetime import datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from ...engine.report.harmless import harmless_line
+
 if TYPE_CHECKING:
     from .entries import Student
     from .grading import Summary
+
+MOST_NAMED = 20  # in one line of the terminal; the page names them all
 
 
 class Concern(NamedTuple):
@@ -86,6 +90,17 @@ class Record:
     due: datetime | None = None
     postings: list[Posting] = field(default_factory=list)  # several for a team; none without a row
     concerns: list[Concern] = field(default_factory=list)  # all of them: the download's, the grading's, the grade's
+
+
+def who(name: str, id: str) -> str:
+    """Return a name with its id, which tells namesakes apart."""
+    return harmless_line(f"{name} ({id})" if name and name != id else id, 200)
+
+
+def named(names: list[str]) -> str:
+    """Return the first few of some names, and how many more there are."""
+    first = "; ".join(names[:MOST_NAMED])
+    return f"{first} and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else first
 
 
 def shown(points: Decimal) -> str:

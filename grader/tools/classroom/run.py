@@ -1,101 +1,76 @@
-"""`grader class`: read every input, grade, write the results, and name who needs a person."""
+"""`grader class`: read every input, grade, settle each grade, write the results, and say what is left to do."""
 
 import argparse
-import re
 import signal
 import sys
 from collections.abc import Iterable
-from contextlib import closing, suppress
-from datetime import datetime
-from decimal import Decimal
-from pathlib import Path
+from contextlib import closing
+from dataclasses import asdict
 
-from ...engine.course import Course
-from ...engine.errors import UsageError
 from ...engine.player.command import UNCONFINED
-from ...engine.report.harmless import harmless_line
-from ..config import course_of
-from .downloads import Download, read_download
-from .folder import GRADEBOOK, GRADES, LINKS, PAGE, check_folder, clear_folder, save_all
-from .gradebook import read_gradebook
-from .grading import Result, grade_class
-from .matching import offer_links, read_links
-from .overview import Overview, who
-from .roster import Roster
-from .sheets import number
-
-MOST_NAMED = 20  # for one reason, in the terminal; the page names them all
+from .concerns import concern
+from .downloads import Download
+from .ending import ending
+from .folder import CHANGES, GRADEBOOK, GRADES, ResultsFolder, saved_lines
+from .grading import Result, grade_students
+from .groups import groups_of
+from .history import MEMORY, recall
+from .inputs import Inputs, offers, read_inputs, write_offers
+from .overview import ClassOverview
+from .pages import write_pages
+from .posting import Poster
+from .settling import Settler
+from .tables import changes_between, changes_csv, finals_in, grades_csv
+from .upload import write_upload
 
 
 def run(options: argparse.Namespace) -> int:
-    """Grade a class. Return 1 if any work is left without a score or a row of the gradebook, or else 0."""
-    course, out = course_of(options), options.out
-    skip = check_folder(out, options.download, [path for path in (options.gradebook, options.ids) if path])
-    download = read_download(options.download, course, options.platform, skip)
-    overview = Overview(course, [], download.strays, warnings=mark_late(download, options.due))
-    roster = read_roster(options, course, download)
-
+    """Grade a class. Return 1 if some grade is missing, or may be wrong, until a person acts; or else 0."""
+    inputs = read_inputs(options)
+    download = inputs.download
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clear up as for Ctrl+C
-    clear_folder(out, {student.folder for student in download.students})
-    if roster:
-        overview.warnings += roster.gradebook.warnings() + ask_for_links(roster, out / LINKS, options.ids)
-    with closing(grade_class(download.students, course, options.jobs, out)) as results:
-        overview.results = sorted(with_progress(results, download), key=lambda result: result.student.id)
+    with ResultsFolder(options.out) as folder:
+        with closing(grade_students(download.students, inputs.course, options.jobs, folder, options.afresh)) as graded:
+            results = sorted(with_progress(graded, download), key=lambda result: result.student.id)
+        overview = draft_results(folder, inputs, results, options.overwrite)
+        overview.warnings += offers(inputs, options)
+        write_pages(folder, overview)
+        write_offers(inputs, options)
+        saved = folder.publish()
 
-    files = {}
-    if roster:
-        max_score = overview.max_score
-        for result in overview.results:
-            roster.fill(result, max_score, options.overwrite)
-        overview.absent, files[GRADEBOOK] = roster.absent(), roster.gradebook.sheet.text()
-    save_all(out, files | {PAGE: overview.page(), GRADES: overview.grades_csv()})
-
-    if any(result.summary and not result.summary.confined for result in overview.results):
+    if any(result.summary and not result.summary.confined for result in results):
         print(UNCONFINED, file=sys.stderr)
-    print("\n".join(ending(overview, roster, out)))
-    return int(len(overview.scores) < len(overview.results) or bool(download.strays or (roster and roster.unmatched)))
+    print(ending(overview, options.out, saved_lines(saved)))
+    return int(any(cause.blocking for cause in overview.causes))
 
 
-def mark_late(download: Download, due: str | None) -> list[str]:
-    """Mark work that came after a time, and return any warning. A time with no zone is in this computer's."""
-    if due is None:
-        return []
-    deadline = None
-    with suppress(ValueError, OverflowError, OSError):
-        deadline = datetime.fromisoformat(re.sub("Z$", "+00:00", due.strip())).astimezone()
-    if not deadline or ":" not in due:
-        raise UsageError(f'--due must be a date and a time, such as "2026-03-04 17:00", not {due!r}.')
-    dated = 0
-    for student in download.students:
-        if student.submitted:
-            student.late = student.submitted.astimezone() > deadline
-            dated += 1
-    undated = len(download.students) - dated
-    return [f"--due was not applied to {undated:,} of the submissions: the download gives no time."] * bool(undated)
+def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], overwrite: bool) -> ClassOverview:
+    """Settle the grades, draft the tables and the upload, and return what the pages show."""
+    course, book, download = inputs.course, inputs.book, inputs.download
+    groups = groups_of(results)
+    inputs.marks.take_groups({group.id: [member.student.id for member in group.members] for group in groups})
+    history = recall(folder, book, inputs.matching)
+    settler = Settler(
+        course, download, inputs.matching, inputs.marks, Poster(book, history, overwrite) if book else None
+    )
+    records = settler.records(results)
 
+    overview = ClassOverview(course, records, groups, reused=sum(result.reused for result in results))
+    overview.concerns = inputs.matching.concerns + [concern("stray", file=name) for name in download.strays]
+    if history.marks and not inputs.marks_file:
+        overview.concerns.append(concern("marks_dropped", file=history.marks))
+    overview.warnings = inputs.warnings + settler.warnings(records)
+    overview.changes = changes_between(history.finals, finals_in(records))
+    overview.steps = write_upload(folder, records, download.platform, book, history)
 
-def read_roster(options: argparse.Namespace, course: Course, download: Download) -> Roster | None:
-    """Read the gradebook and the links, if there are any, so that a fault in them shows before the grading."""
-    if not options.gradebook:
-        for name in ("column", "overwrite", "ids", "out_of"):
-            if getattr(options, name):
-                raise UsageError(f"--{name.replace('_', '-')} needs --gradebook.")
-        return None
-    out_of: Decimal | None = None
-    if options.out_of is not None and not (out_of := number(options.out_of)):
-        raise UsageError(f"--out-of must be a number above 0, such as 20 or 1500, not {options.out_of!r}.")
-    gradebook = read_gradebook(options.gradebook, options.column, out_of, course.column)
-    return Roster(download, gradebook, read_links(options.ids) if options.ids else {})
-
-
-def ask_for_links(roster: Roster, path: Path, given: Path | None) -> list[str]:
-    """Write a file for the links that are missing, unless the instructor has one. Return how to use it."""
-    if not roster.unmatched:
-        return []
-    if given:
-        return [f"To match the others, give each a download_id and a gradebook_id in {given}, and grade again."]
-    offer_links(path, roster.unmatched)
-    return [f"To match the unmatched, fill in gradebook_id in {path}, and grade again with --ids {path}"]
+    folder.add(GRADES, grades_csv(records, course, has_marks=bool(inputs.marks_file)))
+    folder.add(CHANGES, changes_csv(overview.changes))
+    if book:
+        overview.column = book.heading
+        folder.add(GRADEBOOK, book.sheet.content())
+    history.finals, history.marks = finals_in(records), str(inputs.marks_file or "")
+    folder.remember(MEMORY, asdict(history))
+    return overview
 
 
 def with_progress(results: Iterable[Result], download: Download) -> Iterable[Result]:
@@ -109,27 +84,3 @@ def with_progress(results: Iterable[Result], download: Download) -> Iterable[Res
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as progress:
         yield from progress.track(results, len(download.students), description="Grading")
-
-
-def ending(overview: Overview, roster: Roster | None, out: Path) -> list[str]:
-    """Return the lines that end a run: what was done, where it is, and last who needs a person."""
-    lines = [overview.headline, f"Class page: {out / PAGE}", f"Grades:     {out / GRADES}"]
-    if roster:
-        rows, column = len(roster.gradebook.rows), harmless_line(roster.gradebook.heading)
-        lines.append(f"Gradebook:  {out / GRADEBOOK}, with {roster.filled:,} of {rows:,} rows filled in '{column}'")
-    if overview.absent:
-        absent = named([who(row.name, row.id) for row in overview.absent])
-        lines.append(f"No work matched, so left as they were: {absent}")
-    needs = [
-        f"  - {named([who(each.student.name, each.student.id) for each in results])}: {harmless_line(reason)}"
-        for reason, results in overview.concerns
-    ]
-    needs += [f"  - {harmless_line(stray)}: Not graded: it is named for no student." for stray in overview.strays]
-    lines += ["", "Needs a person:", *needs] if needs else ["", "Nobody needs a person."]
-    return lines + [""] * bool(overview.warnings) + overview.warnings
-
-
-def named(names: list[str]) -> str:
-    """Return the first few of some names, and how many more there are."""
-    more = len(names) - MOST_NAMED
-    return "; ".join(names[:MOST_NAMED]) + f" and {more:,} more" * (more > 0)

@@ -10,8 +10,9 @@ from typing import Any
 import yaml
 
 from ....engine.errors import UsageError
+from ..concerns import concern
 from ..entries import Entry, Student
-from .record import Platform
+from .record import Platform, Roster
 
 METADATA = "submission_metadata.yml"
 
@@ -22,7 +23,7 @@ def named(entries: list[Entry]) -> list[Entry]:
     return metadata + [entry for entry in entries if entry.inside] if metadata else []
 
 
-def students(entries: list[Entry]) -> list[Student]:
+def students(entries: list[Entry], roster: Roster) -> list[Student]:
     """Return a student for each submitter, so that every member of a group has the group's work."""
     metadata, *folders = entries
     try:
@@ -39,7 +40,7 @@ def students(entries: list[Entry]) -> list[Student]:
             found = []
         for student in found:
             student.attempts += earlier[folder.name]
-        unknown = Student(folder.name, "", [folder], attention=[f"{METADATA} does not say whose this is."])
+        unknown = Student(folder.name, "", [folder], concerns=[concern("nameless", file=METADATA)])
         students += found or [unknown]
     return students
 

@@ -1,34 +1,45 @@
-"""Moodle."""
+"""Moodle. A folder, or the front of a file's name, is Ada Quill_5512_assignsubmission_file_.
+
+The name and the number are a participant's or a team's. The two are counted apart, so a number alone proves nothing.
+"""
 
 import re
+import unicodedata
 from collections import defaultdict
 
+from ..concerns import concern
 from ..entries import Entry, Student
-from ..layout import Column, Layout, Row
-from ..sheets import Sheet, letters, number
+from ..layout import Column, Layout, Row, State, Work, rows_of
+from ..sheets import Sheet, letters, number, tidy
 from .file_names import grouped, matches_of, renamed
-from .record import Platform
+from .record import Export, Feedback, Found, HandBack, Platform, Roster
 
+NAME = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 PARTICIPANT = re.compile(r"[^\d@]+\d+")  # "Participant 5512", in any language
-
-
-# Ada Quill_5512_assignsubmission_file_, as a folder or in front of a file's name
-MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+STATES: dict[str, State] = {"no submission": "none", "draft": "draft", "reopened": "reopened"}
+DROPPED = re.compile(r"""[\x00-\x1f&<>"`|':\\/]|(amp|lt|gt|quot|#0?39);""")  # "R&D" becomes "Ramp;D"
+NOT_ENGLISH = (
+    "The worksheet is not in English, so drafts, reopened attempts and times are not read, and no comment is put "
+    "in it. For those, switch Moodle to English and download both files again."
+)
 
 
 def named(entries: list[Entry]) -> list[Entry]:
     """Return the entries that are named as Moodle names them."""
-    return [entry for _, entry in matches_of(MOODLE, entries)]
+    return [entry for _, entry in matches_of(NAME, entries)]
 
 
-def students(entries: list[Entry]) -> list[Student]:
-    """Read a Moodle download. A group's id may equal a participant's, so the name keeps them apart."""
-    groups = grouped(matches_of(MOODLE, entries), lambda match: f"{match['name']}_{match['id']}").values()
-    return [Student(own[0][0]["id"] or own[0][0]["name"], own[0][0]["name"], renamed(own)) for own in groups]
+def students(entries: list[Entry], roster: Roster) -> list[Student]:
+    """Read a download. Those who are in no team share the work of "Default group", which has no number."""
+    found = []
+    for own in grouped(matches_of(NAME, entries), lambda match: f"{match['name']}_{match['id']}").values():
+        first, entry = own[0]
+        found.append(Student(first["id"] or first["name"], first["name"], renamed(own), originals=[entry]))
+    return found
 
 
-def is_export(header: list[str], below: list[str]) -> bool:
-    """Return whether this header, with this row below it, is Moodle's."""
+def is_header(header: list[str], below: list[str]) -> bool:
+    """Return whether a row is the header of a grading worksheet, in any language."""
     if "identifier" in header and "grade" in header:
         return True
     worded = sum(map(bool, header)) >= 5 and not any(re.search(r"\d", cell) for cell in header)
@@ -36,51 +47,138 @@ def is_export(header: list[str], below: list[str]) -> bool:
 
 
 def layout(sheet: Sheet) -> Layout:
-    """Read a Moodle grading worksheet. In any language, the grade stands just before the maximum."""
+    """Read a grading worksheet."""
     header = sheet.header
     id = header.index("identifier") if "identifier" in header else 0
-    students = [row for row in sheet.body if re.search(r"\d\s*$", row[id])]
-    if "grade" in header:
-        grade = header.index("grade")
-        maxima = [row[header.index("maximum grade")] for row in students if "maximum grade" in header]
-        maximum = next(filter(str.strip, maxima), "")
-        refusal = "it is graded on a scale, not in points" if "scale" in header else ""
-        return Layout(students, id, [Column(grade, "Grade", maximum, refusal)])
-    for index in range(len(header) - 1, 1, -1):
-        cells = {row[index] for row in students}
+    rows = rows_of(sheet, [cells for cells in sheet.body if re.search(r"\d\s*$", cells[id])], id)
+    for row in rows:
+        row.id = re.findall(r"\d+", row.label)[-1]
+    if "grade" not in header:
+        return translated_layout(sheet, rows)
+    maximum = ""
+    for row in rows:
+        cells = dict(zip(header, map(str.strip, row.cells), strict=False))
+        row.work, row.locked = work_in(cells), tidy(cells.get("grade can be changed", "")) == "no"
+        maximum = maximum or cells.get("maximum grade", "")
+    refusal = "it is graded on a scale, not in points" if "scale" in header else ""
+    comments = header.index("feedback comments") if "feedback comments" in header else None
+    found = Layout(rows, [Column(header.index("grade"), "Grade", maximum, refusal, comments)])
+    found.teams = [index for index, heading in enumerate(header) if heading == "group"]
+    if "full name" not in header:
+        found.last_steps.append("Choose Reveal student identities. Until then no grade reaches the gradebook.")
+    if any("workflow" in heading for heading in header):
+        found.last_steps.append("Set the marking workflow state to Released. Until then students see no grade.")
+    return found
+
+
+def translated_layout(sheet: Sheet, rows: list[Row]) -> Layout:
+    """Read a worksheet by the places of its columns: the name comes second, and the grade just before the maximum."""
+    is_blind = any(" - " in row.cells[1] for row in rows)  # then the status comes second
+    if not is_blind:
+        for row in rows:
+            row.name = row.cells[1].strip()
+    for index in range(len(sheet.header) - 1, 1, -1):
+        cells = {row.cells[index] for row in rows}
         if len(cells) == 1 and number(maximum := cells.pop()):
-            return Layout(students, id, [Column(index - 1, sheet.rows[sheet.top][index - 1], maximum)], [1])
-    return Layout(students, id, [])
+            column = Column(index - 1, sheet.rows[sheet.top][index - 1], maximum)
+            return Layout(rows, [column], teams=list(range(2, column.index)), warnings=[NOT_ENGLISH])
+    return Layout(rows, [])
 
 
-def teams(students: list[Student], rows: list[Row], grade: int) -> dict[str, list[Row]]:
-    """Return the members of each group that handed in, if any did. A group's number is no participant's."""
-    members, own = defaultdict(list), defaultdict(list)
-    for row in rows:  # the heading of the Group column depends on the language, so all are tried
-        own[row.id].append(row)
-        for cell in {letters(cell) for cell in row.cells[1:grade] if cell.strip() != row.name} - {""}:
-            members[cell].append(row)
-    groups = {}
+def work_in(cells: dict[str, str]) -> Work | None:
+    """Read what a row says of the work, from a status such as "Draft (not submitted) - 3 days late"."""
+    status = " ".join(cells.get("status", "").split())
+    if not status:
+        return None
+    state = next((state for start, state in STATES.items() if tidy(status).startswith(start)), "submitted")
+    extensions = re.findall(r"extension granted until: ?(.*?)(?: -(?: |$)|$)", status, re.IGNORECASE)
+    dues = [due for due in (cells.get("due date", ""), *extensions) if due not in ("", "-")]
+    late = bool(re.search(r"\blate\b", status, re.IGNORECASE))
+    return Work(state, late, cells.get("last modified (submission)", ""), dues)
+
+
+def match(students: list[Student], layout: Layout) -> dict[str, Found]:
+    """Find each submission's rows: a participant's by number and name together, and a team's by its exact name."""
+    by_id = defaultdict(list)
+    for row in layout.rows:
+        by_id[row.id].append(row)
+    teams = teams_in(layout, students)
+    found = {}
     for student in students:
-        name = letters(student.name)
-        if not any(row.name and letters(row.name) in name for row in own[student.id]):
-            groups[student.id] = members.get(name, [])
-    return groups if any(groups.values()) else {}
+        own = [row for row in by_id[student.id] if is_named(row, student.name, layout)]
+        namesakes = teams.get(team_key(student.name), {})
+        if len(namesakes) + bool(own) > 1:
+            names = [f"'{name}'" for name in namesakes] + [row.label for row in own]
+            found[student.id] = concern("teams_alike", names=" and ".join(names))
+        elif namesakes:
+            student.name, members = next(iter(namesakes.items()))
+            student.is_team = True
+            members = [row for row in members if not row.work or row.work.state != "none"]
+            found[student.id] = members or concern("team_unsure", why="the worksheet says that they handed in nothing")
+        elif by_id[student.id] and not teams:
+            found[student.id] = own or concern("other_name", id=by_id[student.id][0].label, name=student.name)
+        else:
+            found[student.id] = own or concern("not_on_roster", id=f"{student.id} or the team {student.name}")
+    if 2 * sum(isinstance(rows, list) for rows in found.values()) < len(students):
+        doubt = concern("team_unsure", why="most of the download does not fit this worksheet")
+        found |= {each.id: doubt for each in students if each.is_team and isinstance(found[each.id], list)}
+    return found
 
 
-def says_late(cells: dict[str, str]) -> bool:
-    """Return whether a worksheet, in English, marks this student's work as late."""
-    return bool(re.search(r"\blate\b", cells.get("status", ""), re.IGNORECASE))
+def is_named(row: Row, name: str, layout: Layout) -> bool:
+    """Return whether a folder's name is a participant's: their own or the blind one, in old versions after a team's."""
+    people = filter(None, [row.name, row.label.removesuffix(row.id)])
+    fronts = ["", *(row.cells[index] for index in layout.teams)]
+    spellings = [letters(team_key(f"{front} {person}")) for person in people for front in fronts]
+    as_excel_saves = name.encode("cp1252", "replace").decode("cp1252") if "?" in row.name else name
+    return letters(team_key(as_excel_saves)) in spellings
+
+
+def teams_in(layout: Layout, students: list[Student]) -> dict[str, dict[str, list[Row]]]:
+    """Return each team's rows by its name, and the teams by the key of that name.
+
+    In another language the column is unknown: it is the one that holds more of the download's names than any other.
+    """
+    wanted = {team_key(student.name) for student in students}
+    hits = {index: len(wanted & {team_key(row.cells[index]) for row in layout.rows}) for index in layout.teams}
+    best = [index for index in hits if hits[index] == max(hits.values())]
+    teams: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    if len(best) == 1:
+        for row in layout.rows:
+            if name := row.cells[best[0]].strip():
+                teams[team_key(name)][name].append(row)
+    return teams
+
+
+def team_key(name: str) -> str:
+    """Return a name less only what Moodle changes when it makes a folder's name of it."""
+    name = unicodedata.normalize("NFC", name)
+    while DROPPED.search(name):
+        name = DROPPED.sub("", name)
+    return " ".join(name.replace("_", " ").split())
+
+
+def feedback_file(student: Student, feedback: Feedback) -> tuple[str, bytes] | None:
+    """Name a page for the participant or the team that has this number. The name before it is ignored."""
+    id = matches_of(NAME, student.originals)[0][0]["id"]
+    return (f"Participant_{id}_assignfeedback_file/feedback.html", feedback.page.encode()) if id else None
 
 
 PLATFORM = Platform(
     "moodle",
     named,
     students,
-    is_export,
-    layout,
-    has_one_column=True,
-    row_id=lambda cell: re.findall(r"\d+", cell)[-1],
-    says_late=says_late,
-    teams=teams,
+    Export(
+        is_header,
+        layout,
+        "On the submissions page, choose Upload grading worksheet, and upload {file} (UTF-8, commas).",
+        has_one_column=True,
+        reads_any_point=True,
+        strips_comments=True,
+    ),
+    HandBack(
+        feedback_file,
+        "Choose Upload multiple feedback files in a zip, and upload {file}. It needs the feedback type Feedback files.",
+    ),
+    match=match,
 )

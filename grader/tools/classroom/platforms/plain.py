@@ -1,9 +1,10 @@
-"""A folder of folders, clones or zips, each named for its student."""
+"""A folder of folders, clones or archives, each named for its student."""
 
 from pathlib import PurePosixPath
 
+from ....engine.intake.archives import ARCHIVE_ENDING
 from ..entries import Entry, Student, is_paperwork
-from .record import Platform
+from .record import Platform, Roster
 
 
 def named(entries: list[Entry]) -> list[Entry]:
@@ -11,10 +12,16 @@ def named(entries: list[Entry]) -> list[Entry]:
     return [entry for entry in entries if not is_paperwork(entry)]
 
 
-def students(entries: list[Entry]) -> list[Student]:
+def students(entries: list[Entry], roster: Roster) -> list[Student]:
     """Return a student for each entry."""
-    ids = [entry.name if entry.inside else PurePosixPath(entry.name).stem for entry in entries]
-    return [Student(id, "", [entry], known_as=[id]) for id, entry in zip(ids, entries, strict=True)]
+    return [Student(id_of(entry), "", [entry], known_as=[id_of(entry)]) for entry in entries]
+
+
+def id_of(entry: Entry) -> str:
+    """Return a folder's name, or a file's without its ending."""
+    if entry.inside:
+        return entry.name
+    return ARCHIVE_ENDING.sub("", entry.name) if ARCHIVE_ENDING.search(entry.name) else PurePosixPath(entry.name).stem
 
 
 PLATFORM = Platform("plain", named, students)

@@ -2,26 +2,61 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..entries import Entry, Student
 from ..layout import Layout, Row
-from ..sheets import Sheet, bare_id
+from ..records import Concern
+from ..sheets import Sheet
+
+Roster = dict[str, str]  # the names in this platform's own gradebook, by id; empty without one
+Found = list[Row] | Concern  # a submission's rows, or why it has none
+
+
+class Feedback(NamedTuple):
+    """One student's feedback, in two forms."""
+
+    page: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Export:
+    """How a platform's gradebook is read, and what its import takes."""
+
+    is_header: Callable[[list[str], list[str]], bool]  # given a tidied row, and the one below it
+    layout: Callable[[Sheet], Layout]
+    step: str  # how to import {file}
+    has_one_column: bool = False
+    excusal: str = ""  # what it imports as an excusal, if anything
+    reads_any_point: bool = False  # it reads 9.70 in every language, so that is safer than 9,70
+    quotes_all: bool = False
+    takes_byte_order_mark: bool = True
+    strips_comments: bool = False  # it exports them as plain text, though it imports HTML
+    row_sets_team: bool = False  # one member's row sets the grade of all
+    writes_zeros: bool = False  # by itself, for work that is missing when it is due
+    awaiting: str = ""  # a pattern for a cell that shows an old grade while newer work waits for one
+
+
+@dataclass(frozen=True)
+class HandBack:
+    """How a platform takes everyone's feedback in one zip."""
+
+    file: Callable[[Student, Feedback], tuple[str, bytes] | None]  # a name in the zip; None if they cannot be reached
+    step: str  # how to upload {file}
+    goes_first: bool = False  # before the grades
 
 
 @dataclass(frozen=True)
 class Platform:
-    """A platform's download and gradebook. One that has no gradebook gives only the first three fields."""
+    """A platform. Only the first three fields are needed to grade its download."""
 
     name: str
     named: Callable[[list[Entry]], list[Entry]]  # those entries of a download that it would have named so
-    students: Callable[[list[Entry]], list[Student]]  # whose work those entries are
-    is_export: Callable[[list[str], list[str]], bool] = lambda header, below: False  # given two tidied rows
-    layout: Callable[[Sheet], Layout] = lambda sheet: Layout([], 0, [])
-    shares_ids: bool = True  # its downloads have the id that its gradebook imports by
-    has_one_column: bool = False
-    delimiters: str = ",;\t"  # that it imports
-    row_id: Callable[[str], str] = bare_id
-    says_late: Callable[[dict[str, str]], bool] = lambda cells: False
-    teams: Callable[[list[Student], list[Row], int], dict[str, list[Row]]] = lambda students, rows, grade: {}
-    imports_byte_order_mark: bool = True
-    imports_quoted: bool = False
+    students: Callable[[list[Entry], Roster], list[Student]]  # whose work those entries are
+    export: Export | None = None
+    hand_back: HandBack | None = None
+    shares_ids: bool = True  # its download has the ids that its gradebook imports by
+    match: Callable[[list[Student], Layout], dict[str, Found]] | None = None  # if ids are not enough for that
+    checks_names: bool = False  # an id that it reads from a file's name counts only if the student's name fits too
+    deducts: bool = False  # it takes points off for late work by itself
