@@ -54,7 +54,7 @@ def needs_a_person(causes: list[Cause]) -> list[str]:
         return ["Nobody needs a person."]
     lines = ["Needs a person:"]
     for cause in causes:
-        by_detail = defaultdict(list)
+        by_detail: dict[str, list[str]] = defaultdict(list)
         for record, detail in cause.cases:
             by_detail[detail] += [who(record.name, record.id)] if record else []
         cases = [f"  - {named(names)}: {detail}" if names else f"  - {detail}" for detail, names in by_detail.items()]

@@ -65,7 +65,8 @@ class Settler:
         if not final.overridden:
             if work and work.state in ("draft", "reopened"):
                 record.concerns.append(concern(work.state))
-            if self.course.percent_per_day and not self.marks.has_own_adjustment(student, row):
+            is_moot = student.id in self.matching.unmatched or self.marks.has_own_adjustment(student, row)
+            if self.course.percent_per_day and not is_moot:
                 record.concerns += lateness.concerns
         if row:
             self.post(record, row, final, whose)

@@ -29,6 +29,8 @@ def write_upload(
         if postings:
             steps.append(f"{book.platform.name.title()}: " + book.export.step.format(file=folder.out / TO_IMPORT))
     ready = [record for record in records if record.student and is_settled(record)]
+    if book and platform.match:  # its numbers alone prove nothing: uploaded elsewhere, they are other students'
+        ready = [record for record in ready if record.postings]
     if platform.hand_back:
         unreached: list[Record] = []
         folder.add(ZIP, zip_of(feedback_files(folder, ready, platform.hand_back, unreached)))

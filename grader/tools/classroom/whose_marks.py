@@ -94,7 +94,7 @@ class Marks:
 
     def take_groups(self, groups: dict[str, list[str]]) -> None:
         """Give each group's row to its members, who are known only once the work is graded."""
-        rows_of = defaultdict(list)
+        rows_of: dict[str, list[MarkRow]] = defaultdict(list)
         for key, row in self.group_rows.items():
             if key not in groups:
                 raise row.error(f"there is no group {row.id[:100]!r}. If nobody gives its answers now, delete the row.")

@@ -90,11 +90,11 @@ def work_in(cells: dict[str, str]) -> Work | None:
     status = " ".join(cells.get("status", "").split())
     if not status:
         return None
-    state = next((state for start, state in STATES.items() if tidy(status).startswith(start)), "submitted")
+    states = [state for start, state in STATES.items() if tidy(status).startswith(start)]
     extensions = re.findall(r"extension granted until: ?(.*?)(?: -(?: |$)|$)", status, re.IGNORECASE)
     dues = [due for due in (cells.get("due date", ""), *extensions) if due not in ("", "-")]
     late = bool(re.search(r"\blate\b", status, re.IGNORECASE))
-    return Work(state, late, cells.get("last modified (submission)", ""), dues)
+    return Work(states[0] if states else "submitted", late, cells.get("last modified (submission)", ""), dues)
 
 
 def match(students: list[Student], layout: Layout) -> dict[str, Found]:
@@ -103,7 +103,7 @@ def match(students: list[Student], layout: Layout) -> dict[str, Found]:
     for row in layout.rows:
         by_id[row.id].append(row)
     teams = teams_in(layout, students)
-    found = {}
+    found: dict[str, Found] = {}
     for student in students:
         own = [row for row in by_id[student.id] if is_named(row, student.name, layout)]
         namesakes = teams.get(team_key(student.name), {})
