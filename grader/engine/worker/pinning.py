@@ -8,7 +8,6 @@ import ast
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
 
 DEFINITION = re.compile(r"\s*(?:async\s+)?(def|class)\s+(\w+)")
 METHOD = re.compile(r"\s*def\s+\w+\W*self\b")
@@ -58,35 +57,46 @@ class BrokenFile:
     def piece_at(self, start: int, members: str) -> Piece:
         """Return the piece that starts on a line. Of a sound class at the top level, that is its heading alone."""
         head = next((index for index in self.code_from(start) if not self.lines[index].lstrip().startswith("@")), start)
-        definition = DEFINITION.match(self.lines[head])
-        kind, name = definition.groups() if definition else ("", "")
-        in_class = kind != "class" and METHOD.match(self.lines[head]) or self.indent(start)
+        kind, name = self.defined_by(self.lines[head])
+        if not kind:
+            head = start
+        in_class = self.indent(start) or self.indent(head) or METHOD.match(self.lines[head])
         piece = Piece(start, 0, members if in_class else "", kind, name)
-        later = self.code_from(head if definition else start)[1:] + [len(self.lines)]
-        if kind == "class" and not self.indent(start):
-            for piece.end in later[:20]:
-                if not self.error_in(piece, "\n pass"):
-                    return piece
-            members = ""
+        later = [*self.code_from(head)[1:], len(self.lines)]
         depth = min(len(self.indent(start)), len(piece.margin))
         ends = [index for index in later if self.is_end(index, depth)]
+        next_task = next(index for index in later if index == len(self.lines) or self.starts_task(index, members))
+        if kind == "class" and not in_class and self.can_end(piece, later[:20], ending="\n pass"):
+            return piece
         if self.indent(start) == piece.margin:
-            for piece.end in islice(ends, MOST_ENDS):
-                if not self.error_in(piece):
-                    return piece
-        elif not self.indent(start):  # a function that takes `self`, below the class
-            alone = Piece(start, ends[0], "", kind, name)
-            if not self.error_in(alone):
-                return alone
-        if kind == "class":
-            piece.end = ends[0]
-        else:
-            depth = len(piece.margin)
-            piece.end = next(index for index in later if self.is_end(index, depth) or self.starts_task(index, members))
-        piece.broken = self.indent(start) != piece.margin or bool(self.error_in(piece))
-        if not piece.broken and not kind and piece.end != ends[0]:  # it would close the class, with methods to come
-            piece.broken = bool(members) and not piece.margin
+            # A function may be sound, and the one after it be indented too far.
+            if self.can_end(piece, ends[:MOST_ENDS]) or (kind == "def" and self.can_end(piece, [next_task])):
+                return piece
+        elif not self.indent(start) and self.can_end(alone := Piece(start, 0, "", kind, name), ends[:1]):
+            return alone  # a function that takes `self`, below its class
+        next_statement = next(index for index in later if self.is_end(index, len(piece.margin)))
+        piece.end = ends[0] if kind == "class" else min(next_statement, next_task)
+        closes_class = bool(members) and not piece.margin  # with methods still to come
+        piece.broken = self.indent(start) != piece.margin or closes_class or bool(self.error_in(piece))
         return piece
+
+    def defined_by(self, line: str) -> tuple[str, str]:
+        """Return def or class, and the name, if a line starts such a definition."""
+        definition = DEFINITION.match(line)
+        if not definition:
+            return "", ""
+        kind, name = definition.groups()
+        if not line[definition.end() :].lstrip().startswith("("):  # a lost bracket runs the name into a parameter's
+            name = max((task for task in self.task_names if name.startswith(task)), key=len, default=name)
+        return kind, name
+
+    def can_end(self, piece: Piece, ends: list[int], ending: str = "") -> bool:
+        """End a piece at the first of some lines at which it is sound. Return whether there is such a line."""
+        for end in ends:
+            piece.end = end
+            if not self.error_in(piece, ending):
+                return True
+        return False
 
     def code_from(self, start: int) -> list[int]:
         """Return the lines that are neither blank nor comments, from one of them on."""
