@@ -60,7 +60,7 @@ class BrokenFile:
         kind, name = self.defined_by(self.lines[head])
         if not kind:
             head = start
-        in_class = self.indent(start) or self.indent(head) or METHOD.match(self.lines[head])
+        in_class = self.indent(start) or self.indent(head) or self.is_method(head)
         piece = Piece(start, 0, members if in_class else "", kind, name)
         later = [*self.code_from(head)[1:], len(self.lines)]
         depth = min(len(self.indent(start)), len(piece.margin))
@@ -111,11 +111,15 @@ class BrokenFile:
         """Return whether a statement that is indented so far may end before a line."""
         return index == len(self.lines) or (len(self.indent(index)) <= depth and not GOES_ON.match(self.lines[index]))
 
+    def is_method(self, index: int) -> bool:
+        """Return whether a line starts a function whose first parameter is `self`, there or on the next line."""
+        return bool(METHOD.match(" ".join(self.lines[index : index + 2])))
+
     def starts_task(self, index: int, members: str) -> bool:
         """Return whether a line starts a method or a task, however it is indented."""
         line = self.lines[index]
         if definition := DEFINITION.match(line):
-            return bool(members and METHOD.match(line)) or definition[2] in self.task_names
+            return bool(members and self.is_method(index)) or definition[2] in self.task_names
         return bool(members) and line.startswith(f"{members}@")
 
     def members_after(self, heading: Piece) -> str:
@@ -126,7 +130,7 @@ class BrokenFile:
         for index in self.code_from(heading.end):
             if self.lines[index].startswith("class "):
                 break
-            if METHOD.match(self.lines[index]) and self.indent(index):
+            if self.is_method(index) and self.indent(index):
                 indents[self.indent(index)] += 1
         return indents.most_common(1)[0][0] if indents else self.indent(heading.end)
 
