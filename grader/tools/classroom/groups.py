@@ -13,7 +13,7 @@ class Group:
 
     id: str
     task: str
-    name: str  # of the known mistake, if it is one
+    name: str  # the known mistake's, or else what the task does
     members: list[Result] = field(default_factory=list)
 
 

@@ -13,7 +13,7 @@ from .folder import Documents
 from .listing import examples_of, work_of
 from .own_text import own_text
 from .records import Concern
-from .wrong_answers import group_id
+from .wrong_answers import group_id, name_of
 
 if TYPE_CHECKING:
     from ...engine.grading.session import PytestSession
@@ -26,7 +26,7 @@ class Summary:
 
     scores: list[int]  # task by task
     statuses: list[str]
-    mistakes: list[list[str]]  # for each task with wrong answers: its id, their group's id, the known mistake's name
+    mistakes: list[list[str]]  # for each task with wrong answers: its id, their group's id, the group's name
     first_failure: str  # a check's id and message
     notes: list[str]
     concerns: list[Concern]
@@ -94,7 +94,7 @@ def summarise(report: Report) -> Summary:
     return Summary(
         scores=[task.score for task in report.tasks],
         statuses=[task.status for task in report.tasks],
-        mistakes=[[task.id, id, task.mistake] for task in report.tasks if (id := group_id(task))],
+        mistakes=[[task.id, id, name_of(task)] for task in report.tasks if (id := group_id(task))],
         first_failure=f"{failing[0].id}: {' '.join(failing[0].message.split())}" if failing else "",
         notes=report.notes,
         concerns=[Concern(note.wording.cause, note.wording.step, harmless_line(str(note))) for note in flagged],

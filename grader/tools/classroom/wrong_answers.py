@@ -6,16 +6,18 @@ import re
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from ...calls import Call, Thing, parts_of
+from ...calls import Call, Thing, parts_of, show
+from ...engine.report.fault_words import fault_sentence
 from ...engine.report.harmless import harmless_line
 from ...engine.report.model import TaskReport
-from ...engine.report.outcome import Hidden, Outcome, OwnMistake, Unloadable
+from ...engine.report.outcome import Hidden, Outcome, OwnMistake, Unloadable, WrongAnswer
 from ...engine.worker.faults import Fault, Frame
 
 WRONG = ("failed", "error", "timeout")
 # Fields that hold a student's own text or layout, or our wording, and so are no part of an answer.
 INCIDENTAL = {"source", "frames", "remark", "printed", "before"}
 PLACE = re.compile(r" \([^()]*, line \d+\)| (on|at) line \d+")  # in Python's own messages
+LONGEST_NAME = 90
 NOISE = 1e-9
 
 
@@ -28,6 +30,18 @@ def group_id(task: TaskReport) -> str:
         return ""
     answers = json.dumps(essence([failures, task.probes]))
     return f"group-{hashlib.sha256(answers.encode()).hexdigest()[:8]}"
+
+
+def name_of(task: TaskReport) -> str:
+    """Return the name of the known mistake that explains a task, or else a few words on its first failure."""
+    _, cause = failure_in(task.worst.outcome)
+    if task.mistake:
+        return task.mistake
+    if isinstance(cause, Fault):
+        return harmless_line(PLACE.sub("", fault_sentence(cause)), LONGEST_NAME)
+    if isinstance(cause, WrongAnswer):
+        return f"no known mistake; it gave {harmless_line(show(cause.gave), LONGEST_NAME)}"
+    return "no known mistake"
 
 
 def failure_in(outcome: Outcome) -> tuple[Call | None, object]:
