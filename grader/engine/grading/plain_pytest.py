@@ -15,7 +15,7 @@ from ..report.github import report_to_github
 from ..report.model import CheckReport, Report
 from ..report.text import print_report
 from ..worker.launcher import Launcher
-from ..worker.rescues import Rescues
+from ..worker.left_out import Rescues
 from ..worker.student_code import StudentCode
 from ..worker.watchdog import Clock
 from .grade import grade

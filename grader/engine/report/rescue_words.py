@@ -4,7 +4,7 @@ import re
 import sys
 
 from ..worker.faults import Fault
-from ..worker.rescues import LeftOut
+from ..worker.left_out import LeftOut
 from .fault_words import fault_sentence
 from .notes import Note
 from .slips import explain_slip

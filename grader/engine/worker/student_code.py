@@ -13,9 +13,9 @@ from ..report.notes import Note
 from ..report.rescue_words import notes_on_rescues
 from .faults import Fault, FaultReader
 from .launcher import Launcher, Worker
+from .left_out import MOST_KEPT, LeftOut, Rescues
 from .protocol import Attempt, Mode, Raised, Request, Setup
 from .replies import Reply
-from .rescues import MOST_KEPT, LeftOut, Rescues
 from .watchdog import Clock
 from .wire import call_to_wire, from_wire
 
