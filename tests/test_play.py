@@ -182,8 +182,14 @@ def test_a_mistake_that_the_scene_never_meets_is_told_by_the_checks(right, tmp_p
 def test_too_few_substeps_are_remarked_on(tmp_path):
     work = submission(tmp_path, frames=changed("frames", "return substeps", "return 1"))
     said = play(work, "tunnel", tmp_path / "out.html").stdout
-    assert said.startswith("At 3.00 s, the fast ball jumps its target in the lower shot too")
+    assert said.startswith("At 3.00 s, the fast ball passes its target in the lower shot too")
     assert "frames.safe_substeps is not right yet. It fails the check: One fast ball" in said
+
+
+def test_a_shot_that_hits_wrongly_is_not_said_to_miss(tmp_path):
+    work = submission(tmp_path, frames=source("frames"), ball=changed("ball", "2 * other.mass", "other.mass"))
+    said = play(work, "tunnel", tmp_path / "out.html").stdout
+    assert "the energy falls" in said and "passes its target" not in said
 
 
 def test_a_stubs_raise_left_below_a_right_answer_does_no_harm(right, tmp_path):

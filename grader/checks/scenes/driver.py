@@ -122,7 +122,7 @@ def tunnel(scene: Any, student: Any) -> Frames:
             for ball, state in zip(lane, moved, strict=True):
                 ball.at, ball.v = state
         bullet, target = lanes[1]
-        if bullet.at.real > target.at.real:
+        if bullet.at.real > target.at.real and target.at == complex(target.x, target.y):  # it has never moved
             student.breaks("tunnel")
 
 

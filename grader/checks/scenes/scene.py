@@ -17,7 +17,7 @@ LAWS = {  # those that the driver watches, since they show in an answer and not 
     "not_turned": "a ball is still heading into a wall after its bounce",
     "momentum": "a collision changes the two balls' total momentum",
     "push_across": "a collision pushes a ball across the line of centres, though balls can only push along it",
-    "tunnel": "the fast ball jumps its target in the lower shot too, where the substeps should prevent that",
+    "tunnel": "the fast ball passes its target in the lower shot too, where it should hit",
 }
 
 

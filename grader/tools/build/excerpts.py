@@ -27,7 +27,7 @@ TYPED_AT_PROMPT = re.compile(r"^>>> .*\n(?:\.\.\.(?: .*)?\n)*", flags=re.MULTILI
 class Excerpt:
     """What the handout says of one task."""
 
-    address: str  # of its heading in the built handout, such as ball.html#ballto_string-6-points
+    address: str  # of its heading in the built handout, such as lists.html#top_kvalues-k-6-points
     html: str  # the text under that heading. It has no ids, and needs no other file.
 
 
