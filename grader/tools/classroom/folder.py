@@ -2,13 +2,11 @@
 
 import hashlib
 import shutil
-from collections.abc import Collection
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...engine.cli import save
 from ...engine.errors import UsageError
 from ...engine.report.harmless import harmless_line
 from .store import Store
@@ -17,7 +15,6 @@ GRADES, GRADEBOOK, CHANGES, GROUPS, PAGE = "grades.csv", "gradebook.csv", "chang
 LINKS, STUDENTS, REVIEW, UPLOAD, PREVIOUS = "ids.csv", "students", "review", "upload", "previous"
 REPORT, FEEDBACK, CODE = "report.json", "feedback.html", "code"
 REPLACED = (GRADES, GRADEBOOK, CHANGES, GROUPS, PAGE, STUDENTS, REVIEW, UPLOAD)
-SUMMARIES = (GRADES, GRADEBOOK, PAGE)
 MARK = ".grader-class"  # says that an earlier run wrote here
 STORE, DRAFTS = ".grader-class.sqlite", ".grader-class.drafts"
 # What is taken for a run's work in a folder that has no record of its files.
@@ -210,39 +207,3 @@ def saved_lines(saved: list[Saved]) -> list[str]:
     if saved:
         lines.append("No run reads such edits. Put marks, overrides and comments in a file of your own, for --marks.")
     return [harmless_line(line) for line in lines]
-
-
-def clear_folder(out: Path, students: Collection[str]) -> None:
-    """Remove an earlier run's summaries, and its reports on anyone but these students."""
-    save(out / MARK, "")
-    remove(out, SUMMARIES)
-    for folder in out.glob(f"{STUDENTS}/*"):
-        if folder.name not in students and folder.is_dir():
-            remove_feedback(folder)
-
-
-def save_all(folder: Path, files: dict[str, str]) -> None:
-    """Write each file whole. If that is interrupted, leave none of them, and no draft."""
-    try:
-        for name, text in files.items():
-            save(folder / name, text)
-    except BaseException:
-        with suppress(UsageError):
-            remove(folder, files)
-        raise
-
-
-def remove_feedback(folder: Path) -> None:
-    """Remove a student's report and page, and their folder unless somebody has put more in it."""
-    remove(folder, (REPORT, FEEDBACK))
-    with suppress(OSError):
-        folder.rmdir()
-
-
-def remove(folder: Path, names: Collection[str]) -> None:
-    """Remove some files, and any drafts of them."""
-    for path in (folder / each for name in names for each in (name, f".{name}.part")):
-        try:
-            path.unlink(missing_ok=True)
-        except OSError as error:
-            raise UsageError(f"Cannot replace {path}: {error.strerror}.") from None

@@ -2,18 +2,16 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 
 from ...engine.course import Course
 from ...engine.errors import GraderFault
 from ...engine.intake.submission import Submission, gather
 from ...engine.report.notes import Note
-from ...engine.report.page import to_html
 from ..pool import Pool
 from ..solution import solution_with
 from .entries import Student
-from .folder import FEEDBACK, REPORT, STUDENTS, ResultsFolder, remove_feedback, save_all
-from .judging import Job, Summary, grade_one, summarise
+from .folder import ResultsFolder
+from .judging import Job, Summary, grade_one
 from .records import Concern
 from .reuse import stamp_of, stamp_of_run
 
@@ -35,14 +33,13 @@ class Result:
 
     student: Student
     summary: Summary | None = None  # None if they have no score
-    attention: list[str] = field(default_factory=list)
     concerns: list[Concern] = field(default_factory=list)  # what the grading found that a person must look at
     reused: bool = False  # an earlier run graded it
 
     @property
     def notes(self) -> list[str]:
         """All that the grading has to say, the urgent first."""
-        urgent = self.attention + [concern.detail for concern in self.concerns]
+        urgent = [concern.detail for concern in self.concerns]
         return list(dict.fromkeys(urgent + (self.summary.notes if self.summary else [])))
 
 
@@ -103,9 +100,8 @@ def require_full_marks(solution: Summary | GraderFault, course: Course) -> None:
     if isinstance(solution, GraderFault):
         raise solution
     if solution.first_failure:
-        max_score = sum(map(course.points_of, course.tasks))
         raise GraderFault(
-            f"The solution earns {solution.score} of {max_score}, so a check, a limit or the solution is wrong, "
+            f"The solution earns {solution.score} of {course.max_score}, so a check, a limit or the solution is wrong, "
             f"and no result was written. It fails {solution.first_failure}"
         )
 
@@ -141,47 +137,3 @@ def submission_of(student: Student, course: Course) -> Submission:
         if missing:
             submission.notes.append(Note("earlier_attempt", files=" or ".join(missing)))
     return submission
-
-
-def grade_class(students: list[Student], course: Course, jobs: int | None, out: Path) -> Generator[Result, None, None]:
-    """Yield every student's result, as they finish."""
-    by_folder = {student.folder: student for student in students}
-    unread: list[Result] = []
-
-    def ungraded(student: Student, *why: str) -> Result:
-        remove_feedback(out / STUDENTS / student.folder)
-        return Result(student, None, [*student.attention, *why])
-
-    def submissions() -> Iterator[tuple[Path, Submission]]:
-        for student in students:
-            if not student.gradable:
-                unread.append(ungraded(student))
-                continue
-            try:
-                yield out / STUDENTS / student.folder, submission_of(student, course)
-            except Exception as error:  # one student's files never stop the class
-                unread.append(ungraded(student, f"Not graded: the files could not be read. {error}"))
-
-    faults: list[GraderFault] = []
-    graded = False
-    with Pool(course, jobs) as judges:
-        for (folder, _), answer in judges.map(old_grade_one, submissions()):
-            student = by_folder[folder.name]
-            if isinstance(answer, Summary):
-                graded = True
-                yield Result(student, answer, student.attention + [flag.detail for flag in answer.concerns])
-            else:
-                faults.append(answer)
-                yield ungraded(student, f"Not graded: the grader itself failed. {answer}")
-            if len(faults) >= MOST_FAULTS and not graded:
-                break
-    if faults and not graded:
-        raise faults[0]
-    yield from unread
-
-
-def old_grade_one(session, item):  # type: ignore[no-untyped-def]
-    folder, submission = item
-    report = session.grade(submission)
-    save_all(folder, {REPORT: report.to_json(), FEEDBACK: to_html(report)})
-    return summarise(report)

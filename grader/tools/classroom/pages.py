@@ -13,8 +13,8 @@ from markupsafe import Markup
 from ...engine.report.page import GRADE_PLACE
 from .folder import CODE, FEEDBACK, GROUPS, PAGE, REPORT, REVIEW, STUDENTS, Documents, ResultsFolder
 from .groups import Group, groups_csv
-from .overview import ClassOverview, by_name, who
-from .records import Record
+from .overview import ClassOverview, by_name
+from .records import Record, who
 from .render import TEMPLATES, render
 
 PLAIN_NAME = re.compile(r"\w[\w.@ ()-]{0,60}(?<![. ])", re.ASCII)  # safe as a file's name on any system
