@@ -114,6 +114,7 @@ def test_a_change_to_the_assignment_grades_everyone(place, lab):
     assert scores(place)["bo"] == "104"
 
 
+@pytest.mark.slow
 def test_a_change_to_the_kit_or_to_python_grades_everyone(place, tmp_path):
     kit = tmp_path / "kit"
     shutil.copytree(KIT / "grader", kit / "grader")

@@ -87,6 +87,7 @@ def test_a_marker_goes_from_student_to_student(page, index):
     page.goto(index)
     page.locator("#students a", has_text="Ada Quill").click()
     for heading in ["Émile Fenn (efenn)", "Odd Id (odd #1%20)", "Pia Wren (pwren)", "Zoe Holt (zholt)"]:
+        page.wait_for_load_state()
         with page.expect_navigation():
             page.keyboard.press("n")
         assert page.inner_text("h1") == heading
