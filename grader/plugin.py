@@ -89,7 +89,7 @@ def take_over(config: pytest.Config) -> None:
     launcher = Launcher()
     config.add_cleanup(launcher.__exit__)
     key = home_key or config.stash[MAKE_KEY](course, launcher)
-    config.pluginmanager.register(PlainPytest(config, key, launcher, Path(path).absolute(), asked))
+    config.pluginmanager.register(PlainPytest(config, key, launcher, Path(path), asked))
 
 
 def settle_debugging(config: pytest.Config, at_home: bool) -> None:

@@ -5,18 +5,18 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
+import shop
 import yaml
-from builds import REVERSED_DIFF, succeed
-from commands import KIT, changed, environment, grader, run, submission, write
+from builds import succeed
+from commands import KIT, environment, run, write
+from desk import WRONG_COST, line_of, python
 from markdown_it import MarkdownIt
 
-pytest_plugins = ["builds"]
+pytest_plugins = ["desk"]
 SHOUT = (
     r"::error::forged\n  ::add-mask::9\r::stop-commands::x\n##[error]forged 100%0A\n\n</pre><img src=x> \x00\x1b\ud800"
 )
-NOISY = changed(
-    "ball", "        at_side = ", f'        print("{SHOUT}")\n        raise ValueError("{SHOUT}")\n        at_side = '
-)
+NOISY = {"items.discounted": f'print("{SHOUT}")\nraise ValueError("{SHOUT}")'}
 
 
 def on_github(workspace):
@@ -30,49 +30,44 @@ def commands_in(done):
     return [line for line in (done.stdout + done.stderr).splitlines() if re.match(r"\s*::|.*##\[", line)]
 
 
-def line_of(path, text):
-    return next(number for number, line in enumerate(path.read_text("utf-8").splitlines(), 1) if text in line)
-
-
-def test_the_github_workflow_gives_a_summary_and_marks_the_students_lines(home, download):
-    workflow = yaml.safe_load((download / ".github/workflows/check.yml").read_bytes())
-    submission(download, twod=changed("twod", "{self.x:.2f}", "{self.x}"), ball=NOISY)
-    done = home.run(workflow["jobs"]["check"]["steps"][-1]["run"], cwd=download, variables=on_github(download))
-    wrong, raised = (
-        line_of(download / "collisions/twod.py", "def to_string"),
-        line_of(download / "collisions/ball.py", "raise"),
-    )
-    heads = [line.split("::")[1] for line in commands_in(done)]
-    assert done.returncode == 1 and len(heads) == 3  # Ball.to_string calls TwoD's
-    assert heads[0] == f"error title=TwoD.to_string (0/6),file=collisions/twod.py,line={wrong}"
-    assert heads[2] == f"error title=Ball.contact_wall (0/12),file=collisions/ball.py,line={raised}"
-    assert "100%250A" in commands_in(done)[2]
-    page = MarkdownIt().enable("table").render((download.parent / "summary.md").read_text(encoding="utf-8"))
-    assert "<h2>Elastic collisions: 76/100</h2>" in page and page.count("<tr>") == 13
-    assert "official run tries more" in page
+def test_the_github_workflow_gives_a_summary_and_marks_the_students_lines(desk):
+    workflow = yaml.safe_load((desk / ".github/workflows/check.yml").read_bytes())
+    file = shop.submission(desk, NOISY | {"Item.label": "return ''"}) / "shop/items.py"
+    done = python("-m", *workflow["jobs"]["check"]["steps"][-1]["run"].split(), cwd=desk, variables=on_github(desk))
+    assert done.returncode == 1 and [line.split("::")[1] for line in commands_in(done)] == [
+        f"error title=Item.label (0/10),file=shop/items.py,line={line_of(file, 'def label')}",
+        f"error title=items.discounted (0/10),file=shop/items.py,line={line_of(file, 'raise')}",
+    ]
+    assert "100%250A" in commands_in(done)[1]
+    page = MarkdownIt().enable("table").render((desk.parent / "summary.md").read_text(encoding="utf-8"))
+    assert "<h2>Lab: a shop: 80/100</h2>" in page and page.count("<tr>") == 11
+    assert "These are the written cases" in page
     assert "<img" not in page and "&lt;/pre&gt;&lt;img src=x&gt;" in page
 
 
 def test_grade_marks_a_file_with_an_odd_name_and_obeys_nothing_in_it(tmp_path):
     work = tmp_path / "work"
-    submission(work / "a,b 100% ##[error]", twod=changed("twod", *REVERSED_DIFF), ball=NOISY)
-    done = grader("grade", work, env=environment(**on_github(work)))
+    shop.submission(work / "a,b 100% ##[error]", WRONG_COST | NOISY)
+    done = shop.grader("grade", work, env=environment(**on_github(work)))
     assert [line.split("::")[1].partition(" (")[0] for line in commands_in(done)] == [
-        *("error title=TwoD.diff", "error title=Ball.contact_wall")
+        *("error title=Item.cost", "error title=items.discounted")
     ]
-    assert all(",file=a%2Cb 100%25 ##[error]/collisions/" in line for line in commands_in(done))
-    assert "83/100</h2>" in (tmp_path / "summary.md").read_text(encoding="utf-8")
+    assert all(",file=a%2Cb 100%25 ##[error]/shop/" in line for line in commands_in(done))
+    assert "84/100</h2>" in (tmp_path / "summary.md").read_text(encoding="utf-8")
 
 
 def test_elsewhere_nothing_is_printed_that_a_runner_would_obey(tmp_path):
-    done = grader("grade", submission(tmp_path, ball=NOISY))
+    done = shop.grader("grade", shop.submission(tmp_path, NOISY))
     assert "forged" in done.stdout and commands_in(done) == []
 
 
-def test_full_marks_give_a_summary_and_no_annotation(tmp_path):
-    work = submission(tmp_path / "work")
-    assert commands_in(succeed(grader("grade", work, env=environment(**on_github(work))))) == []
+def test_full_marks_give_a_summary_and_no_annotation_but_a_warning_for_a_rescue(tmp_path):
+    work = shop.submission(tmp_path / "work")
+    assert commands_in(succeed(shop.grader("grade", work, env=environment(**on_github(work))))) == []
     assert "100/100</h2>" in (tmp_path / "summary.md").read_text(encoding="utf-8")
+    shop.submission(work, items=shop.source("items") + f'raise ValueError("{SHOUT}")')
+    (warning,) = commands_in(succeed(shop.grader("grade", work, env=environment(**on_github(work)))))
+    assert warning.startswith("::warning::shop/items.py, line ")
 
 
 def read_junit(path):
@@ -84,19 +79,19 @@ def read_junit(path):
     return score, [each.text for case in cases for each in case if each.tag in ("failure", "error")]
 
 
-def test_the_gitlab_job_and_grade_write_junit_with_the_same_points(home, download, tmp_path):
-    job = yaml.safe_load((download / ".gitlab-ci.yml").read_bytes())["check"]
-    assert home.run(job["script"][-1], cwd=submission(download, ball=NOISY)).returncode == 1
+def test_the_gitlab_job_and_grade_write_junit_with_the_same_points(desk, tmp_path):
+    job = yaml.safe_load((desk / ".gitlab-ci.yml").read_bytes())["check"]
+    assert python("-m", *job["script"][-1].split(), cwd=shop.submission(desk, NOISY)).returncode == 1
     assert job["artifacts"]["when"] == "always"
     write(tmp_path, {"course.toml": 'title = "<A & B> \\u0001"'})
-    grader("grade", download, "--junit", tmp_path / "staff.xml", "--config", tmp_path / "course.toml")
-    for path in (download / job["artifacts"]["reports"]["junit"], tmp_path / "staff.xml"):
-        score, failures = read_junit(path)
-        assert score == 88 and len(failures) == 4 and all("</pre><img src=x>" in text for text in failures)
+    shop.grader("grade", desk, "--junit", tmp_path / "staff.xml", "--config", tmp_path / "course.toml")
+    for path in (desk / job["artifacts"]["reports"]["junit"], tmp_path / "staff.xml"):
+        score, [failure] = read_junit(path)
+        assert score == 90 and "</pre><img src=x>" in failure
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="no actionlint on PATH")
-def test_every_workflow_passes_actionlint(download):
+def test_every_workflow_passes_actionlint(lab_download):
     own = list(KIT.glob(".github/workflows/*.y*ml"))
     assert own
-    succeed(run("actionlint", *own, download / ".github/workflows/check.yml"))
+    succeed(run("actionlint", *own, lab_download / ".github/workflows/check.yml"))

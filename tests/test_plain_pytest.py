@@ -1,64 +1,68 @@
-"""`pytest grader --submission PATH` in the checkout: the official run, with pytest's own options."""
+"""`pytest grader --submission=PATH` in the checkout: the official run, with pytest's own options."""
 
+import shutil
 import sys
 from xml.etree import ElementTree
 
 import pytest
-from builds import REVERSED_DIFF
-from commands import changed, grader, run, submission, write
+import shop
+from commands import environment, run, write
+from desk import WRONG_COST
+
+LAB = f"--assignment={shop.LAB}"
 
 
 def plain(*arguments):
-    return run(sys.executable, "-m", "pytest", "-p", "no:cacheprovider", *arguments)
+    env = environment(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS="-p timeout -p no:cacheprovider")
+    return run(sys.executable, "-m", "pytest", *arguments, env=env)
 
 
 @pytest.fixture
 def work(tmp_path):
-    """A submission with one mistake, which a later task meets too."""
-    return submission(tmp_path / "work", twod=changed("twod", *REVERSED_DIFF))
+    """A submission with one mistake, which later tasks meet too."""
+    return shop.submission(tmp_path / "work", WRONG_COST)
 
 
 def test_it_ends_with_the_report_of_grade_and_its_junit_has_the_final_outcomes(work, tmp_path):
-    done = plain("grader", "--submission", work, f"--junitxml={tmp_path / 'out.xml'}")
-    assert done.returncode == 1 and done.stdout.endswith("Score: 95/100\n")
-    assert done.stdout.endswith(grader("grade", work).stdout)
+    elsewhere = shutil.copytree(shop.LAB, tmp_path / "lab")
+    done = plain("grader", "--assignment", elsewhere, "--submission", work, f"--junitxml={tmp_path / 'out.xml'}")
+    assert done.returncode == 1 and done.stdout.endswith("Score: 94/100\n")
+    assert done.stdout.endswith(shop.grader("grade", work).stdout)
     cases = list(ElementTree.parse(tmp_path / "out.xml").iter("testcase"))
-    assert sum(int(case.find(".//property[@name='score']").get("value")) for case in cases) == 95
-    failures = [failure.text for case in cases for failure in case.iter("failure")]
-    assert failures and all(".diff(" in text and "Hint" in text for text in failures), "refunded checks pass"
+    assert len({(case.get("classname"), case.get("name")) for case in cases}) == len(cases) == 12
+    assert sum(int(case.find(".//property[@name='score']").get("value")) for case in cases) == 94
+    (failure,) = [failure.text for case in cases for failure in case.iter("failure")]
+    assert ".cost()" in failure and "Hint" in failure, "refunded checks pass"
 
 
-def test_the_courses_options_work(tmp_path):
+def test_the_courses_options_work_on_the_default_assignment(tmp_path):
     write(tmp_path, {"course.toml": "points.TwoD.diff = 25"})
     options = "--config", tmp_path / "course.toml", "--parts", "twod", "--seed", "7"
     done = plain("grader", "--submission", "solution", *options)
-    assert done.returncode == 0 and done.stdout.endswith("Score: 50/50\n") and "warning" not in done.stdout
+    assert done.returncode == 0 and " 25/25  passed" in done.stdout
+    assert "warning" not in done.stdout and "Ball" not in done.stdout
 
 
-def test_k_runs_some_checks_and_the_total_stays(work):
-    done = plain("grader", "--submission", work, "-k", "twod and pads")
-    assert done.returncode == 0 and "1 passed" in done.stdout and done.stdout.endswith("Score: 3/100\n")
-
-
-def test_x_stops_at_the_first_failure(work):
-    done = plain("grader", "--submission", work, "-x")
+def test_x_stops_at_the_first_failure_and_gives_no_score(work):
+    done = plain(LAB, f"--submission={work}", "-x")
     assert done.returncode == 1 and " 1 failed" in done.stdout
-    assert "0/20  not run" in done.stdout and "Start with TwoD.diff" in done.stdout
+    assert "Start with Item.cost" in done.stdout and done.stdout.endswith("Checks passed: 3 of 4\n")
 
 
 @pytest.mark.parametrize("form", ["grader --submission {}", "--submission={} grader", "--submission={}"])
 def test_a_students_own_pytest_files_never_run(work, tmp_path, form):
     trap = f"open({str(tmp_path / 'ran')!r}, 'w')"
-    files = dict.fromkeys(["conftest.py", "collisions/conftest.py", "tests/conftest.py", "test_a.py", "trap.py"], trap)
+    files = dict.fromkeys(["conftest.py", "shop/conftest.py", "tests/conftest.py", "test_a.py", "trap.py"], trap)
     write(work, files | {"pytest.ini": "[pytest]\npythonpath = .\naddopts = -p trap"})
-    done = plain(*[word.format(work) for word in form.split()], "--parts", "twod")
-    assert done.stdout.endswith("Score: 25/30\n") and not (tmp_path / "ran").exists()
+    done = plain(*[word.format(work) for word in form.split()], LAB, "--parts", "items")
+    assert done.stdout.endswith("Score: 44/50\n") and not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ("grader", "Say what to grade"),
+        ("--assignment=docs --submission=solution", "is not an assignment"),
         ("grader --submission nowhere", "No such file or folder: nowhere"),
         ("grader/checks/test_bal.py --submission solution", "No such file or folder"),
         ("grader --submission solution --task Ball.fly", "No task 'Ball.fly'"),

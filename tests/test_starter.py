@@ -5,10 +5,15 @@ import sys
 import zipfile
 
 import pytest
+import shop
 from builds import built, contents, edit, succeed
-from commands import KIT, SOLUTION, graded, grader, run, write
+from commands import KIT, SOLUTION, changed, graded, grader, run, submission, write
 
-from grader.engine.intake.submission import STUB
+from grader.checks import ASSIGNMENT
+from grader.engine.assignment import Assignment
+from grader.engine.intake.source import STUB
+from grader.tools.build.starter import example_lines, with_full_imports
+from grader.tools.config import load_course
 
 STARTER = KIT / "starter"
 
@@ -36,7 +41,7 @@ def test_it_has_the_solutions_signatures_and_a_place_for_a_name():
 
 def test_it_earns_nothing_and_every_task_is_to_do(tmp_path):
     report = graded(write(tmp_path / "work", contents(STARTER)), "--parts", "all", "--public")
-    assert (report["score"], report["max_score"]) == (0, 300)
+    assert report["score"] == 0
     assert {check["status"] for task in report["tasks"] for check in task["checks"]} == {"todo"}
     assert len(STUB.findall(b"".join(contents(STARTER).values()))) == len(report["tasks"])
 
@@ -47,13 +52,47 @@ def test_main_names_the_first_task_and_later_prints_an_answer_for_each_part(tmp_
         succeed(run(sys.executable, "main.py", cwd=work)).stdout == "Not written yet: Task TwoD.__init__ (4 points)\n"
     )
     lines = succeed(run(sys.executable, "main.py", cwd=write(work, contents(SOLUTION)))).stdout.splitlines()
-    assert len(lines) == 6 and lines[0] == "(1.00, 23.20)"
+    assert len(lines) == len(ASSIGNMENT.parts) and lines[0] == "(1.00, 23.20)"
+
+
+def test_every_way_of_importing_a_neighbour_becomes_the_one_that_always_works():
+    lab = Assignment("Lab", package="lab", parts=["lists", "bank"], given=["sums.py"])
+    lines = {
+        "from .lists import top": "from lab.lists import top",
+        "from lists import top": "from lab.lists import top",
+        "    from . import sums": "    from lab import sums",
+        "import bank as b": "from lab import bank as b",
+        "import sums  # given": "from lab import sums  # given",
+        "import banker": "import banker",
+        "from math import pi": "from math import pi",
+    }
+    assert with_full_imports("\n".join(lines), lab).splitlines() == list(lines.values())
+
+
+def test_main_runs_for_every_kind_of_case(tmp_path):
+    succeed(grader("new", tmp_path / "lab3"))
+    course = load_course(assignment=tmp_path / "lab3")
+    cases = [case for task in course.tasks for check in task.checks for case in check.cases]
+    program = [
+        "from lab3.bank import *",
+        "from lab3.words import *",
+        *(line for case in cases for line in example_lines(case)),
+    ]
+    done = succeed(run(sys.executable, "-c", "\n".join(program), cwd=tmp_path / "lab3/solution", input="Ada\nBo\n"))
+    assert all(text in done.stdout for text in ("It raised ValueError", "\n['OH', 'NO']\n", "Hi, Bo!\n", "\n15\n9\n"))
+    assert "None" not in done.stdout
+
+
+def test_work_begun_on_a_starter_with_dotted_imports_grades_as_before(tmp_path):
+    ball = changed("ball", "from collisions.twod", "from .twod")
+    report = graded(submission(tmp_path / "work", ball=ball), "--public")
+    assert report["score"] == report["max_score"] and not report["notes"]
 
 
 def test_points_follow_the_config_and_a_needed_part_comes_along(tmp_path):
     write(tmp_path, {"course.toml": 'parts = ["ball"]\n[points]\n"Ball.to_string" = 1'})
     files = contents(built("starter", tmp_path / "out", "--config", tmp_path / "course.toml") / "collisions")
-    assert set(files) == {"__init__.py", "twod.py", "ball.py"}
+    assert set(files) == {"__init__.py", "collisions.py", "twod.py", "ball.py"}
     assert b'"Task Ball.to_string (1 point)"' in files["ball.py"]
     assert b'"Task TwoD.diff (0 points)"' in files["twod.py"] and b"earns no points now" in files["twod.py"]
 
@@ -109,9 +148,9 @@ def test_a_wrong_out_is_refused_in_one_line_and_loses_nothing(tmp_path, kind, ou
 
 
 def test_an_earlier_zip_is_replaced_unless_something_was_added_to_it(tmp_path):
-    out = built("gradescope", tmp_path / "upload.zip", "--parts", "twod")
+    out = built("gradescope", tmp_path / "upload.zip", "--parts", "items", *shop.ASSIGNMENT)
     first = out.read_bytes()
-    assert built("gradescope", out).read_bytes() != first
+    assert built("gradescope", out, *shop.ASSIGNMENT).read_bytes() != first
     with zipfile.ZipFile(out, "a") as archive:
         archive.writestr("syllabus.txt", "mine")
     assert grader("build", "gradescope", "--out", out).returncode == 2

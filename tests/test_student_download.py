@@ -1,140 +1,187 @@
-"""The students' download, unpacked and used in a Python that has only pytest and pytest-timeout."""
+"""What the students' download holds, when it is not built, and pytest inside it."""
 
 import ast
 import json
+import re
+import shutil
 import zipfile
 
 import pytest
-from builds import REVERSED_DIFF, built, contents, copy_of_kit, edit, succeed, unpacked
-from commands import SOLUTION, changed, environment, graded, grader, source, submission, write
+import shop
+import yaml
+from builds import built, contents, copy_of_kit, edit, succeed, unpacked
+from commands import SOLUTION, environment, graded, grader, source, submission, write
+from desk import WRONG_COST, WRONG_DISCOUNT, python
 
 from grader.checks import ASSIGNMENT
 from grader.tools.build.leaks import find_leaks
 
-pytest_plugins = ["builds"]
-DIFF = "        return TwoD(self.x - other.x"
+pytest_plugins = ["builds", "desk"]
 
 
-def test_it_holds_the_chosen_parts_and_nothing_of_the_staffs(download):
-    names = set(contents(download))
-    assert {name.split("/")[0] for name in names} == {
-        *("README.md", "collisions", "main.py", "handout", "grader", "pytest.ini"),
-        *(".github", ".gitlab-ci.yml", ".gitignore"),
+def pytest_in(folder, *arguments, **options):
+    return python("-m", "pytest", *arguments, cwd=folder, **options)
+
+
+def test_it_holds_the_students_files_and_no_word_of_another_assignment_or_of_scenes(lab_download):
+    files = contents(lab_download)
+    assert {name.split("/")[0] for name in files} == {
+        *("README.md", "shop", "main.py", "check.py", "hand_in.py", "handout", "grader", "pytest.ini"),
+        *(".github", ".gitlab-ci.yml", ".gitignore", ".vscode"),
     }
-    assert {"collisions/ball.py", "handout/index.html", "handout/ball.md", "grader/checks/test_ball.py"} <= names
-    assert not [name for name in names if any(word in name for word in ("staff", ".toml", "frames", "snooker"))]
+    assert not [name for name in files if re.search(r"staff|\.toml|tools", name)]
+    assert not [name for name, text in files.items() if re.search(rb"(?i)collision|\bballs?\b|grader play", text)]
+    assert "grader/__main__.py" not in files
 
 
-def test_every_import_of_the_graders_own_code_leads_to_a_file_in_it(download):
-    for path in download.glob("grader/**/*.py"):
+def test_every_import_of_the_graders_own_code_leads_to_a_file_in_it(lab_download):
+    for path in lab_download.glob("grader/**/*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ImportFrom) and node.level and node.module and path.name != "driver.py":
+            if isinstance(node, ast.ImportFrom) and node.level and node.module:
                 target = path.parents[node.level - 1].joinpath(*node.module.split("."))
                 assert target.is_dir() or target.with_suffix(".py").is_file(), f"{path.name} imports {node.module}"
 
 
-def test_untouched_it_is_a_short_list_of_things_to_do(home, download):
-    done = home.run("pytest", cwd=download)
-    assert done.returncode == 1 and done.stdout.endswith("Score: 0/100\n")
-    assert done.stdout.count("to do") == 12 and len(done.stdout.splitlines()) <= 40
-    assert "Note:" not in done.stdout
-    assert "Not written yet" in succeed(home.run("python main.py", cwd=download)).stdout
+def test_pytest_gives_the_public_report_from_the_packages_folder_too_and_with_xdist(desk):
+    shop.submission(desk, WRONG_COST)
+    write(desk, {"test_mine.py": "from shop.items import Item\ndef test_x(): assert Item('a', 1, 1).count == 2"})
+    staff = shop.grader("grade", desk, "--public").stdout
+    assert "Hint: " in staff and pytest_in(desk / "shop", "-p", "xdist", "-n", "2").stdout.endswith(staff)
+    mine = pytest_in(desk, "test_mine.py")
+    assert "1 failed" in mine.stdout and "Score" not in mine.stdout, "a student's own tests run only when named"
 
 
-def test_solved_it_earns_full_marks_from_either_folder_and_plays(home, download):
-    submission(download)
-    for folder in (download, download / "collisions"):
-        assert succeed(home.run("pytest", cwd=folder)).stdout.endswith("Score: 100/100\n")
-    assert "(1.00, 23.20)" in succeed(home.run("python main.py", cwd=download)).stdout
-    succeed(home.run("python -m grader play . --scene box --out box.html", cwd=download))
-    assert "<canvas" in (download / "box.html").read_text(encoding="utf-8")
-    for command in ("grade .", "play . --scene gas --out gas.html"):
-        done = home.run(f"python -m grader {command}", cwd=download)
-        assert done.returncode in (1, 2) and "Traceback" not in done.stderr
-    assert graded(download)["score"] == 100, "handed in whole"
+def test_a_file_or_the_last_failures_can_be_run_alone_and_give_no_score(desk):
+    shop.submission(desk, WRONG_DISCOUNT)
+    assert pytest_in(desk, "shop/items.py").stdout.endswith("Run them all for your score.\nChecks passed: 5 of 6\n")
+    again = pytest_in(desk, "--last-failed")
+    assert "Start with items.discounted" in again.stdout and again.stdout.endswith("Checks passed: 0 of 1\n")
 
 
-def test_it_gives_the_feedback_and_hints_of_a_public_run(home, download):
-    submission(download, twod=changed("twod", *REVERSED_DIFF))
-    staff = grader("grade", download, "--public").stdout
-    assert "Hint: " in staff and "official run tries more" in staff
-    assert home.run("pytest", cwd=download).stdout.endswith(staff)
+def test_from_the_folder_above_pytest_says_where_to_go(desk):
+    done = pytest_in(desk.parent)
+    assert done.returncode == pytest.ExitCode.USAGE_ERROR and len(done.stdout.splitlines()) < 10
+    assert f"start pytest in the folder that holds it: {desk}" in done.stdout
 
 
-def test_a_task_a_file_or_the_last_failures_can_be_run_alone(home, download):
-    submission(download, ball=changed("ball", "{self.mass:.2f}", "{self.mass}"))
-    assert succeed(home.run("pytest --task Ball.contact_wall", cwd=download)).stdout.endswith("Score: 12/12\n")
-    assert succeed(home.run("pytest collisions/twod.py", cwd=download)).stdout.endswith("Score: 30/100\n")
-    assert home.run("pytest collisions", cwd=download).stdout.endswith("Score: 94/100\n")
-    again = home.run("pytest --last-failed", cwd=download)
-    assert again.returncode == 1 and "Start with Ball.to_string" in again.stdout
-
-
-def test_a_students_own_tests_run_only_when_named(home, download):
-    write(
-        submission(download), {"test_mine.py": "from collisions.twod import TwoD\ndef test_x(): assert TwoD(1).x == 2"}
-    )
-    succeed(home.run("pytest", cwd=download))
-    done = home.run("pytest test_mine.py", cwd=download)
-    assert "1 failed" in done.stdout and "Score" not in done.stdout
-
-
-def test_the_debugger_opens_in_the_task_that_was_asked_for(home, download):
-    twod = changed("twod", "{self.x:.2f}", "{self.x}")  # an earlier task fails too
-    submission(download, twod=twod, ball=changed("ball", "at_side or", "at_side and"))
-    done = home.run("pytest --task Ball.contact_wall --in-process --pdb", cwd=download, input="p 6 * 7, xdim\nq\n")
-    assert "ball.py(" in done.stdout and "-> at_side = " in done.stdout and "(Pdb) (42, " in done.stdout
+def test_the_debugger_opens_in_the_call_that_fails(desk):
+    shop.submission(desk, WRONG_COST | {"Item.label": "return ''"})  # an earlier task fails too
+    done = python("check.py", "--task", "Item.cost", "--in-process", "--pdb", cwd=desk, input="p self\nq\n")
+    assert "-> cost = self.price" in done.stdout and "(Pdb) Item('tea', 2.5, 3)" in done.stdout
     assert "Left the debugger" in done.stdout and "INTERNALERROR" not in done.stdout
 
 
-def test_a_breakpoint_stops_in_process_and_is_passed_over_otherwise(home, download):
-    submission(download, twod=changed("twod", DIFF, f"        breakpoint()\n{DIFF}"))
-    done = home.run("pytest --task TwoD.diff --in-process", cwd=download, input="p other\nq\n")
-    assert "(Pdb) TwoD(" in done.stdout and done.stdout.count("(Pdb)") == 2 and "Left the debugger" in done.stdout
-    succeed(home.run("pytest --task TwoD.diff", cwd=download))
+def test_a_breakpoint_stops_in_process_and_is_passed_over_otherwise(desk):
+    shop.submission(desk, {"items.discounted": "breakpoint()\nreturn amount * (1 - percent / 100)"})
+    done = pytest_in(desk, "--task", "items.discounted", "--in-process", input="p amount\nq\n")
+    assert "(Pdb) 80" in done.stdout and done.stdout.count("(Pdb)") == 2 and "Left the debugger" in done.stdout
+    succeed(python("check.py", cwd=desk))
 
 
-def test_an_endless_loop_ends_in_process_too_and_settings_come_along(home, tmp_path):
-    config = 'title = "Week 3"\nparts = ["twod"]\nshow_hints = false\npoints.TwoD.mult = 25\nlimits.cpu_seconds = 0.5\n'
-    write(tmp_path, {"a.toml": f"seed = 918273645\n{config}", "b.toml": config})
-    first, second = (built("student", tmp_path / f"{name}.zip", "--config", tmp_path / f"{name}.toml") for name in "ab")
+def test_in_process_any_text_can_be_printed_and_a_stray_input_is_skipped(desk):
+    items = shop.changed("items", "        return self.price *", '        print("Δv")\n        return self.price *')
+    shop.submission(desk, items=items + "\nname = input()\n")
+    done = succeed(pytest_in(desk, "--in-process", variables={"PYTHONIOENCODING": "cp1252"}))
+    assert "\\u0394v" in done.stdout and "was skipped: `name = input()`" in done.stdout
+
+
+@pytest.fixture(scope="module")
+def fuller(tmp_path_factory):
+    """The lab with given files and an allowed package, and two builds that differ in the staff's settings."""
+    folder = tmp_path_factory.mktemp("fuller")
+    lab = shutil.copytree(shop.LAB, folder / "lab")
+    edit(lab / "checks/__init__.py", '"orders"]', '"orders"], given=["rate.txt", "sums.py"], imports=["iniconfig"]')
+    items = shop.changed("items", "percent / 100", "percent / sums.hundred()").replace(
+        "\n\n", "\n\nfrom . import sums\n", 1
+    )
+    given = {
+        "rate.txt": "100",
+        "sums.py": 'def hundred():\n    """Given: leave it."""\n    return int(open("rate.txt").read())',
+    }
+    write(lab / "solution/shop", given | {"items.py": items, "__init__.py": "CURRENCY = 'EUR'\n"})
+    config = 'assignment = "lab"\ntitle = "Week 3"\nparts = ["items"]\npython = "3.12"\nshow_hints = false\n'
+    config += "points.Item.label = 25\nlimits.cpu_seconds = 0.5\n"
+    write(folder, {"a.toml": f'seed = 918273645\ngradebook.column = "Secret"\n{config}', "b.toml": config})
+    return lab, [built("student", folder / f"{name}.zip", "--config", folder / f"{name}.toml") for name in "ab"]
+
+
+def test_the_courses_settings_come_along_and_the_staffs_do_not(fuller, tmp_path):
+    _, (first, second) = fuller
     assert first.read_bytes() == second.read_bytes(), "it depends on the seed or the clock"
-    work = unpacked(first, tmp_path / "work")
-    assert json.loads((work / "grader/course.json").read_bytes())["hint_tables"] == {}
-    submission(work, twod=changed("twod", *REVERSED_DIFF), ball=None)
-    done = home.run("pytest", cwd=work)
-    assert "Week 3" in done.stdout and "Hint" not in done.stdout and done.stdout.endswith("Score: 45/50\n")
-    submission(work, twod=changed("twod", DIFF, f"        while True: pass\n{DIFF}"), ball=None)
-    assert "0/5  timeout" in home.run("pytest --in-process", cwd=work).stdout
+    with zipfile.ZipFile(first) as archive:
+        assert {info.external_attr >> 16 for info in archive.infolist()} == {0o100644}
+    files, packages = contents(unpacked(first, tmp_path)), "pytest pytest-timeout iniconfig"
+    assert json.loads(files["grader/course.json"])["hint_tables"] == {}
+    assert not [name for name in files if "orders" in name]
+    steps = yaml.safe_load(files[".github/workflows/check.yml"])["jobs"]["check"]["steps"]
+    assert steps[1]["with"]["python-version"] == "3.12" and steps[2]["run"] == f"pip install {packages}"
+    job = yaml.safe_load(files[".gitlab-ci.yml"])["check"]
+    assert job["image"] == "python:3.12-slim" and job["script"][0] == f"pip install {packages}"
+    assert packages in files["README.md"].decode()
+    assert python("-S", "check.py", cwd=tmp_path).stdout.count(f"install --upgrade {packages}\n") == 1
 
 
-def test_every_part_works_in_it(home, tmp_path):
-    work = unpacked(built("student", tmp_path / "all.zip", "--parts", "all"), tmp_path / "work")
-    assert succeed(home.run("pytest", cwd=write(work, contents(SOLUTION)))).stdout.endswith("Score: 300/300\n")
+def test_given_files_serve_the_run_button_and_the_checks_keep_their_own_copy(fuller, tmp_path):
+    lab, (archive, _) = fuller
+    work = unpacked(archive, tmp_path)
+    assert "\nfrom shop import sums\n" in (work / "shop/items.py").read_text("utf-8")
+    items = (lab / "solution/shop/items.py").read_text("utf-8").replace("from . import", "from shop import CURRENCY,")
+    write(work, {"shop/items.py": f'{items}\nif __name__ == "__main__":\n    print(discounted(80, 25), CURRENCY)'})
+    for folder in (work, work / "shop"):
+        assert succeed(python(work / "shop/items.py", cwd=folder)).stdout == "60.0 EUR\n"
+    endless = shop.with_body(items, "cost", "while True:\n    pass")
+    write(work, {"shop/rate.txt": "1", "rate.txt": "1", "shop/sums.py": "", "shop/items.py": endless})
+    done = pytest_in(work, "--in-process")
+    assert "Week 3" in done.stdout and "in cost: while True:" in done.stdout and done.stdout.endswith("Score: 55/65\n")
 
 
 @pytest.mark.parametrize(
-    ("kind", "file", "old", "new", "message"),
+    ("file", "old", "new", "message"),
     [
-        ("student", "solution/collisions/twod.py", *REVERSED_DIFF, "would not earn full marks. TwoD.diff/"),
-        ("gradescope", "solution/collisions/twod.py", "self.x - other.x", "1 / 0", "would not earn full marks"),
-        ("student", "grader/tools/build/package.py", ' "compare.py",', "", "compare"),
-        ("gradescope", "grader/tools/build/package.py", ' "answers.py",', "", "No module named 'grader.answers'"),
-        ("student", "handout/twod.md", "# Part 1", f"TwoD( {REVERSED_DIFF[0]} )\n# Part 1", "leak: handout/twod.md"),
+        ("solution/shop/items.py", "self.price * self.count", "self.price", "would not earn full marks. Item.cost/"),
         (
-            *("student", "solution/collisions/twod.py", "class TwoD:"),
-            "def minus(a, b):\n    return TwoD(a.x - b.x, a.y - b.y + 0.0 * b.y)\n\n\nclass TwoD:",
-            "leak: collisions/twod.py",
+            "handout/items.md",
+            "# Part 1",
+            "amount * (1 - percent / 100)  Item(self.name, self.price, self.count * factor)\n# Part 1",
+            "leak: handout/items.md",
+        ),
+        (
+            "solution/shop/items.py",
+            "class Item:",
+            "def net(a, b):\n    return a.price * a.count - b.price * b.count\n\n\nclass Item:",
+            "leak: shop/items.py",
         ),
     ],
-    ids=[
-        "wrong solution",
-        "solution raises",
-        "unlisted file",
-        "unlisted for staff",
-        "answer in the handout",
-        "public helper",
+    ids=["wrong solution", "answer in the handout", "public helper"],
+)
+def test_a_faulty_assignment_is_not_built(tmp_path, file, old, new, message):
+    edit(shutil.copytree(shop.LAB, tmp_path / "lab") / file, old, new)
+    done = grader("build", "student", "--assignment", tmp_path / "lab", "--out", tmp_path / "out.zip")
+    assert done.returncode == 2 and message in done.stderr and len(done.stderr.splitlines()) == 1
+    assert not (tmp_path / "out.zip").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("kind", "file", "old", "new", "message"),
+    [
+        ("gradescope", "solution/collisions/twod.py", "self.x - other.x", "1 / 0", "would not earn full marks"),
+        (
+            "student",
+            "grader/tools/build/package.py",
+            '"__main__.py"',
+            '"compare.py"',
+            "No module named 'grader.compare'",
+        ),
+        (
+            "gradescope",
+            "grader/tools/build/package.py",
+            '"__main__.py"',
+            '"answers.py"',
+            "No module named 'grader.answers'",
+        ),
     ],
+    ids=["solution raises", "file not shipped", "file not shipped to Gradescope"],
 )
 def test_a_faulty_kit_is_not_built(tmp_path, kind, file, old, new, message):
     kit = copy_of_kit(tmp_path)
@@ -146,13 +193,35 @@ def test_a_faulty_kit_is_not_built(tmp_path, kind, file, old, new, message):
     assert not (kit / "out.zip").exists()
 
 
-@pytest.mark.parametrize("module", [path.stem for path in sorted(SOLUTION.glob("collisions/[a-z]*.py"))])
+@pytest.mark.parametrize("module", ASSIGNMENT.parts)
 def test_a_copy_of_any_part_is_a_leak_however_it_is_spaced(module):
-    assert find_leaks(
-        {"notes.txt": source(module).replace("    ", "\t").replace("\n", "  # mine\r\n").encode()}, ASSIGNMENT
-    )
+    copy = source(module).replace("    ", "\t").replace("\n", "  # mine\r\n")
+    assert find_leaks({"notes.txt": copy.encode()}, ASSIGNMENT)
 
 
-def test_unzipped_files_can_be_read_and_edited(download_zip):
-    with zipfile.ZipFile(download_zip) as archive:
-        assert {info.external_attr >> 16 for info in archive.infolist()} == {0o100644}
+@pytest.mark.slow
+def test_collisions_needs_only_pytest_and_pytest_timeout_from_the_starter_to_the_animation(home, download):
+    names = set(contents(download))
+    assert {"collisions/ball.py", "handout/index.html", "handout/ball.md", "grader/checks/test_ball.py"} <= names
+    assert not [name for name in names if any(word in name for word in ("staff", ".toml", "frames", "snooker"))]
+    done = home.run("python check.py", cwd=download)
+    assert done.returncode == 1 and not done.stderr and "<math" in (download / "feedback.html").read_text("utf-8")
+    assert "Not written yet" in succeed(home.run("python main.py", cwd=download)).stdout
+    succeed(home.run("pytest", cwd=submission(download)))
+    succeed(home.run("python collisions/ball.py", cwd=download))
+    succeed(home.run("python hand_in.py", cwd=download))
+    (play,) = re.findall(r"`(python -m grader play .* --out (.*))`", (download / "README.md").read_text("utf-8"))
+    succeed(home.run(play[0], cwd=download))
+    assert "<canvas" in (download / play[1]).read_text(encoding="utf-8")
+    for command in ("grade .", "play . --scene gas --out gas.html"):
+        done = home.run(f"python -m grader {command}", cwd=download)
+        assert done.returncode == 2 and "Traceback" not in done.stderr
+    for handed_in in (download, download / "hand-in.zip"):
+        report = graded(handed_in)
+        assert report["score"] == report["max_score"] and not report["notes"]
+
+
+@pytest.mark.slow
+def test_every_part_works_in_it(home, tmp_path):
+    work = unpacked(built("student", tmp_path / "all.zip", "--parts", "all"), tmp_path / "work")
+    assert "Snooker" in succeed(home.run("python check.py", cwd=write(work, contents(SOLUTION)))).stdout
