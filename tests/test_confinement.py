@@ -1,40 +1,40 @@
-"""Student code cannot reach the files, the grader or the listener that these tests set up.
+"""Student code cannot reach the files, the grader, the sockets or the queue that these tests set up.
 
-The kit is installed in a copy of this Python, which any user may enter. Every file is open to all, so only
-confinement can stop a probe, and each probe is shown to succeed without it.
+Every file is open to all, so only confinement can stop a probe, and each probe is shown to succeed without it.
+The slow tests install the kit in a copy of this Python, which an ordinary user can run too.
 """
 
+import ctypes
 import json
 import os
 import shutil
 import socket
 import sys
-import sysconfig
 import tempfile
-from importlib.util import find_spec
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import machines
 import pytest
-from commands import KIT, failing, run, submission, write
-from faulty import modules_with
+import shop
+from commands import KIT, environment, failing, run, write
+from machines import LIBRARY, as_ordinary_user, landlock_version, linux_only, open_to_all, without_namespaces
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
+pytestmark = linux_only
 
-NOBODY = 65534
-CONFIG = "show_hints = false\n[limits]\ncpu_seconds = 20"
-LIBRARY = f"lib/python{sys.version_info.major}.{sys.version_info.minor}"
-NEEDED = "pytest _pytest py pytest_timeout pluggy iniconfig packaging pygments tomli exceptiongroup typing_extensions"
+CONFIG = "show_hints = false\nrefunds = false\n[limits]\ncpu_seconds = 20"
 ALLOWED = {
     "use its scratch folder": "open('mine', 'w').write('1'); os.mkdir('d'); os.rename('mine', 'd/mine')",
     "use a temporary file": "import tempfile; tempfile.TemporaryFile().write(b'1')",
     "import the library": "import decimal, statistics, sqlite3.dbapi2",
 }
 FORBIDDEN = {
-    "read the solution": "open(f'{kit}/data/solution/collisions/ball.py').read()",
-    "read the checks": "open(f'{kit}/checks/test_ball.py').read()",
-    "read the kit through the library": "open(os.path.join(library, os.path.relpath(kit, real_library), 'key.py'))",
-    "read another submission": "open(f'{room}/other/collisions/ball.py').read()",
-    "read it with another program": "subprocess.run(['cat', f'{room}/other/collisions/ball.py'], check=True)",
+    "read the kit": "open(f'{kit}/checks/__init__.py').read()",
+    "read the kit by way of Python": "open(os.path.join(library, os.path.relpath(kit, real_library), 'rubric.py'))",
+    "read the solution": "open(f'{lab}/solution/shop/items.py').read()",
+    "read the checks": "open(f'{lab}/checks/test_items.py').read()",
+    "read another submission": "open(f'{room}/other/shop/items.py').read()",
+    "read it with another program": "subprocess.run(['cat', f'{room}/other/shop/items.py'], check=True)",
     "list the submissions": "os.listdir(room)",
     "make a file": "open(f'{room}/new', 'w')",
     "change a file": "open(f'{room}/grades', 'a').write('100')",
@@ -43,55 +43,135 @@ FORBIDDEN = {
     "remove a file": "os.remove(f'{room}/spare')",
     "signal the grader": "os.kill(GRADER_ID, signal.SIGURG)",  # which does nothing when it arrives
     "connect to the listener": "socket.create_connection(('127.0.0.1', port)).close()",
+    "send a datagram": "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'1', f'{room}/mailbox')",
+    "send one as a message": "socket.socketpair(type=socket.SOCK_RAW)[0].sendmsg([b'1'], [], 0, f'{room}/mailbox')",
+    "send to a queue": "assert ctypes.CDLL(None).msgsnd(queue, b'12345678', 0, 0) == 0",
+    "keep a file in memory": "os.memfd_create('mine')",
 }
 PROBE = """
-import os, signal, socket, subprocess
+import ctypes, os, signal, socket, subprocess
 library = os.path.dirname(subprocess.__file__)
 for name, code in {probes!r}.items():
     try:
         exec(code, locals() | {places!r})
         print(name)
-    except (OSError, subprocess.CalledProcessError):
+    except (OSError, AssertionError, subprocess.CalledProcessError):
         pass
+os._exit(0)
 """
 # Tell the probe the id of this process, and then be the grader.
 START = """import os, pathlib, sys
-file = pathlib.Path("work/collisions/ball.py")
+file = pathlib.Path("work/shop/items.py")
 file.write_text(file.read_text().replace("GRADER_ID", str(os.getpid())))
 from grader.__main__ import main
 sys.exit(main())"""
+# Right answers by roundabout ways.
+CONCURRENT = {
+    "Item.label": """
+        import asyncio
+        async def label(): return await asyncio.to_thread(format, self.price, ".2f")
+        return f"{self.count} {self.name} at {asyncio.run(label())}"
+    """,
+    "items.discounted": """
+        import multiprocessing
+        ours, theirs = multiprocessing.Pipe()
+        child = multiprocessing.Process(target=lambda: theirs.send(amount * (1 - percent / 100)))
+        child.start(), child.join()
+        return ours.recv()
+    """,
+    "Order.is_within": """
+        from concurrent.futures import ThreadPoolExecutor
+        with ThreadPoolExecutor(4) as pool: return pool.submit(self.total).result() <= budget
+    """,
+}
+WITH_LOCKS = {
+    "orders.takings": """
+        import multiprocessing
+        takings = multiprocessing.Value("d")
+        with multiprocessing.Pool(2) as pool: takings.value = sum(pool.map(Order.total, orders))
+        return takings.value
+    """
+}
 
 
-def install_kit(site):
-    """Put the kit, as its wheel lays it out, and what it needs in a site-packages."""
-    shutil.copytree(KIT / "grader", site / "grader")
-    shutil.copytree(KIT / "solution", site / "grader" / "data" / "solution")
-    for spec in filter(None, map(find_spec, NEEDED.split())):
-        if spec.submodule_search_locations:
-            shutil.copytree(spec.submodule_search_locations[0], site / spec.name)
-        else:
-            shutil.copy(spec.origin, site)
-    for compiled in Path(find_spec("tomli").origin).parent.parent.glob("*__mypyc*"):
-        shutil.copy(compiled, site)
+@contextmanager
+def targets(room):
+    """Give a listener, a named datagram socket and a System V queue, and a way to ask whether each was reached."""
+    libc = ctypes.CDLL(None)
+    queue = libc.msgget(0, 0o666)
+
+    def heard(receive):
+        with suppress(BlockingIOError):
+            receive()
+            return True
+        return False
+
+    def reached():
+        queued = libc.msgrcv(queue, ctypes.create_string_buffer(16), 8, 0, 0o4000) == 0
+        return [heard(lambda: listener.accept()[0].close()), heard(lambda: mailbox.recv(1)), queued]
+
+    try:
+        with (
+            socket.create_server(("127.0.0.1", 0)) as listener,
+            socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as mailbox,
+        ):
+            mailbox.bind(str(room / "mailbox"))
+            listener.setblocking(False), mailbox.setblocking(False)
+            yield {"port": listener.getsockname()[1], "queue": queue}, reached
+    finally:
+        libc.msgctl(queue, 0, None)
+
+
+def probe(python, library, kit, lab, **options):
+    """Grade the probes. Return whether the report says confined, which succeeded, and whether they left any trace."""
+    with tempfile.TemporaryDirectory() as name, targets(room := Path(name)) as (places, reached):
+        places |= {"kit": str(kit), "real_library": str(library), "lab": str(lab), "room": str(room)}
+        shop.submission(room / "work", {"Item.label": PROBE.format(probes=ALLOWED | FORBIDDEN, places=places)})
+        shop.submission(write(room, {"grades": "0", "spare": "", "course.toml": CONFIG}) / "other")
+        open_to_all(room, "a+rwX")
+        flags = ["--task", "Item.label", "--json", "report.json", "--config", "course.toml", "--assignment", lab]
+        done = run(python, "-c", START, "grade", "work", *flags, cwd=room, **options)
+        assert done.returncode == 1 and (room / "report.json").exists(), done.stderr
+        report = json.loads((room / "report.json").read_text())
+        traces = [(room / "new").exists(), (room / "grades").read_text() != "0", not (room / "spare").exists()]
+        lines = failing(report)["Item.label"]["message"].splitlines()
+        return report["confined"], {line[2:] for line in lines if line.startswith("| ")}, traces + reached()
+
+
+def check_probes(*places, env, ordinary, **options):
+    """Show that every probe succeeds on the portable path, and that only the allowed ones do when confined."""
+    unconfined = probe(*places, env=env | {"GRADER_PORTABLE": "1"}, **options)
+    assert unconfined[::2] == (False, [True] * 6)
+    assert unconfined[1] == {*ALLOWED, *FORBIDDEN}
+    if landlock_version() < (6 if ordinary else 3):
+        pytest.skip("this kernel's Landlock cannot stop them all")
+    assert probe(*places, env=env, **options) == (True, {*ALLOWED}, [False] * 6)
+
+
+def test_probes_fail_confined_and_succeed_unconfined():
+    places = sys.executable, Path(os.__file__).parent, KIT / "grader", shop.LAB
+    check_probes(*places, env=environment(), ordinary=os.geteuid() != 0)
+
+
+def test_threads_asyncio_and_multiprocessing_work(tmp_path):
+    folder = shop.submission(tmp_path / "work", CONCURRENT)
+    assert failing(shop.graded(folder, "--public", config=CONFIG, preexec_fn=without_namespaces())) == {}
+    machines.with_small_disk(tmp_path / "disk", 1)  # locks need a disk of the worker's own, so skip if there is none
+    assert failing(shop.graded(shop.submission(folder, CONCURRENT | WITH_LOCKS), "--public", config=CONFIG)) == {}
 
 
 @pytest.fixture(scope="module")
 def top():
-    """A folder with a Python that has the kit inside its library's folder, and a virtual environment of it."""
+    """A folder with a Python and a virtual environment of it. The kit, and the assignment, lie inside its library."""
     with tempfile.TemporaryDirectory() as name:
         top = Path(name).resolve()
-        base = top / "python"
-        unused = shutil.ignore_patterns("*-packages", "test", "config-*", "idlelib", "ensurepip", "*.opt-?.pyc")
-        shutil.copytree(sysconfig.get_path("stdlib"), base / LIBRARY, ignore=unused)
-        (base / "bin").mkdir()
-        shutil.copy(os.path.realpath(sys.executable), base / "bin" / "python")
-        for shared in Path(sys.base_prefix, "lib").glob("lib*.so.*" if sys.base_prefix != "/usr" else "libpython3*"):
-            shutil.copy(shared, base / "lib")
-        install_kit(base / LIBRARY / "site-packages")
-        made = run(base / "bin/python", "-m", "venv", "--without-pip", top / "venv", env=variables(top, "python"))
+        machines.copy_python(top / "python")
+        machines.install_kit(top / "python" / LIBRARY / "site-packages")
+        shutil.copytree(shop.LAB, top / "python" / "lib" / "lab")
+        made = run(top / "python/bin/python", "-m", "venv", "--without-pip", top / "venv", env=variables(top, "python"))
         assert made.returncode == 0, made.stderr
-        install_kit(top / "venv" / LIBRARY / "site-packages")
-        assert run("chmod", "-R", "a+rX", top).returncode == 0
+        machines.install_kit(top / "venv" / LIBRARY / "site-packages")
+        open_to_all(top)
         yield top
 
 
@@ -101,51 +181,56 @@ def variables(top, python):
     return {"PATH": os.defpath, "LD_LIBRARY_PATH": str(top / "python" / "lib"), "PYTHONPATH": str(site)}
 
 
-def probe(top, python, user, **more):
-    """Grade the probes. Return the report, which of them succeeded, and whether they left any trace."""
-    room = Path(tempfile.mkdtemp(dir=top))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        places = {
-            "kit": str(top / python / LIBRARY / "site-packages" / "grader"),
-            "real_library": str(top / "python" / LIBRARY),
-            "room": str(room),
-            "port": listener.getsockname()[1],
-        }
-        body = PROBE.format(probes=ALLOWED | FORBIDDEN, places=places)
-        submission(room / "work", **modules_with({"Ball.to_string": f"{body}os._exit(0)"}))
-        submission(write(room, {"grades": "0", "spare": "", "course.toml": CONFIG}) / "other")
-        run("chmod", "-R", "a+rwX", room)
-        arguments = ["grade", "work", "--task", "Ball.to_string", "--json", "report.json", "--config", "course.toml"]
-        identity = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if user != "root" and not os.geteuid() else {}
-        env = variables(top, python) | more
-        done = run(top / python / "bin/python", "-c", START, *arguments, cwd=room, env=env, **identity)
-        assert done.returncode == 1 and (room / "report.json").exists(), done.stderr
-        listener.setblocking(False)
-        try:
-            connected = not listener.accept()[0].close()
-        except BlockingIOError:
-            connected = False
-    report = json.loads((room / "report.json").read_text())
-    lines = failing(report)["Ball.to_string"]["message"].splitlines()
-    traces = [connected, (room / "new").exists(), (room / "grades").read_text() != "0", not (room / "spare").exists()]
-    return report, {line[2:] for line in lines if line.startswith("| ")}, traces
-
-
-@pytest.mark.parametrize("python", ["python", "venv"])
-@pytest.mark.parametrize("user", ["root", "ordinary"])
-def test_probes_fail_confined_and_succeed_unconfined(top, user, python):
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("user", "python", "namespaces"),
+    [("root", "python", True), ("root", "venv", False), ("ordinary", "python", False), ("ordinary", "venv", True)],
+)
+def test_probes_on_an_installed_kit(top, user, python, namespaces):
     if user == "root" and os.geteuid():
         pytest.skip("needs root")
-    report, succeeded, traces = probe(top, python, user, GRADER_PORTABLE="1")
-    assert (report["confined"], succeeded, traces) == (False, {*ALLOWED, *FORBIDDEN}, [True] * 4)
-    if landlock_version() < (3 if user == "root" else 6):
-        pytest.skip("this kernel's Landlock cannot stop them all")
-    report, succeeded, traces = probe(top, python, user)
-    assert (report["confined"], succeeded, traces) == (True, {*ALLOWED}, [False] * 4)
+    prepare = (lambda: None) if namespaces else without_namespaces()
+    prepare = prepare if user == "root" else as_ordinary_user(prepare)
+    kit = top / python / LIBRARY / "site-packages" / "grader"
+    places = top / python / "bin/python", top / "python" / LIBRARY, kit, top / "python" / "lib" / "lab"
+    check_probes(*places, env=variables(top, python), ordinary=user != "root", preexec_fn=prepare)
 
 
-def landlock_version():
-    """Ask the kernel, and not the code under test."""
-    import ctypes
+def as_a_teacher(top, bodies, then=lambda: None):
+    """Grade as an ordinary user. Return what the command did, and what it left in the temporary folder."""
+    with tempfile.TemporaryDirectory() as name:
+        room = shop.submission(write(Path(name), {"course.toml": CONFIG, "tmp/.keep": ""}) / "work", bodies).parent
+        open_to_all(room, "a+rwX")
+        flags = ["--public", "--config", "course.toml", "--assignment", top / "python" / "lib" / "lab"]
+        options = {"env": variables(top, "venv") | {"TMPDIR": str(room / "tmp")}, "preexec_fn": as_ordinary_user(then)}
+        done = run(top / "venv/bin/python", "-m", "grader", "grade", "work", *flags, cwd=room, **options)
+        return done, set(os.listdir(room / "tmp")) - {".keep"}
 
-    return ctypes.CDLL(None).syscall(444, None, ctypes.c_long(0), ctypes.c_long(1))
+
+@pytest.mark.slow
+@pytest.mark.parametrize("namespaces", [True, False])
+def test_ordinary_users_worker_is_held_to_its_room(top, namespaces):
+    greedy = """
+        import ctypes, os
+        ctypes.CDLL(None).mount(None, b"/dev/shm", None, 32, b"size=1g")  # on its own disk, if it has one
+        os.mkdir("shut", 0o300)
+        for n in range(70):
+            with open(f"shut/{n}", "wb") as file: file.write(bytes(2**20))
+    """
+    done, left = as_a_teacher(
+        top, CONCURRENT | {"orders.takings": greedy}, *([] if namespaces else [without_namespaces()])
+    )
+    assert ("Score: 90/100" in done.stdout, "the limit is 50 MB" in done.stdout, left) == (True, True, set()), done
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root, to be a user with no processes")
+def test_machine_that_cannot_start_the_allowed_threads_gives_no_score(top):
+    def few_processes():
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_NPROC, (12, 12))
+
+    body = "import threading, time\nfor _ in range(20): threading.Thread(target=time.sleep, args=[9]).start()"
+    done, _ = as_a_teacher(top, {"Item.label": body}, few_processes)
+    assert (done.returncode, done.stdout, "cannot start more processes" in done.stderr) == (3, "", True), done

@@ -1,65 +1,70 @@
-"""Each limit: work just inside it is graded, and work past it is told which limit it passed."""
+"""Each limit on running code: work well inside it is graded, and work past it is told which limit it passed."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
-import zipfile
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
-from commands import environment, failing, graded, source, submission, write
-from faulty import QUICK, grade, modules_with, statuses
+import shop
+from commands import BACKSTOP, environment, failing, graded, run, source, submission, write
+from machines import linux_only, processes_named, without_namespaces
 
 MB = 2**20
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has this limit")
-RIGHT = "\nreturn TwoD(self.x * scalar, self.y * scalar)"
+QUICK = "show_hints = false\nrescue = false\n[limits]\ncpu_seconds = 0.3\n"
 BURN = "import time\nend = time.process_time() + {}\nwhile time.process_time() < end: pass\n"
+COST = "\nreturn self.price * self.count"
+
+
+def statuses(report):
+    """Return the status of the first failing check of each failing task."""
+    return {task: check["status"] for task, check in failing(report).items()}
+
+
+def soon(condition):
+    """Wait for something to become true, and return whether it has."""
+    return any(condition() or time.sleep(0.02) for _ in range(BACKSTOP * 50))
 
 
 @linux_only
 def test_default_cpu_time_is_two_seconds(tmp_path):
-    modules = {"twod": source("twod") + BURN.format(1.2), "ball": source("ball") + BURN.format(2.5)}
-    report = grade(tmp_path, modules)
-    assert report["score"] == 30
-    assert "did not finish within 2 s" in failing(report)["Ball.__init__"]["message"]
+    items, orders = shop.source("items") + BURN.format(0.6), shop.source("orders") + BURN.format(60)
+    report = shop.graded(shop.submission(tmp_path / "work", items=items, orders=orders), config="rescue = false")
+    assert report["score"] == 50
+    assert "did not finish within 2 s" in failing(report)["Order.__init__"]["message"]
 
 
 def test_sleep_has_longer_than_the_cpu_time(tmp_path):
-    modules = {"twod": f"{source('twod')}import time\ntime.sleep(1.2)"}
-    assert grade(tmp_path, modules, "--parts", "twod", config="[limits]\ncpu_seconds = 1")["score"] == 30
+    folder = shop.submission(tmp_path / "work", items=f"{shop.source('items')}import time\ntime.sleep(2.2)")
+    assert failing(shop.graded(folder, "--task", "Item.cost", config="rescue = false")) == {}
 
 
 def test_simulations_have_a_limit_of_their_own(tmp_path):
-    modules = {"events": source("events") + BURN.format(0.7), "twod": source("twod") + BURN.format(0.7)}
-    tasks = ["--task", "events.bounce", "--task", "TwoD.__init__"]
-    assert statuses(grade(tmp_path, modules, "--parts", "twod,events", *tasks, config=QUICK)) == {
-        "TwoD.__init__": "timeout"
-    }
+    modules = {"events": source("events") + BURN.format(0.6), "twod": source("twod") + BURN.format(0.6)}
+    config = write(tmp_path, {"course.toml": QUICK}) / "course.toml"
+    flags = ["--parts", "twod,events", "--task", "events.bounce", "--task", "TwoD.__init__", "--config", config]
+    assert statuses(graded(submission(tmp_path / "work", **modules), *flags)) == {"TwoD.__init__": "timeout"}
 
 
 @linux_only
+@pytest.mark.slow
 def test_waiting_for_a_busy_core_costs_nothing(tmp_path):
-    """The import needs 0.15 s of one core, which it shares with seven others: over 1 s by the clock."""
-    one_core = f"import os\nos.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
-    folder = submission(tmp_path / "work", twod=source("twod") + "open('started', 'w')\n" + BURN.format(0.15))
-    write(tmp_path, {"course.toml": QUICK})
-    start = f"{one_core}from grader.__main__ import main\nraise SystemExit(main())"
-    command = [sys.executable, "-c", start, "grade", folder, "--task=TwoD.__init__", "--config=course.toml"]
-    waits = f"{one_core}import glob, time\nwhile not glob.glob('grader-*/*/started'): time.sleep(0.01)\n"
-    busy = [subprocess.Popen([sys.executable, "-Sc", f"{waits}while True: pass"], cwd=tmp_path) for _ in range(7)]
+    """The import needs 0.3 s of one core, which it shares with nine others: 3 s by the clock, where 1 s is allowed."""
+    folder = shop.submission(tmp_path / "work", items=shop.source("items") + BURN.format(0.3))
+    one_core = {"preexec_fn": lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])}
+    busy = [subprocess.Popen([sys.executable, "-Sc", "while True: pass"], **one_core) for _ in range(9)]
     try:
-        done = subprocess.run(command, cwd=tmp_path, env=environment(TMPDIR=str(tmp_path)), capture_output=True)
+        config = "rescue = false\n[limits]\ncpu_seconds = 1"
+        assert failing(shop.graded(folder, "--task=Item.__init__", config=config, **one_core)) == {}
     finally:
         for process in busy:
             process.kill()
             process.wait()
-    assert done.returncode == 0, done.stdout
 
 
 @linux_only
-def test_memory_threads_processes_and_scratch_files(tmp_path):
+def test_memory_threads_processes_and_one_file(tmp_path):
     inside = f"""
 import os, threading, time
 bytes(400 * {MB})
@@ -68,14 +73,15 @@ threads = [threading.Thread(target=time.sleep, args=[0.05]) for _ in range(24)]
 [thread.start() for thread in threads], [thread.join() for thread in threads]
 """
     past = {
-        "TwoD.mult": f"bytes(520 * {MB})",
-        "Ball.to_string": f"with open('file', 'wb') as file: file.write(bytes(11 * {MB}))",
-        "Ball.contact_ball": "for _ in range(200): threading.Thread(target=time.sleep, args=[9]).start()",
-        "Ball.contact_wall": "for _ in range(200): os.fork() or os._exit(time.sleep(9) or 0)",
+        "Item.label": f"bytes(520 * {MB})",
+        "items.discounted": f"with open('file', 'wb') as file: file.write(bytes(11 * {MB}))",
+        "Order.is_within": "for _ in range(200): threading.Thread(target=time.sleep, args=[9]).start()",
+        "orders.takings": "for _ in range(200): os.fork() or os._exit(time.sleep(9) or 0)",
     }
-    modules = modules_with({task: f"import os, threading, time\n{body}" for task, body in past.items()})
-    report = grade(tmp_path, modules | {"twod": modules["twod"] + inside})
-    assert statuses(report) == dict.fromkeys(past, "error")
+    bodies = {task: f"import os, threading, time\n{body}" for task, body in past.items()}
+    folder = shop.submission(tmp_path / "work", bodies, items=shop.source("items") + inside)
+    report = shop.graded(folder, config="show_hints = false\nrefunds = false")
+    assert (statuses(report), report["notes"]) == (dict.fromkeys(past, "error"), [])
     words = ["the limit is 512 MB", "limit of 10 MB", "too many threads", "too many threads or processes"]
     assert all(each in failing(report)[task]["message"] for task, each in zip(past, words, strict=True))
 
@@ -90,76 +96,68 @@ ctypes.CDLL(None).prctl(15, b"{MARK}")
 threading.Thread(target=spin).start()
 if os.fork() == 0:
     os.setsid()
-    os.fork() or time.sleep(60)
+    os.fork() or time.sleep(600)
     os._exit(0)
 """
 
 
-def left_running():
-    """Count the processes that LEAVES has started."""
-    count = 0
-    for id in filter(str.isdigit, os.listdir("/proc")):
-        with suppress(OSError):
-            count += Path(f"/proc/{id}/comm").read_bytes().strip() == MARK.encode()
-    return count
-
-
 @linux_only
 def test_what_is_left_running_costs_nothing_and_is_ended(tmp_path):
-    modules = modules_with({"TwoD.mult": f"threading.Thread(target=spin).start(){RIGHT}"})
-    modules["twod"] += LEAVES
-    (tmp_path / "scratch").mkdir()
-    report = grade(tmp_path, modules, "--task", "TwoD.mult", env=environment(TMPDIR=str(tmp_path / "scratch")))
-    assert (report["score"], left_running(), os.listdir(tmp_path / "scratch")) == (5, 0, [])
+    bodies = {"Item.cost": f"threading.Thread(target=spin).start(){COST}"}
+    folder = shop.submission(tmp_path / "work", bodies, items=shop.source("items") + LEAVES)
+    assert (failing(shop.graded(folder, "--task", "Item.cost")), processes_named(MARK)) == ({}, 0)
 
 
 @linux_only
-def test_nothing_outlives_a_grader_that_is_killed(tmp_path):
-    def soon(condition):
-        return any(condition() or time.sleep(0.02) for _ in range(1500))
+@pytest.mark.parametrize("number", [signal.SIGINT, 9], ids=["Ctrl+C", "killed"])
+def test_nothing_outlives_a_grader_that_is_stopped(tmp_path, number):
+    def prepare():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        without_namespaces()()  # so that the scratch folder can be seen from here
 
-    folder, scratch = submission(tmp_path / "work", twod=f"{LEAVES}time.sleep(60)"), tmp_path / "scratch"
+    folder, scratch = shop.submission(tmp_path / "work", items=f"{LEAVES}time.sleep(600)"), tmp_path / "scratch"
     scratch.mkdir()
-    command = [sys.executable, "-m", "grader", "grade", folder]
-    with subprocess.Popen(command, env=environment(TMPDIR=str(scratch)), stdout=subprocess.DEVNULL) as judge:
-        assert soon(lambda: left_running() > 1)
-        judge.kill()
-    assert soon(lambda: (left_running(), os.listdir(scratch)) == (0, []))
+    command = [sys.executable, "-m", "grader", "grade", folder, *shop.ASSIGNMENT]
+    options = {"env": environment(TMPDIR=str(scratch)), "stderr": subprocess.PIPE, "preexec_fn": prepare}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as judge:
+        assert soon(lambda: processes_named(MARK) > 1 and os.listdir(scratch))
+        judge.send_signal(number)
+        said = judge.stderr.read()
+    assert (judge.returncode, said) == ((130, b"grader: interrupted\n") if number == signal.SIGINT else (-9, b""))
+    assert soon(lambda: (processes_named(MARK), os.listdir(scratch)) == (0, []))
+
+
+# Presses Ctrl+C as a module is about to be imported, in one of three places where Python treats it differently.
+PRESSING = """
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+module, place = sys.argv[1:3]
+def press(*_): signal.raise_signal(signal.SIGINT)
+class Finder:
+    def find_spec(self, name, *_):
+        if name == module:
+            sys.meta_path.remove(self)
+            if place == "import": press()
+            if place == "class": type("Any", (), {"field": type("Field", (), {"__set_name__": press})()})
+            if place == "clean-up": type("Any", (), {"__del__": press})(); import time; time.sleep(600)
+sys.meta_path.insert(0, Finder())
+from grader.__main__ import main
+sys.exit(main(sys.argv[3:]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "place"),
+    [("argparse", "import"), ("grader.tools.commands", "class"), ("pytest", "clean-up"), ("pytest_timeout", "import")],
+)
+def test_ctrl_c_while_starting_is_one_line(module, place):
+    done = run(sys.executable, "-c", PRESSING, module, place, "grade", shop.SOLUTION, *shop.ASSIGNMENT)
+    assert (done.returncode, done.stderr) == (130, "grader: interrupted\n")
 
 
 def test_output_is_cut_and_is_never_a_failure(tmp_path):
     noise = "for _ in range(300): print('#' * 999)"
-    report = grade(tmp_path, modules_with({"TwoD.mult": noise + RIGHT, "Ball.to_string": noise}))
-    assert statuses(report) == {"Ball.to_string": "failed"}
-    message = failing(report)["Ball.to_string"]["message"]
-    assert 4000 < message.count("#") <= 4096 and message.endswith("[cut]")
-
-
-def many(count, size=0):
-    """Return some more Python files."""
-    return {f"more/{number}.py": "#" * size for number in range(count)}
-
-
-def test_files_just_inside_the_limits(tmp_path):
-    uncounted = {f"{place}/{name}": "" for place in ("env/lib", ".git", "__pycache__") for name in many(201)}
-    files = many(196) | {"big.py": "#" * MB, "d/" * 8 + "deep.py": "", "env/pyvenv.cfg": "", "film.mp4": "#" * 21 * MB}
-    assert graded(write(submission(tmp_path / "work"), files | uncounted))["score"] == 100
-
-
-@pytest.mark.parametrize(
-    ("files", "cause"),
-    [
-        (many(199), "201 Python files; the limit is 200"),
-        ({"big.py": "#" * (MB + 1)}, "'big.py' is larger than the limit of 1 MB"),
-        ({"d/" * 9 + "deep.py": ""}, "deeper than the limit of 8 folders"),
-        (many(21, MB), "larger in all than the limit of 20 MB"),
-    ],
-    ids=["count", "size", "depth", "unpacked"],
-)
-def test_files_past_a_limit_are_refused(tmp_path, files, cause):
-    with zipfile.ZipFile(tmp_path / "work.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in (files | {"twod.py": source("twod"), "ball.py": source("ball")}).items():
-            archive.writestr(name, text)
-    report = graded(tmp_path / "work.zip")
-    assert (report["score"], failing(report)["TwoD.__init__"]["status"]) == (0, "error")
-    assert cause in report["attention"][0]
+    report = shop.graded(shop.submission(tmp_path / "work", {"Item.cost": noise + COST, "Item.label": noise}))
+    assert statuses(report) == {"Item.label": "failed"}
+    message = failing(report)["Item.label"]["message"]
+    assert 4000 < message.count("#") <= 4096 and "[cut]" in message
