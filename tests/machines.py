@@ -12,6 +12,7 @@ import struct
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,6 +25,14 @@ linux_only = pytest.mark.skipif(sys.platform != "linux" or not NUMBERS, reason="
 LIBRARY = f"lib/python{sys.version_info.major}.{sys.version_info.minor}"
 NEEDED = "pytest _pytest py pytest_timeout pluggy iniconfig packaging pygments tomli exceptiongroup typing_extensions"
 ORDINARY = 60123  # a user with no account, so that no other process counts against its limits
+
+
+@pytest.fixture
+def open_folder():
+    """An empty folder that any user may enter, as a worker under root must. pytest's own are shut."""
+    with tempfile.TemporaryDirectory() as name:
+        os.chmod(name, 0o755)
+        yield Path(name)
 
 
 def call(function, *arguments):

@@ -54,7 +54,7 @@ library = os.path.dirname(subprocess.__file__)
 for name, code in {probes!r}.items():
     try:
         exec(code, locals() | {places!r})
-        print(name)
+        print(name, end=';')
     except (OSError, AssertionError, subprocess.CalledProcessError):
         pass
 os._exit(0)
@@ -135,7 +135,7 @@ def probe(python, library, kit, lab, **options):
         report = json.loads((room / "report.json").read_text())
         traces = [(room / "new").exists(), (room / "grades").read_text() != "0", not (room / "spare").exists()]
         lines = failing(report)["Item.label"]["message"].splitlines()
-        return report["confined"], {line[2:] for line in lines if line.startswith("| ")}, traces + reached()
+        return report["confined"], set(lines[-1].strip("| ;").split(";")), traces + reached()
 
 
 def check_probes(*places, env, ordinary, **options):

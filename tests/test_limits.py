@@ -6,10 +6,13 @@ import subprocess
 import sys
 import time
 
+import machines
 import pytest
 import shop
 from commands import BACKSTOP, environment, failing, graded, run, source, submission, write
 from machines import linux_only, processes_named, without_namespaces
+
+open_folder = machines.open_folder
 
 MB = 2**20
 QUICK = "show_hints = false\nrescue = false\n[limits]\ncpu_seconds = 0.3\n"
@@ -110,13 +113,12 @@ def test_what_is_left_running_costs_nothing_and_is_ended(tmp_path):
 
 @linux_only
 @pytest.mark.parametrize("number", [signal.SIGINT, 9], ids=["Ctrl+C", "killed"])
-def test_nothing_outlives_a_grader_that_is_stopped(tmp_path, number):
+def test_nothing_outlives_a_grader_that_is_stopped(tmp_path, open_folder, number):
     def prepare():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         without_namespaces()()  # so that the scratch folder can be seen from here
 
-    folder, scratch = shop.submission(tmp_path / "work", items=f"{LEAVES}time.sleep(600)"), tmp_path / "scratch"
-    scratch.mkdir()
+    folder, scratch = shop.submission(tmp_path / "work", items=f"{LEAVES}time.sleep(600)"), open_folder
     command = [sys.executable, "-m", "grader", "grade", folder, *shop.ASSIGNMENT]
     options = {"env": environment(TMPDIR=str(scratch)), "stderr": subprocess.PIPE, "preexec_fn": prepare}
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as judge:
@@ -139,7 +141,7 @@ class Finder:
             sys.meta_path.remove(self)
             if place == "import": press()
             if place == "class": type("Any", (), {"field": type("Field", (), {"__set_name__": press})()})
-            if place == "clean-up": type("Any", (), {"__del__": press})(); import time; time.sleep(600)
+            if place == "clean-up": type("Any", (), {"__del__": press})(); import time; time.sleep(60)
 sys.meta_path.insert(0, Finder())
 from grader.__main__ import main
 sys.exit(main(sys.argv[3:]))

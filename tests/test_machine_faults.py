@@ -6,6 +6,7 @@ import os
 import subprocess
 from types import SimpleNamespace
 
+import machines
 import pytest
 import shop
 from commands import environment, failing, write
@@ -13,22 +14,25 @@ from machines import linux_only, refusing, with_small_disk, without_namespaces
 
 from grader.engine.errors import GraderFault
 from grader.engine.worker import launcher
+from grader.engine.worker.scratch import remove
 
 pytestmark = linux_only
+open_folder = machines.open_folder
 
-CONFIG = "show_hints = false\nrefunds = false\n[limits]\ncpu_seconds = 0.5\nscratch_mb = 4\nscratch_file_mb = 1"
+CONFIG = "show_hints = false\nrefunds = false\n[limits]\ncpu_seconds = 1.5\nscratch_mb = 52"
 LABEL = "\nreturn f'{self.count} {self.name} at {self.price:.2f}'"
-WRITES_A_LITTLE = f"for name in 'abc':\n    with open(name, 'wb') as file: file.write(bytes(2**20)){LABEL}"
+WRITES = "for name in 'abc':\n    with open(name, 'wb') as file: file.write(bytes(2**20))"
+WRITES_A_LITTLE = WRITES + LABEL
 # Each is the body of a task that no other task calls.
 GREEDY = {
     "Item.label": "for n in range(99):\n    with open(f'{n}', 'wb') as file: file.write(bytes(2**20))",
     "items.discounted": "import os\nfor n in range(10_001): os.mkdir(f'{n}')",
     "Order.is_within": """
-        import itertools
+        import itertools, time
         for n in itertools.count():
             try:
                 with open(f'{n}', 'wb') as file: file.write(bytes(2**20))
-            except OSError: pass""",
+            except OSError: time.sleep(0.01)""",
     "orders.takings": """
         import os, tempfile, time
         if os.fork(): time.sleep(99)
@@ -45,11 +49,11 @@ FAKES = {
 }
 
 
-def on_small_disk(tmp_path, size_mb, free_mb=None, shared=True, **variables):
+def on_small_disk(folder, size_mb, free_mb=None, shared=True, **variables):
     """Return the options that run a command with its temporary folder on a small disk."""
     then = without_namespaces() if shared else lambda: None
-    prepare = with_small_disk(tmp_path / "disk", size_mb, free_mb, then)
-    return {"preexec_fn": prepare, "env": environment(TMPDIR=str(tmp_path / "disk"), **variables)}
+    prepare = with_small_disk(folder, size_mb, free_mb, then)
+    return {"preexec_fn": prepare, "env": environment(TMPDIR=str(folder), **variables)}
 
 
 def refused(tmp_path, **options):
@@ -62,13 +66,19 @@ def refused(tmp_path, **options):
 
 
 @pytest.mark.parametrize("portable", ["", "1"], ids=["forked", "portable"])
-def test_disk_without_room_gives_no_score(tmp_path, portable):
-    assert "needs 50 MB free" in refused(tmp_path, **on_small_disk(tmp_path, 4, 1, GRADER_PORTABLE=portable))
+def test_disk_without_room_gives_no_score(tmp_path, open_folder, portable):
+    assert "needs 50 MB free" in refused(tmp_path, **on_small_disk(open_folder, 4, 1, GRADER_PORTABLE=portable))
 
 
-def test_full_disk_is_nothing_to_a_worker_with_its_own(tmp_path):
+def test_full_disk_is_nothing_to_a_worker_with_its_own(tmp_path, open_folder):
     folder = shop.submission(tmp_path / "work", {"Item.label": WRITES_A_LITTLE})
-    assert failing(shop.graded(folder, **on_small_disk(tmp_path, 1, 0, shared=False))) == {}
+    assert failing(shop.graded(folder, **on_small_disk(open_folder, 1, 0, shared=False))) == {}
+
+
+def test_scratch_folder_can_be_reached_by_its_path_wherever_tmpdir_is(tmp_path):
+    body = f"import os, tempfile\ntempfile.TemporaryFile(), open(os.path.abspath('mine'), 'w'){LABEL}"
+    options = {"env": environment(TMPDIR=str(tmp_path)), "preexec_fn": without_namespaces()}
+    assert failing(shop.graded(shop.submission(tmp_path / "work", {"Item.label": body}), **options)) == {}
 
 
 def test_failed_fork_gives_no_score(tmp_path):
@@ -81,42 +91,55 @@ def test_student_cannot_fake_a_fault(tmp_path):
 
 
 @pytest.mark.parametrize("disk", ["its own", "shared", pytest.param("portable", marks=pytest.mark.slow)])
-def test_filling_the_scratch_folder_costs_only_that_task(tmp_path, disk):
+def test_filling_the_scratch_folder_costs_only_that_task(tmp_path, open_folder, disk):
     """The disk is so small that it does fill before a worker that shares it is stopped. That is still no escape."""
-    options = on_small_disk(tmp_path, 12, shared=disk != "its own", GRADER_PORTABLE="1" if disk == "portable" else "")
+    options = on_small_disk(
+        open_folder, 56, shared=disk != "its own", GRADER_PORTABLE="1" if disk == "portable" else ""
+    )
     greedy = {task: body for task, body in GREEDY.items() if disk == "its own" or task != "items.discounted"}
-    report = shop.graded(shop.submission(tmp_path / "work", greedy), config=CONFIG, **options)
-    told = {task: "the limit is 4 MB" in check["message"] for task, check in failing(report).items()}
+    modest = {"Item.times": f"{WRITES}\nreturn Item(self.name, self.price, self.count * factor)"}
+    report = shop.graded(shop.submission(tmp_path / "work", greedy | modest), config=CONFIG, **options)
+    told = {task: "the limit is 52 MB" in check["message"] for task, check in failing(report).items()}
     # A worker with its own disk is only refused the room, so the two that ignore that run out of time.
     assert told == {task: disk != "its own" or "except OSError" not in body for task, body in greedy.items()}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("shared", [False, True], ids=["own disks", "shared disk"])
-def test_greedy_student_touches_no_classmate(tmp_path, shared):
+def test_greedy_student_touches_no_classmate(tmp_path, open_folder, shared):
     right = [f"right{number}" for number in range(12)]
     for name in right:
         shop.submission(tmp_path / "class" / name, {"Item.label": WRITES_A_LITTLE})
     shop.submission(tmp_path / "class" / "greedy", GREEDY)
     flags = ["--out", tmp_path / "out", "--jobs", 2, "--config", write(tmp_path, {"c.toml": CONFIG}) / "c.toml"]
-    shop.grader("class", tmp_path / "class", *flags, **on_small_disk(tmp_path, 256, shared=shared))
+    shop.grader("class", tmp_path / "class", *flags, **on_small_disk(open_folder, 256, shared=shared))
     scores = {path.parent.name: json.loads(path.read_bytes())["score"] for path in tmp_path.rglob("report.json")}
     assert scores == dict.fromkeys(right, 100) | {"greedy": 60}
 
 
 @pytest.mark.parametrize("portable", ["", "1"], ids=["forked", "portable"])
-def test_deep_and_shut_folders_do_not_outlive_their_grading(tmp_path, portable):
+def test_deep_and_shut_folders_do_not_outlive_their_grading(tmp_path, open_folder, portable):
     body = """
         import os
         os.mkdir("shut", 0o300), open("shut/file", "w").close(), os.symlink({kept!r}, "link")
         for _ in range(3000): os.mkdir("d"), os.chdir("d")
         os._exit(0)"""
-    kept, scratch = write(tmp_path / "kept", {"file": ""}), tmp_path / "scratch"
-    scratch.mkdir()
+    kept, scratch = write(tmp_path / "kept", {"file": ""}), open_folder
     folder = shop.submission(tmp_path / "work", {"Item.label": body.format(kept=str(kept))})
     options = {"env": environment(TMPDIR=str(scratch), GRADER_PORTABLE=portable), "preexec_fn": without_namespaces()}
     report = shop.graded(folder, config="show_hints = false\nrefunds = false", **options)
     assert (list(failing(report)), os.listdir(scratch), os.listdir(kept)) == (["Item.label"], [], ["file"])
+
+
+@pytest.mark.slow
+def test_folder_of_any_depth_is_removed(tmp_path):
+    (tmp_path / "deep").mkdir()
+    for _ in range(3000):
+        (tmp_path / "above").mkdir()
+        (tmp_path / "deep").rename(tmp_path / "above" / "deep")
+        (tmp_path / "above").rename(tmp_path / "deep")
+    remove(str(tmp_path / "deep"))
+    assert os.listdir(tmp_path) == []
 
 
 def test_next_student_finds_nothing_of_the_last(tmp_path):

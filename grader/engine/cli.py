@@ -87,7 +87,7 @@ class CtrlC:
     def pass_on(self, lost: "sys.UnraisableHookArgs") -> None:
         """Interrupt again in a moment if this interruption came during a clean-up, where Python can only print it."""
         if lost.exc_type is KeyboardInterrupt:
-            threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+            threading.Timer(0.01, press_ctrl_c).start()
         elif not self.pressed:
             self.hook(lost)
 
@@ -98,6 +98,14 @@ class CtrlC:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
         if self.pressed and isinstance(error, Exception):
             raise KeyboardInterrupt
+
+
+def press_ctrl_c() -> None:
+    """Interrupt the main thread from another, even while it waits."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
 def complain(message: str, status: int) -> int:

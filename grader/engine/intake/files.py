@@ -110,13 +110,6 @@ def points_out(entry: os.DirEntry[str], root: Path) -> bool:
     return may_be_link and not Path(os.path.realpath(entry.path)).is_relative_to(root)
 
 
-def files_in_zip(file: File, most: int = 0) -> Iterator[File]:
-    """List a class's zip."""
-    from .archives import files_in_zip
-
-    return files_in_zip(file)
-
-
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write a file so that it is there whole or not at all, even if this process is killed."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -87,7 +87,7 @@ class Server:
     def prepare(self, terms: Terms) -> Confinement:
         """Get an empty home and the confinement ready. The last worker's serve again if its terms were the same."""
         if not self.home:
-            self.home = tempfile.mkdtemp(prefix="grader-")
+            self.home = tempfile.mkdtemp(prefix="grader-", dir=temporary_folder())
             os.chmod(self.home, 0o711)
         if os.listdir(self.home):
             raise OSError("The last worker's files could not be removed")
@@ -115,6 +115,16 @@ class Server:
             serve(confinement.terms, confine, alone)
         finally:
             os._exit(1)
+
+
+def temporary_folder() -> str:
+    """Return the temporary folder, or /tmp if a worker, which is then another user, could not find its way there."""
+    folder = above = os.path.realpath(tempfile.gettempdir())
+    while os.geteuid() == 0 and above != "/":
+        if not os.stat(above).st_mode & 0o001:
+            return "/tmp"
+        above = os.path.dirname(above)
+    return folder
 
 
 def end(worker: int) -> int:

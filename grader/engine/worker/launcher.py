@@ -1,6 +1,7 @@
 """Start and stop workers, from the judge's side."""
 
 import json
+import marshal
 import os
 import signal
 import socket
@@ -63,6 +64,12 @@ def new_log() -> IO[bytes]:
     return tempfile.TemporaryFile(buffering=0)
 
 
+def packed(message: Any) -> bytes:
+    """Return a message for a worker: its length on a line, then its values. Only what comes back need be JSON."""
+    data = marshal.dumps(message)  # ten times as quick, for floats
+    return b"%d\n%b" % (len(data), data)
+
+
 class Worker:
     """A process that runs student code. This one is started afresh, on any system, and is not confined."""
 
@@ -88,7 +95,7 @@ class Worker:
         self.pid = self.process.pid
         self.disk = SharedDisk(self.scratch, self.terms["scratch_bytes"], self.pid)
         assert self.process.stdin and self.process.stdout
-        self.process.stdin.write(f"{json.dumps(self.terms)}\n".encode())
+        self.process.stdin.write(packed(self.terms))
         return self.process.stdin, self.process.stdout
 
     def ask(self, request: Setup | Request, clock: Clock, most: int) -> Any:
@@ -96,9 +103,9 @@ class Worker:
 
         Raises GraderFault if the machine has failed the worker, whatever the reply.
         """
-        self.watchdog.clock = clock
+        message, self.watchdog.clock = packed(request), clock
         try:
-            self.requests.write(f"{json.dumps(request)}\n".encode())
+            self.requests.write(message)
             self.requests.flush()
             reply = json.loads(self.replies.readline(most))
         except (OSError, ValueError, RecursionError):

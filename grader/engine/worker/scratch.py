@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 MOST_SCRATCH_FILES = 10_000  # folders included
+DEEPEST = 100  # folders that are measured; each costs as much as its path is long
 
 
 class Use(NamedTuple):
@@ -19,17 +20,20 @@ class Use(NamedTuple):
 def use_of(top: str) -> Use:
     """Add up a folder, as far as the limit on files. One that is too deep or shut to be measured is past that."""
     size = files = 0
-    waiting = [top]
+    waiting = [(top, 0)]
     while waiting and files <= MOST_SCRATCH_FILES:
+        folder, depth = waiting.pop()
         try:
-            for entry in list(os.scandir(waiting.pop())):
+            for entry in list(os.scandir(folder)):
                 with suppress(FileNotFoundError):
                     size, files = size + size_of(entry.stat(follow_symlinks=False)), files + 1
                     if entry.is_dir(follow_symlinks=False):
-                        waiting.append(entry.path)
+                        waiting.append((entry.path, depth + 1))
         except OSError as error:
             if error.errno in (errno.EACCES, errno.ENAMETOOLONG) and sys.platform != "win32":
                 return Use(size, MOST_SCRATCH_FILES + 1)
+        if depth > DEEPEST:
+            return Use(size, MOST_SCRATCH_FILES + 1)
     return Use(size, files)
 
 

@@ -1,4 +1,4 @@
-"""The worker's process. Requests come on standard input, replies leave on standard output, a line each.
+"""The worker's process. Requests come on standard input, and replies leave on standard output.
 
 Both are moved out of the student's way first. Standard error is a file, the log: a NUL before each call,
 then what the call printed, then its stack if it crashed or ran out of time. The log outlives the worker.
@@ -18,12 +18,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from marshal import loads
 from types import FrameType
 from typing import Any
 
 from .describe import no_input
-from .protocol import Hello, Request, Setup
+from .protocol import Hello, Setup
 from .runner import Runner
+from .scratch import MOST_SCRATCH_FILES, use_of
 from .terms import AllowedPackages, Terms
 
 MB = 2**20
@@ -79,9 +81,10 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
         faulthandler.register(signal.SIGUSR1, log, all_threads=False, chain=True)
         signal.signal(signal.SIGUSR2, partial(time_out, log))
         os.register_at_fork(after_in_child=lambda: os.dup2(nothing, replies))  # a copy never answers
-    terms = terms or json.loads(requests.readline())
-    setup: Setup = json.loads(requests.readline())
-    encode, decode, worker = json.JSONEncoder().encode, json.JSONDecoder().decode, os.getpid()
+    messages = (loads(requests.read(int(length))) for length in requests)  # as launcher.packed writes them
+    terms = terms or next(messages)
+    setup: Setup = next(messages)
+    encode, worker, scratch = json.JSONEncoder().encode, os.getpid(), os.getcwd()
     printed = Printed(log, int(terms["limits"]["output_kb"] * 1024))
     try:
         set_limits(terms["limits"], alone)
@@ -95,8 +98,7 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
     if any("__file__" in text for _, text in setup["sources"].values()):
         write_files(setup["sources"])
     with runner.package:
-        for line in requests:
-            request: Request = decode(line.decode())
+        for request in messages:
             os.ftruncate(log, os.lseek(log, 0, os.SEEK_SET))
             if request.get("alarm"):
                 faulthandler.dump_traceback_later(request["alarm"], file=log, exit=True)
@@ -104,7 +106,9 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
             faulthandler.cancel_dump_traceback_later()
             if os.getpid() != worker:
                 break
-            response["untidy"] = request["action"] == "calls" and left_something_running()
+            response["untidy"] = request["action"] == "calls" and (
+                left_something_running() or is_crowded(scratch, terms)
+            )
             send(replies, encode(response))
     os._exit(0)
 
@@ -165,6 +169,12 @@ def left_something_running() -> bool:
             os.waitpid(-1, os.WNOHANG)
             return True
     return len(sys._current_frames()) > 1
+
+
+def is_crowded(scratch: str, terms: Terms) -> bool:
+    """Return whether half of the scratch folder is used, so that the next check should have a fresh worker's."""
+    size, files = use_of(scratch)
+    return size > terms["scratch_bytes"] / 2 or files > MOST_SCRATCH_FILES / 2
 
 
 def set_limits(limits: dict[str, float], alone: bool) -> None:
