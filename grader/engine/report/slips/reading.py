@@ -32,6 +32,14 @@ def parsed(source: str) -> ast.Module:
     return empty if level else tree
 
 
+def statements_in(node: ast.AST) -> Iterator[ast.AST]:
+    """Yield every statement below a node, without going through any expression."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from statements_in(child)
+
+
 def inside(node: ast.AST, kind: type[Node]) -> Iterator[Node]:
     """Yield the nodes of one kind below a node, in the order written, less those of functions and classes in it."""
     for child in ast.iter_child_nodes(node):
@@ -105,10 +113,11 @@ class Function:
         return cls(around[-1] if around else file, file)
 
     @classmethod
+    @lru_cache(maxsize=8)
     def named(cls, source: str, name: str) -> "Function | None":
         """Return the function or method of a name, if a file has just one and no decorator has altered it."""
         file = parsed(source)
-        found = [node for node in ast.walk(file) if isinstance(node, ast.FunctionDef) and node.name == name]
+        found = [node for node in statements_in(file) if isinstance(node, ast.FunctionDef) and node.name == name]
         return cls(found[0], file) if len(found) == 1 and not found[0].decorator_list else None
 
     @property
@@ -125,7 +134,12 @@ class Function:
 
     def all(self, kind: type[Node]) -> list[Node]:
         """Return its nodes of one kind."""
-        return list(inside(self.node, kind))
+        return [node for node in self.nodes if isinstance(node, kind)]
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """All of its nodes, in the order written."""
+        return list(inside(self.node, ast.AST))
 
     @cached_property
     def loops(self) -> list[ast.For | ast.While]:
