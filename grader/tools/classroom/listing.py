@@ -16,7 +16,7 @@ from ...engine.report.outcome_words import message_of
 from .render import render
 from .wrong_answers import WRONG
 
-MOST_SHOWN = 200_000  # characters of one file
+MOST_LINES, MOST_SHOWN = 3000, 200_000  # lines and characters of one file
 # Pygments would add a fifth to the time of a class. A string may lack its end, so that no match is ever retried.
 TOKEN = re.compile(
     r"(?P<comment>#.*)"
@@ -84,12 +84,12 @@ def place_of(task: TaskReport, report: Report) -> tuple[Source, int] | None:
 
 def listing(source: Source, lines: list[str], first: int, anchors: dict[int, str]) -> Listing:
     """Return some lines of a file, numbered from `first`. Each line in `anchors` is marked, and gets that id."""
-    text = "\n".join(lines)
+    text = "\n".join(lines[:MOST_LINES])
     rows = []
     for number, line in enumerate(highlighted(text[:MOST_SHOWN]).split("\n"), first):
         mark = f' id="{anchors[number]}" class="marked"' if number in anchors else ""
         rows.append(f'<span data-line="{number}"{mark}>{line}\n</span>')
-    return Listing(source.name, Markup("".join(rows)), len(text) > MOST_SHOWN)
+    return Listing(source.name, Markup("".join(rows)), len(lines) > MOST_LINES or len(text) > MOST_SHOWN)
 
 
 def highlighted(text: str) -> str:

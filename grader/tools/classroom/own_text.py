@@ -1,26 +1,36 @@
 """What a student has added to the starter, with all spacing taken out. Two are the same or not: there is no score."""
 
 import hashlib
+from contextlib import suppress
+from pathlib import Path
 
 from ...engine.course import Course
+from ...engine.errors import UsageError
 from ...engine.intake.submission import Submission
 from ..build.starter import HEADER, starter_files
 
 NOT_WORK = ("main", "__init__")  # modules that come with the starter, and are not graded
 LABELS = tuple("".join(line.split()) for line in HEADER.splitlines())  # such as "#Name:", which everyone fills in
-STARTERS: dict[int, set[str]] = {}  # each course's lines, by its id(), since a Course cannot be hashed
+STARTERS: dict[Path, set[str]] = {}  # by the assignment's folder; a judge serves one course
 
 
 def own_text(submission: Submission, course: Course) -> tuple[str, int]:
     """Return a digest of the lines that are not the starter's, and how many they are."""
-    if id(course) not in STARTERS:
-        texts = [text for text in starter_files(course).values() if isinstance(text, str)]
-        STARTERS[id(course)] = {squeezed(line) for text in texts for line in text.splitlines()}
-    starter = STARTERS[id(course)]
+    starter = starter_lines(course)
     files = {source.data: source for name, source in sorted(submission.modules.items()) if name not in NOT_WORK}
     lines = [squeezed(line) for source in files.values() for line in source.lines()]
     own = [line for line in lines if line and line not in starter and not line.startswith(LABELS)]
     return hashlib.sha256("".join(own).encode()).hexdigest(), len(own)
+
+
+def starter_lines(course: Course) -> set[str]:
+    """Return the starter's lines, squeezed. There are none if it cannot be built, which grading does not need."""
+    folder = course.assignment.folder
+    if folder not in STARTERS:
+        STARTERS[folder] = set()
+        with suppress(LookupError, OSError, UsageError):
+            STARTERS[folder] = {squeezed(line) for text in starter_files(course).values() for line in text.splitlines()}
+    return STARTERS[folder]
 
 
 def squeezed(line: str) -> str:

@@ -20,10 +20,11 @@ def stamp_of_run(course: Course) -> str:
     """Return a digest of the kit, the assignment, the config and Python with its packages."""
     assignment = course.assignment
     folders = [GRADER, assignment.checks, assignment.staff, assignment.solution, assignment.handout]
-    files = [*(path for folder in folders for path in files_under(folder)), *sorted(assignment.folder.glob("*.py"))]
+    files = [(str(path.relative_to(folder)), digest_of(path)) for folder in folders for path in files_under(folder)]
+    files += [(path.name, digest_of(path)) for path in sorted(assignment.folder.glob("*.py"))]
     packages = sorted(path.name for folder in sys.path for path in Path(folder).glob("*.dist-info"))
     python = [sys.version, sys.platform, platform.release(), os.environ.get("GRADER_PORTABLE", ""), packages]
-    return digest([[(path.name, digest_of(path)) for path in files], course, python])
+    return digest([files, course, python])
 
 
 def stamp_of(submission: Submission, run: str) -> str:

@@ -17,7 +17,7 @@ class Store:
             self.database = self.locked()
         except sqlite3.OperationalError as error:
             raise UsageError(f"Cannot write {path}: {error}.") from None
-        except sqlite3.DatabaseError:  # it is damaged, and all that it held can be worked out again
+        except sqlite3.DatabaseError:  # it is damaged: go on as in a folder that has none
             path.unlink()
             self.database = self.locked()
 

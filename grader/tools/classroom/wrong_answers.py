@@ -55,7 +55,8 @@ def essence(value: Any) -> Any:
     if isinstance(value, bool) or value is None:
         return value
     if isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**6):
-        return "0" if abs(value) < NOISE else f"{value:.7g}"
+        steady = float(f"{value:.11g}")  # or noise would decide which way 1234.5675 is rounded
+        return "0" if abs(value) < NOISE else f"{steady:.7g}"
     if isinstance(value, str):
         return ["text", value]
     if isinstance(value, Thing):
