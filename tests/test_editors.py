@@ -140,19 +140,12 @@ class DebugAdapter:
         return self.next_with("request_seq", self.sent).get("body")
 
 
-@pytest.mark.slow
-@pytest.mark.timeout(300)
-@pytest.mark.parametrize("shipped", [True, False], ids=["shipped settings", "no settings"])
-def test_debugpy_stops_at_a_breakpoint_in_the_call_that_fails_and_in_no_other(editors, desk, shipped):
-    configurations = json.loads((desk / ".vscode/launch.json").read_bytes())["configurations"]
-    (launch,) = [each for each in configurations if "debug-test" in each.get("purpose", [])]
-    launch = {name: value for name, value in launch.items() if name != "program" and shipped}
-    file = shop.submission(desk, TWICE_FOR_MANY) / "shop/items.py"
-    adapter, stops = DebugAdapter(editors), []
+def debug(venv, file, launch):
+    """Debug a program with a breakpoint in Item.cost. Return the object at each stop, and the exit status."""
+    adapter, stops = DebugAdapter(venv), []
     with adapter.process:
         adapter.ask("initialize", adapterID="debugpy")
-        as_editor = {"module": "pytest", "args": [MANY], "cwd": str(desk), "console": "internalConsole"}
-        adapter.send("launch", **launch | as_editor)
+        adapter.send("launch", **launch | {"console": "internalConsole"})
         adapter.next_with("event", "initialized")
         adapter.ask("setBreakpoints", source={"path": str(file)}, breakpoints=[{"line": line_of(file, "cost * 2")}])
         adapter.ask("configurationDone")
@@ -163,4 +156,24 @@ def test_debugpy_stops_at_a_breakpoint_in_the_call_that_fails_and_in_no_other(ed
             assert os.path.samefile(frame["source"]["path"], file)
             adapter.ask("continue", threadId=thread)
         adapter.ask("disconnect")
-    assert stops == ["Item('egg', 0.25, 12)"] and event["body"]["exitCode"] == 1
+    return stops, event["body"]["exitCode"]
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("shipped", [True, False], ids=["shipped settings", "no settings"])
+def test_debugpy_stops_at_a_breakpoint_in_the_call_that_fails_and_in_no_other(editors, desk, shipped):
+    configurations = json.loads((desk / ".vscode/launch.json").read_bytes())["configurations"]
+    (launch,) = [each for each in configurations if "debug-test" in each.get("purpose", [])]
+    launch = {name: value for name, value in launch.items() if name != "program" and shipped}
+    file = shop.submission(desk, TWICE_FOR_MANY) / "shop/items.py"
+    stops, status = debug(editors, file, launch | {"module": "pytest", "args": [MANY], "cwd": str(desk)})
+    assert stops == ["Item('egg', 0.25, 12)"] and status == 1
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+def test_check_works_when_started_with_the_debugger(editors, desk):
+    file = shop.submission(desk, TWICE_FOR_MANY) / "shop/items.py"
+    assert debug(editors, file, {"program": str(desk / "check.py")}) == ([], 1)
+    assert "gave      6.0" in (desk / "feedback.html").read_text("utf-8")

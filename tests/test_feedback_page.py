@@ -135,7 +135,8 @@ def test_functions_are_found_in_any_text_in_order_and_apart(lines, ending):
 
 
 def test_a_function_ends_where_python_ends_it():
-    text = 'class A:\n\tdef f(\n\t\tself\n\t):\n\t\t"""Text\ndef no():\n"""\n# aside\n\t\tdef inner(): pass\n\ndef f(): pass\n'
+    text = 'class A:\n\tdef f(\n\t\tself\n\t):\n\t\t"""Text\ndef no():\n"""\n'
+    text += "# aside\n\t\tdef inner(): pass\n\ndef f(): pass\n"
     found = functions_in(Source("a.py", text.replace("\n", "\r\n").encode("utf-8-sig")))
     assert [(each.owner, each.name, each.first, each.last) for each in found] == [("A", "f", 2, 9), ("", "f", 11, 11)]
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import zipfile
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -81,7 +81,9 @@ def check(options: argparse.Namespace) -> int:
 def graded(path: Path, key: Key, task_ids: list[str]) -> Report:
     """Return the report on a folder or a zip, by the written cases."""
     tasks, submission = key.course.choose(task_ids), read_submission(path, key.course)
-    with Launcher() as launcher:
+    # Under an editor's debugger, keep that out of the workers: it cannot reach them, and they would wait for it.
+    leave_workers_alone = getattr(sys.modules.get("pydevd"), "skip_subprocess_arg_patch", nullcontext)
+    with leave_workers_alone(), Launcher() as launcher:
         return with_session(key, launcher, lambda session: session.grade(submission, tasks))
 
 

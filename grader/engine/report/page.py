@@ -171,11 +171,3 @@ def quotation(listing: Listing) -> str:
     if lines and len(lines) <= listing.last - listing.first:
         caption += f" (lines {lines[0][0]} to {lines[-1][0]} of a longer function)"
     return f'<div class="listing {listing.why}"><p class="faint">{caption}</p><pre>{"".join(rows)}</pre></div>'
-
-
-def render(template: Path, **values: object) -> str:
-    """Fill in the class page's template."""
-    from jinja2 import Environment, FileSystemLoader
-
-    loader = FileSystemLoader([template.parent, Path(__file__).parent])
-    return Environment(loader=loader, autoescape=True, trim_blocks=True).get_template(template.name).render(values)
