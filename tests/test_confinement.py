@@ -226,9 +226,9 @@ def test_ordinary_users_worker_is_held_to_its_room(top, namespaces):
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root, to be a user with no processes")
 def test_machine_that_cannot_start_the_allowed_threads_gives_no_score(top):
-    def few_processes():
-        import resource
+    import resource
 
+    def few_processes():
         resource.setrlimit(resource.RLIMIT_NPROC, (12, 12))
 
     body = "import threading, time\nfor _ in range(20): threading.Thread(target=time.sleep, args=[9]).start()"

@@ -81,6 +81,12 @@ def test_scratch_folder_can_be_reached_by_its_path_wherever_tmpdir_is(tmp_path):
     assert failing(shop.graded(shop.submission(tmp_path / "work", {"Item.label": body}), **options)) == {}
 
 
+def test_report_does_not_depend_on_the_scratch_folders_name(tmp_path):
+    folder = shop.submission(tmp_path / "work", {"Item.label": "import os\nopen(os.path.abspath('none'))"})
+    first, second = shop.graded_together([folder, folder])
+    assert first == second and "FileNotFoundError" in failing(first)["Item.label"]["message"]
+
+
 def test_failed_fork_gives_no_score(tmp_path):
     assert "could not start a worker" in refused(tmp_path, preexec_fn=refusing("clone", errno.EAGAIN))
 

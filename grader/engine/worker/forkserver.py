@@ -58,7 +58,7 @@ class Server:
             return False
         try:
             confinement = self.prepare(json.loads(message))
-            scratch = tempfile.mkdtemp(dir=self.home)
+            scratch = tempfile.mkdtemp(prefix="grader-" if self.own_disk else "tmp", dir=self.home)  # see harmless.py
             worker = os.fork()
         except OSError as error:
             self.say(error=error.strerror or str(error))
