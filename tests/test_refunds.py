@@ -258,3 +258,8 @@ def test_a_mistake_of_its_own_is_said_only_when_that_is_known(tmp_path):
     assert "only what the handout names" in message and "of its own" not in message
     wrong = shop.submission(tmp_path / "b", {"Item.cost": STUB, "Order.total": "return self.item.cost()"})
     assert "a mistake of its own" in failing(shop.graded(wrong))["Order.total"]["message"]
+
+
+def test_a_constructor_that_raises_costs_only_its_own_task(tmp_path):
+    work = shop.submission(tmp_path / "work", items=shop.changed("items", "self.price = price", "self.price = prise"))
+    assert statuses(shop.graded(work)) == {"Item.__init__": "error"}

@@ -35,6 +35,10 @@ SLIPS = {
     "open bracket": ({"items": changed("items", "* factor)", "* factor")}, {"Item.times": "error"}),
     "no body": (shop.modules_with({"Order.total": "# later"}), {"Order.total": "error"}),
     "constructor": ({"items": changed("items", "self.name = name", "self.name == = name")}, {"Item.__init__": "error"}),
+    "constructor's last line": (
+        {"items": changed("items", "    self.count = count", "self.count = count")},
+        {"Item.__init__": "failed"},
+    ),
     "def indented": ({"items": changed("items", "def cost", "    def cost")}, {"Item.cost": "error"}),
     "def not indented": ({"items": changed("items", "    def cost", "def cost")}, {"Item.cost": "error"}),
     "return not indented": (
@@ -219,8 +223,7 @@ def test_any_typing_slip_costs_no_other_task_and_earns_wrong_work_nothing(tmp_pa
     ]
     reports = graded_together(paths)
     for slip, report in zip(right, reports, strict=False):
-        blocks_its_class = slip.within.endswith("__init__") and slip.compiles
-        if slip.within and not blocks_its_class:
+        if slip.within:
             assert failing(report).keys() <= {slip.within}, slip
     for slip, report in zip(wrong, reports[len(right) :], strict=True):
         assert [task["score"] for task in report["tasks"] if task["id"] in WRONG] == [0, 0], slip

@@ -45,9 +45,8 @@ def damage_around(task: Task, blame: Blame) -> Damage:
     standings, broken, unloadable = blame.standings, blame.broken(task), blame.code.unloadable
     standing = standings[task]
     import_hangs = task.part.name in unloadable and unloadable[task.part.name].costly
-    # A constructor that a rescue left out says nothing of the class's other methods. One that is wrong blocks them.
     own = [other for other in blame.unbuildable(task) if other.owner == task.owner]
-    unbuildable = any(not any(fault.rescued for fault in standings[other].faults) for other in own)
+    unbuildable = any(not has_slipped(other, blame) for other in own)
     misleading = [other for other in broken if other in blame.course.uses[task] and not standings[other].costly]
     hangs_alone = standing.costly and not (standing.suspects or misleading)
     wrong = [other for other in broken if any(each.status == "failed" for each in standings[other].outcomes.values())]
@@ -55,6 +54,13 @@ def damage_around(task: Task, blame: Blame) -> Damage:
     calls_any = standing.suspects or standing.own_failures != standing.failing
     adaptable = tuple(wrong) if calls_any else ()
     return Damage(tuple(broken), frozenset(unloadable), adaptable, import_hangs or unbuildable or hangs_alone)
+
+
+def has_slipped(constructor: Task, blame: Blame) -> bool:
+    """Return whether a constructor fails by a slip in Python. One that is wrong or unwritten blocks its class."""
+    status = blame.standings[constructor].outcomes[constructor.checks[0]].status
+    lost_a_line = any(part.place.code.startswith("self.") for part in blame.code.left_out())  # by its indentation
+    return status == "error" or (status == "failed" and lost_a_line)
 
 
 def what_helped(task: Task, loan: Loan, suspects: list[Task]) -> str:
