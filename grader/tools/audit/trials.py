@@ -96,7 +96,7 @@ def run_trial(session: PytestSession, trial: Trial) -> tuple[list[str], list[str
         gaps = []
     elif trial.kind == "mistakes":
         public = session.grade(submission, key.course.choose([trial.task]), key_for(session, trial.parts, None, True))
-        gaps = [*mistake_gaps(trial, report, public), *format_gaps(public)]
+        gaps = list(mistake_gaps(trial, report, public))
     elif trial.kind == "starter":
         gaps = [f"has the status {check.status} on {check.id}." for check in checks if check.status != "todo"][:3]
     else:
