@@ -22,7 +22,7 @@ ANSWER = "self.velocity.diff(apart.mult(share * along))"
 def feedback(work, *options):
     """Grade work on the lab, and return the text report and the page."""
     done = shop.grader("grade", work, "--html", work.with_suffix(".html"), *options)
-    return done.stdout, work.with_suffix(".html").read_text("utf-8")
+    return done.stdout, work.with_suffix(".html").read_text("utf-8").replace("<wbr>", "")
 
 
 def sections(html):

@@ -141,3 +141,13 @@ def test_a_class(tmp_path):
         lost = {row["id"]: float(row["max_score"]) - float(row["score"]) for row in csv.DictReader(file)}
     assert lost == {"ada": 0, "bo": 5, "zoë": 4}
     assert len(list(tmp_path.glob("results/students/*/feedback.html"))) == 3
+
+    grades = (tmp_path / "results" / "grades.csv").read_bytes()
+    solve(tmp_path / "class" / "cy")
+    with open(tmp_path / "results" / "grades.csv"):  # as Excel holds it
+        done = python("-m", "grader", "class", "class", "--out", "results", cwd=tmp_path)
+    assert done.returncode == 2 and "Cannot replace" in done.stderr
+    assert (tmp_path / "results" / "grades.csv").read_bytes() == grades
+    assert not (tmp_path / "results" / "students" / "cy").exists()
+    done = python("-m", "grader", "class", "class", "--out", "results", cwd=tmp_path)
+    assert done.returncode == 0 and "not graded again: 4" in done.stdout

@@ -20,6 +20,7 @@ from .summary import WORDS, first_step, other_notes, subject_of, total_of
 GRADE_PLACE = "<!-- the student's name and final grade -->"  # `grader class` fills it in
 SIGNS = {"passed": "✓", "todo": "○", "blocked": "–"}  # anything else is a cross
 BREAKABLE = re.compile(r"(?<=[^\W_][._/])(?=\w)")  # where a long name may go on to the next line
+BETWEEN_NAMES = re.compile(r"(?<=[.(])(?=[^\W\d])")  # and where a line of code may
 LONGEST_LINE = 200  # characters of the student's code
 MARKS = {
     "error": "it failed on line {}",
@@ -59,7 +60,7 @@ def to_html(report: Report, rules: Mapping[str, Rule] | None = None, home: str =
     body = [f"<h1>{title}</h1>", GRADE_PLACE, f'<p class="score">{total}</p>']
     body += [f'<p class="note flagged"><strong>Note:</strong> {escape(note)}</p>' for note in report.attention]
     if step := first_step(report, "below"):
-        link = f'<a href="#{escape(step.task.id)}">{code(step.subject)}</a>'
+        link = code(step.subject) if step.by_note else f'<a href="#{escape(step.task.id)}">{code(step.subject)}</a>'
         body.append(f'<p class="first-step">Start with {link}: {escape(step.advice)}</p>')
     body += [f'<p class="note">{escape(note)}</p>' for note in (left_out, *other_notes(report)) if note]
     body += [home, table(report)]
@@ -110,16 +111,16 @@ def section(task: TaskReport, listings: list[Listing], rule: Rule | None) -> str
     Nothing starts closed, since browsers do not print what is.
     """
     worst, subject = task.worst, subject_of(task)
-    parts = [f'<section id="{escape(task.id)}">']
-    parts.append(f'<h2>{code(task.id)} <span class="faint number">{task.score}/{task.max_score}</span></h2>')
+    opening = [f'<h2>{code(task.id)} <span class="faint number">{task.score}/{task.max_score}</span></h2>']
     if subject != task.id:
-        parts.append(f"<p>This task could not be tried. The trouble is with {code(subject)} as a whole.</p>")
+        opening.append(f"<p>This task could not be tried. The trouble is with {code(subject)} as a whole.</p>")
     if worst.hint:
-        parts.append(f'<p class="hint"><strong>Hint:</strong> {escape(worst.hint)}</p>')
+        opening.append(f'<p class="hint"><strong>Hint:</strong> {escape(worst.hint)}</p>')
     tried = task.status not in ("todo", "blocked") and subject == task.id
-    parts.append(check_in_full(worst) if tried else message(worst))
+    opening.append(check_in_full(worst) if tried else message(worst))
+    parts = [f'<section id="{escape(task.id)}">', on_one_sheet(opening)]
     if listings:
-        parts += ["<h3>Your code</h3>", *map(quotation, listings)]
+        parts.append(on_one_sheet(["<h3>Your code</h3>", *map(quotation, listings)]))
     if rule:
         link = f' <a class="more" href="{escape(rule.link)}">Open it in the handout</a>' if rule.link else ""
         parts.append(f'<h3>What the handout asks{link}</h3>\n<div class="rule">{rule.html}</div>')
@@ -128,6 +129,11 @@ def section(task: TaskReport, listings: list[Listing], rule: Rule | None) -> str
         parts.append("<h3>Its other checks</h3>")
         parts += [check_line(check) if repeats(check, worst) else check_in_full(check) for check in others]
     return "\n".join([*parts, "</section>"])
+
+
+def on_one_sheet(parts: list[str]) -> str:
+    """Return markup that is not split across printed pages. Firefox has no other way to keep a heading attached."""
+    return "\n".join(['<div class="whole">', *parts, "</div>"])
 
 
 def repeats(check: CheckReport, first: CheckReport) -> bool:
@@ -164,7 +170,8 @@ def quotation(listing: Listing) -> str:
         tag = "mark" if number in listing.marked else "span"
         shown = harmless_line(text[margin:].rstrip(), LONGEST_LINE)
         indent = min(len(shown) - len(shown.lstrip()), 24)  # a line that wraps goes on under its own start
-        rows.append(f'<{tag} data-line="{number}" style="--indent:{indent + 2}ch">{escape(shown)}\n</{tag}>')
+        markup = BETWEEN_NAMES.sub("<wbr>", escape(shown))
+        rows.append(f'<{tag} data-line="{number}" style="--indent:{indent + 2}ch">{markup}\n</{tag}>')
     caption = code(harmless_line(listing.source.name, LONGEST_LINE))
     if listing.marked:
         caption += ": " + MARKS[listing.why].format(" and ".join(map(str, sorted(listing.marked))))

@@ -19,6 +19,7 @@ class Step(NamedTuple):
     subject: str  # a task, a file, or a line of one
     advice: str
     task: TaskReport  # the one whose message says more
+    by_note: bool = False  # then a note says more, and not that message
 
 
 def as_run(report: Report) -> Report:
@@ -77,7 +78,10 @@ def first_step(report: Report, where: str) -> Step | None:
     for note in report.remarks:
         if note.kind in SKIPPED_LINES:  # whatever needed that line fails through no fault of its own
             return Step(
-                harmless_line("{file}, line {line}".format_map(note.facts)), "the note at the top says why.", task
+                harmless_line("{file}, line {line}".format_map(note.facts)),
+                "the note at the top says why.",
+                task,
+                by_note=True,
             )
     if isinstance(cause, Waits):
         return Step(cause.awaited, f"{task.id} waits for it.", task)
