@@ -114,8 +114,8 @@ def builds(example, tmp_path_factory):
     edit(lab / "checks/__init__.py", '"bank"])', '"bank"], given=["names.txt", "helpers.py"])')
     edit(lab / "checks/test_words.py", "PART =", "from .texts import EMPTY\n\nPART =")
     edit(lab / "checks/test_words.py", 'count("")', "count(EMPTY)")
-    edit(lab / SOLUTION, "    counts = {}\n", "    # SECRET: a comment in a body\n    counts = {}\n")
-    edit(lab / SOLUTION, "    return best\n", "    return best\n    # SECRET: a comment after one\n")
+    edit(lab / SOLUTION, "    counts = {}\n", "    # UNSEEN: a comment in a body\n    counts = {}\n")
+    edit(lab / SOLUTION, "    return best\n", "    return best\n    # UNSEEN: a comment after one\n")
     files = {
         "checks/texts.py": "from pathlib import Path\nEMPTY = Path(__file__).with_name('empty.txt').read_text()",
         "checks/empty.txt": " ",
@@ -123,7 +123,7 @@ def builds(example, tmp_path_factory):
         "solution/lab_3/helpers.py": "def tidy(text):\n    return ' '.join(text.lower().split()).strip('.,')\n",
     }
     private = ["checks/notes.txt", "checks/old.py", "checks/test_words.py~", "solution/lab_3/draft.txt", "staff/x.md"]
-    write(lab, files | dict.fromkeys(private, "SECRET = 1"))
+    write(lab, files | dict.fromkeys(private, "UNSEEN = 1"))
     options = ["--assignment", lab, "--parts", "words"]
     return {kind: built(kind, folder / f"{kind}.zip", *options) for kind in ("student", "gradescope")}
 
@@ -137,8 +137,8 @@ def test_a_build_holds_what_the_chosen_parts_need_and_no_more(builds):
         assert not [name for name, text in files.items() if re.search(rb"(?i)collision|snooker|twod|\bballs?\b", text)]
     assert download["lab_3/names.txt"] == b"\xff\r\n" and "grader/staff/parts/words.toml" in upload
     assert not [name for name in download if name.startswith(("grader/staff", "grader/tools", "solution"))]
-    assert not [name for name, text in download.items() if b"SECRET" in text or b"counts.get(word" in text]
-    assert [name for name, text in upload.items() if b"SECRET" in text] == ["solution/lab_3/words.py"]
+    assert not [name for name, text in download.items() if b"UNSEEN" in text or b"counts.get(word" in text]
+    assert [name for name, text in upload.items() if b"UNSEEN" in text] == ["solution/lab_3/words.py"]
 
 
 @pytest.mark.parametrize("kind", ["student", "gradescope"])
@@ -148,8 +148,9 @@ def test_shipped_code_imports_nothing_that_is_not_shipped(builds, kind):
         for dotted in imported_names(name, files[name]):
             wanted = [path for path in files_behind(dotted) if (KIT / path).is_file()]
             assert all(path in files or path.startswith("grader/staff/") for path in wanted), f"{name}: {dotted}"
-    installed = {"pytest", "_pytest", "pytest_timeout", "packaging"} | ({"tomli"} if kind == "gradescope" else set())
-    assert packages_needed(files).keys() <= installed | {"lab_3"}
+    installed = {"pytest", "_pytest", "pytest_timeout", "packaging", "lab_3"}  # packaging comes with pytest
+    required = files.get("requirements.txt", b"").decode()
+    assert not [package for package in packages_needed(files).keys() - installed if package not in required]
 
 
 def test_the_download_grades_by_itself(builds, example, tmp_path):
@@ -174,8 +175,8 @@ def test_a_download_that_would_show_the_solution_is_not_built(lab):
 def test_the_starter_keeps_no_body_however_the_solution_is_laid_out(lab):
     solution = (
         "from collections import Counter\r\n"
-        "def count(text): return dict(Counter(text.split()))  # SECRET\r\n"
-        "def longest(\r\n\twords,\r\n):\r\n\t# SECRET\r\n\treturn words[0]\r\n\r\n\t# SECRET\r\n"
+        "def count(text): return dict(Counter(text.split()))  # UNSEEN\r\n"
+        "def longest(\r\n\twords,\r\n):\r\n\t# UNSEEN\r\n\treturn words[0]\r\n\r\n\t# UNSEEN\r\n"
         'def shout(words):\r\n  """Loud."""\r\n  words[:] = []\r\n'
         "def greet():\r\n    def inner(): pass\r\n    inner()"
     )
@@ -183,4 +184,4 @@ def test_the_starter_keeps_no_body_however_the_solution_is_laid_out(lab):
     starter = (built("starter", lab / "out", "--assignment", lab) / "lab_3/words.py").read_text()
     compile(starter, "words.py", "exec")
     assert starter.count("raise NotImplementedError") == 4 and '"""Loud."""' in starter
-    assert not re.search(r"SECRET|Counter|words\[|inner", starter)
+    assert not re.search(r"UNSEEN|Counter|words\[|inner", starter)
