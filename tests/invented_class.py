@@ -1,26 +1,28 @@
 """An invented class, as each platform would hand it over. None of these people exists."""
 
 import csv
+import html
 import io
 import zipfile
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from pathlib import Path
 
-SOLUTION = Path(__file__).parent.parent / "solution" / "collisions"
+import shop
+
+from grader.tools.config import load_course
+
+COURSE = load_course(assignment=shop.LAB)
 DUE = datetime(2026, 3, 4, 17, 0)
 
 
-def work(old="", new=""):
-    """Return the solution's two files, with one piece of ball.py replaced."""
-    ball = (SOLUTION / "ball.py").read_text(encoding="utf-8")
-    assert old in ball
-    return {"twod.py": (SOLUTION / "twod.py").read_bytes(), "ball.py": ball.replace(old, new).encode()}
+def work(bodies=None):
+    """Return the two files of the small assignment, with other bodies for some tasks."""
+    return {f"{name}.py": text.encode() for name, text in shop.modules_with(bodies).items()}
 
 
 RIGHT = work()
-ONE_AXIS = work("        if _reaches_wall(self.coords.y", "        elif _reaches_wall(self.coords.y")
-ENDLESS = work("        share = 2", "        while True:\n            pass\n        share = 2")
+WRONG = work({"Item.cost": "return self.price"})  # 94
+CRASHES = work({"Item.label": "return 1 / 0"})  # 90
 PDF = {"my work.pdf": b"%PDF-1.7\n"}
 
 
@@ -49,11 +51,11 @@ class Person:
 
 
 ADA = Person(11, "Ada Quill", "aquill", [RIGHT])
-NAMESAKE = Person(12, "Ada Quill", "a_quill2", [ONE_AXIS])
+NAMESAKE = Person(12, "Ada Quill", "a_quill2", [WRONG])
 ZOE = Person(13, "Zoë Núñez-Brel", "znunez", [RIGHT], late=True)
-BEN = Person(14, "Ben O'Tarn", "botarn", [{**ONE_AXIS, "old.py": b""}, ONE_AXIS, RIGHT])
+BEN = Person(14, "Ben O'Tarn", "botarn", [{**WRONG, "old.py": b""}, WRONG, RIGHT])
 PIA = Person(15, "Pia Wren", "pwren", [PDF])
-LOU = Person(16, "Lou Marsh", "lmarsh", [ENDLESS])
+LOU = Person(16, "Lou Marsh", "lmarsh", [CRASHES])
 PARTNER = Person(18, "Ida Fenn", "ifenn")
 GUS = Person(17, "Gus Holt", "gholt", [RIGHT], partner=PARTNER)
 ABSENT = Person(19, "Ned Vale", "nvale")
@@ -119,7 +121,7 @@ def plain_download(people):
         else:
             yield f"{person.username}/.git/HEAD", b"ref: refs/heads/main\n"
             for file, data in person.attempts[-1].items():
-                yield f"{person.username}/collisions/{file}", data
+                yield f"{person.username}/shop/{file}", data
 
 
 DOWNLOADS = {
@@ -168,7 +170,7 @@ def download(path, platform, people=EVERYONE):
 
 
 def canvas_gradebook(people):
-    yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Collisions (8812)", "Current Score"]
+    yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Shop (8812)", "Current Score"]
     yield ["", "", "", "", "", "Manual Posting", ""]
     yield ["    Points Possible", "", "", "", "", "20.00", "(read only)"]
     for person in people:
@@ -204,7 +206,7 @@ def moodle_gradebook(people):
 
 
 def blackboard_gradebook(people):
-    total, column = "Total [Total Pts: up to 1,020 Score] |4401", "Collisions [Total Pts: 20 Score] |4417"
+    total, column = "Total [Total Pts: up to 1,020 Score] |4401", "Shop [Total Pts: 20 Score] |4417"
     yield ["Last Name", "First Name", "Username", "Student ID", total, column]
     for person in people:
         first, _, last = person.name.partition(" ")
@@ -212,7 +214,7 @@ def blackboard_gradebook(people):
 
 
 def brightspace_gradebook(people):
-    column = "Collisions Points Grade <Numeric MaxPoints:20 Weight:10>"
+    column = "Shop Points Grade <Numeric MaxPoints:20 Weight:10>"
     yield ["OrgDefinedId", "Username", "Last Name", "First Name", "Email", column, "End-of-Line Indicator"]
     for person in people:
         first, _, last = person.name.partition(" ")
@@ -245,8 +247,7 @@ def read_table(path, **dialect):
 
 def read_grades(out):
     """Return the rows of a run's grades.csv, by id."""
-    header, *rows = read_table(out / "grades.csv")
-    return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
+    return read_rows(out / "grades.csv")
 
 
 def files_under(folder):
@@ -254,7 +255,64 @@ def files_under(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def impatient(folder):
-    """Return the options for a course that gives up on an endless loop soon."""
-    (folder / "course.toml").write_text("limits.cpu_seconds = 0.3")
-    return "--config", folder / "course.toml"
+def read_rows(path):
+    """Return a table's rows by their first cell, each by heading."""
+    header, *rows = read_table(path)
+    return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
+
+
+def grade_class(work, out, *options, config=None, **more):
+    """Run `grader class` on the small assignment, under the text of a course.toml if given."""
+    if config is not None:
+        (out.parent / "course.toml").write_text(config, encoding="utf-8")
+        options += ("--config", out.parent / "course.toml")
+    return shop.grader("class", work, "--out", out, "--jobs", 1, *options, **more)
+
+
+def needing_a_person(done):
+    """Return the lines of a run's ending that name someone who needs a person."""
+    listed = done.stdout.partition("Needs a person:")[2].partition("\n\n")[0]
+    return "\n".join(line for line in listed.splitlines() if line.startswith("  - "))
+
+
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+WORKSHEET = ["Identifier", "Full name", "Email address", "Status", "Group", "Due date", "Grade", "Maximum grade"]
+WORKSHEET += ["Grade can be changed", "Last modified (submission)", "Last modified (grade)", "Feedback comments"]
+
+
+def moodle_time(day, hour="5:00 PM"):
+    """Return a time in March 2026, as a worksheet has it."""
+    return f"{datetime(2026, 3, day):%A}, {day} March 2026, {hour}"
+
+
+def participant(id, name, status="Submitted for grading", **cells):
+    """Return a row of a worksheet, with other cells as given by short names."""
+    row = dict.fromkeys(WORKSHEET, "") | {"Identifier": f"Participant {id}", "Full name": name}
+    row |= {"Email address": f"p{id}@example.edu", "Status": f"{status} -  - ", "Due date": moodle_time(4)}
+    row |= {"Maximum grade": "100.00", "Grade can be changed": "Yes", "Last modified (grade)": "-"}
+    row["Last modified (submission)"] = "-" if status.startswith("No submission") else moodle_time(3)
+    headings = {"group": "Group", "due": "Due date", "grade": "Grade", "time": "Last modified (submission)"}
+    headings |= {"comment": "Feedback comments", "changeable": "Grade can be changed"}
+    return row | {headings[word]: cell for word, cell in cells.items()}
+
+
+def worksheet(path, rows, without=(), **dialect):
+    """Save a worksheet. As in Moodle, it has the column Group only if the work is done in teams."""
+    kept = [each for each in WORKSHEET if each not in without and (each != "Group" or any(row[each] for row in rows))]
+    return save_table(path, [kept, *([row[each] for each in kept] for row in rows)], "utf-8-sig", **dialect)
+
+
+def moodle_folder(name, id, is_team=False):
+    """Return the name that Moodle gives the folder of a participant or a team."""
+    name = html.escape(name, quote=False) if is_team else name
+    safe = "".join(each for each in name.replace("_", " ") if each not in "&<>\"`|':\\/")
+    return f"{safe}_{id}_assignsubmission_file" if id else f"{safe}_assignsubmission_file"
+
+
+def moodle_zip(path, folders):
+    """Save a download, given each folder's files."""
+    return save(path, [(f"{folder}/{name}", data) for folder, files in folders.items() for name, data in files.items()])

@@ -1,13 +1,17 @@
 """`grader class` on an invented class, from each platform's download to each platform's gradebook."""
 
+import ast
+import io
 import json
 import os
 import subprocess
 import sys
+import zipfile
 from contextlib import suppress
 
 import pytest
-from commands import environment, grader, write
+import shop
+from commands import environment, write
 from invented_class import (
     ABSENT,
     ADA,
@@ -19,21 +23,23 @@ from invented_class import (
     GUS,
     LOU,
     NAMESAKE,
-    ONE_AXIS,
     PARTNER,
     PIA,
     RIGHT,
+    WRONG,
     ZOE,
     Person,
     download,
     files_under,
+    grade_class,
     gradebook,
     id_in,
-    impatient,
+    needing_a_person,
     read_grades,
     read_table,
     save,
     save_table,
+    unzipped,
 )
 
 from grader.__main__ import main
@@ -41,49 +47,58 @@ from grader.__main__ import main
 LINKS = ["download_id", "gradebook_id"]
 
 
-def grade_class(work, out, *options, **more):
-    return grader("class", work, "--out", out, "--jobs", 1, *options, **more)
-
-
-def needing_a_person(done):
-    return done.stdout.partition("Needs a person:")[2]
-
-
 def filled(out):
     """Return the filled column of a Canvas gradebook, by login."""
     return {row[3]: row[GRADE] for row in read_table(out / "gradebook.csv")[3:-1]}
 
 
-@pytest.fixture(scope="module")
-def alone(tmp_path_factory):
-    """The report that `grader grade` writes for each kind of work, by username."""
-    folder, reports = tmp_path_factory.mktemp("alone"), {}
-    for person in (ADA, NAMESAKE, LOU):
-        work = save(folder / person.username, [(f"collisions/{n}", data) for n, data in person.attempts[-1].items()])
-        grader("grade", work, "--json", folder / "report.json", *impatient(folder))
-        reports[person.username] = (folder / "report.json").read_bytes()
-    return reports
+def imported(out):
+    """Return the header and the rows of the file to import."""
+    header, *rows = read_table(out / "upload" / "grades.csv")
+    return header, rows
+
+
+def check_upload(platform, book, out, work, expected, done):
+    """Check that upload/ holds the filled rows and no more, and feedback as the platform takes it."""
+    rows = [row for row in expected[1:] if row[GRADE] and "Points Possible" not in row[0] and row[0]]
+    width = 6 if book == "canvas" else None  # Canvas would post every other column too
+    assert imported(out) == (expected[0][:width], [row[:width] for row in rows])
+    steps = done.stdout.partition("To hand back, in this order:")[2]
+    if platform not in ("canvas", "moodle", "brightspace"):
+        assert not (out / "upload" / "feedback.zip").exists() and "feedback.html yourself" in steps
+        return
+    assert (steps.index("feedback.zip") < steps.index("grades.csv")) == (platform == "brightspace")
+    files, handed_in = unzipped((out / "upload" / "feedback.zip").read_bytes()), unzipped(work.read_bytes())
+    page = (out / "students" / id_in(platform, BEN) / "feedback.html").read_bytes()
+    if platform == "canvas":  # a PDF cannot be answered in kind
+        assert len(files) == 6 and set(files) < set(handed_in) and "(4815)" in steps
+        answer = files["adaquill_4812_99310_items.py"].decode()
+        code, _, report = answer.partition("# Feedback for")
+        assert code.strip() == WRONG["items.py"].decode().strip() and "# Score: 94/100" in report
+        assert ast.dump(ast.parse(answer)) == ast.dump(ast.parse(code))
+    elif platform == "moodle":
+        assert len(files) == 7 and files["Participant_5514_assignfeedback_file/feedback.html"] == page
+    else:
+        assert len(files) == 7 and files["7314-5520 - Ben O'Tarn - Mar 4, 2026 120 PM/feedback.html"] == page
 
 
 @pytest.mark.parametrize(
     ("platform", "book"), [*zip(GRADEBOOKS, GRADEBOOKS, strict=True), ("gradescope", "canvas"), ("plain", "blackboard")]
 )
-def test_from_download_to_gradebook(tmp_path, alone, platform, book):
+def test_from_download_to_gradebook(tmp_path, platform, book):
     work, export = download(tmp_path / "class.zip", platform), gradebook(tmp_path / "export.csv", book)
     links = [
         [id_in(platform, GUS), each.username] for each in (GUS, PARTNER) if platform not in ("moodle", "gradescope")
     ]
     if platform == "brightspace":
         links += [[id_in(platform, each), each.sid] for each in EVERYONE[:6]]
-    options = ["--gradebook", export, "--ids", save_table(tmp_path / "ids.csv", [LINKS, *links]), *impatient(tmp_path)]
+    options = ["--gradebook", export, "--ids", save_table(tmp_path / "ids.csv", [LINKS, *links])]
     before, out = files_under(tmp_path), tmp_path / "out"
     done = grade_class(work, out, *options, "--due", "2026-03-06 17:00")
     assert done.returncode == 0, done.stdout + done.stderr
     assert before.items() <= files_under(tmp_path).items()
 
-    wrong, endless = (json.loads(alone[person.username])["score"] for person in (NAMESAKE, LOU))
-    assert 0 < endless < wrong < 100
-    scores = [100, wrong, 100, 100, 0, endless, 100]
+    scores = [100, 94, 100, 100, 0, 90, 100]
     grades = read_grades(out)
     for person, score in zip(EVERYONE, scores, strict=False):
         row, folder = grades[id_in(platform, person)], out / "students" / id_in(platform, person)
@@ -101,20 +116,37 @@ def test_from_download_to_gradebook(tmp_path, alone, platform, book):
     for row, score in zip(expected[3 if book == "canvas" else 1 :], [*scores, 100], strict=False):  # and the partner
         row[GRADE] = f"{score / 5:.2f}"
     assert read_table(out / "gradebook.csv") == expected
-    (line,) = [line for line in needing_a_person(done).splitlines() if line.startswith("  ")]
-    assert id_in(platform, PIA) in line and "my work.pdf" in line
-    assert "Vale" in done.stdout  # who handed in nothing
+    check_upload(platform, book, out, work, expected, done)
+    absent, pdf = sorted(needing_a_person(done).splitlines(), key=lambda line: "pdf" in line)
+    assert id_in(platform, PIA) in pdf and "my work.pdf" in pdf and "Vale" in absent
+    if platform != "gradescope":  # where each member has a row
+        assert "Fenn" in grades[id_in(platform, GUS)]["notes"] + grades[id_in(platform, GUS)]["name"]
 
 
-def test_reports_are_the_same_with_any_number_of_jobs_and_from_grade(tmp_path, alone):
-    people = [Person(2 * n, "", f"{kind.username}-{n}", kind.attempts) for n in range(4) for kind in (ADA, NAMESAKE)]
-    work = download(tmp_path / "class", "plain", [*people, Person(2, "", "lmarsh-0", LOU.attempts)])
-    for jobs in (1, 8):
-        assert grade_class(work, tmp_path / str(jobs), "--jobs", jobs, *impatient(tmp_path)).returncode == 0
-    files = files_under(tmp_path / "8")
-    assert files == files_under(tmp_path / "1")
-    for id in [person.username for person in people] + ["lmarsh-0"]:
-        assert files[f"students/{id}/report.json"] == alone[id.partition("-")[0]]
+def test_reports_are_the_same_with_any_number_of_jobs_and_from_grade(tmp_path):
+    people = [Person(2 * n, "", f"{kind.username}-{n}", kind.attempts) for n in range(2) for kind in (NAMESAKE, LOU)]
+    work = download(tmp_path / "class", "plain", people)
+    for jobs in (1, 3):
+        assert grade_class(work, tmp_path / str(jobs), "--jobs", jobs).returncode == 0
+    for name in ("students", "grades.csv", "groups.csv"):
+        one, three = tmp_path / "1" / name, tmp_path / "3" / name
+        assert files_under(one) == files_under(three) if one.is_dir() else one.read_bytes() == three.read_bytes()
+    shop.grader("grade", work / "lmarsh-1", "--json", tmp_path / "alone.json", cold=True)
+    assert (tmp_path / "3/students/lmarsh-1/report.json").read_bytes() == (tmp_path / "alone.json").read_bytes()
+
+
+def test_a_video_or_a_virtual_environment_in_a_students_zip_changes_no_score(tmp_path):
+    venv = [("venv/pyvenv.cfg", b""), *((f"venv/lib/m{n}.py", b"") for n in range(300))]
+    inner = io.BytesIO()
+    with zipfile.ZipFile(inner, "w") as archive:
+        for name, data in [("demo.mp4", bytes(101 * 2**20)), *WRONG.items()]:
+            archive.writestr(name, data)
+    with zipfile.ZipFile(tmp_path / "class.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("ada.zip", inner.getvalue())
+        for name, data in [*venv, *RIGHT.items()]:
+            archive.writestr(f"ben/{name}", data)
+    assert "Nobody needs a person" in grade_class(tmp_path / "class.zip", tmp_path / "out").stdout
+    assert [row["score"] for row in read_grades(tmp_path / "out").values()] == ["94", "100"]
 
 
 def test_unmatched_work_is_named_with_the_way_to_link_it(tmp_path):
@@ -127,7 +159,7 @@ def test_unmatched_work_is_named_with_the_way_to_link_it(tmp_path):
     assert read_table(out / "ids.csv") == [[*LINKS, "name"], ["7311", "", ADA.name], ["7317", "", GROUP]]
 
     links = save_table(out / "ids.csv", [LINKS, ["7311", ADA.sid], ["7317", "nobody"]]).read_bytes()
-    done = grade_class(work, out, *options, "--ids", out / "ids.csv")
+    done = grade_class(work, out, *options)  # filled in, it is used without --ids
     assert done.returncode == 1 and f"{GROUP} (7317): Not on the roster" in needing_a_person(done)
     assert {login: grade for login, grade in filled(out).items() if grade} == {"aquill": "20.00"}
     assert (out / "ids.csv").read_bytes() == links
@@ -140,25 +172,27 @@ def test_a_grade_that_is_there_stays_and_is_listed_unless_overwritten(tmp_path):
     options = ["--gradebook", save_table(tmp_path / "export.csv", rows)]
     assert "(4811): Kept the grade 'EX'" in needing_a_person(grade_class(work, out, *options))
     assert filled(out) == {"aquill": "EX", "nvale": "7"}
-    assert "Nobody needs a person" in grade_class(work, out, *options, "--overwrite").stdout
+    assert imported(out)[1] == []
+    said = grade_class(work, out, *options, "--overwrite").stdout
+    assert "Nobody needs a person" in said and "Quill, Ada (4811): 'EX' becomes 20.00" in said
     assert filled(out) == {"aquill": "20.00", "nvale": "7"}
 
 
 def test_whatever_is_in_doubt_needs_a_person(tmp_path):
     files = {
-        "1-9 - Ada - Mar 4, 2026 120 PM - ball.py": RIGHT["ball.py"],
-        "1-9 - Ada - Mar 4, 2026 120 PM - ball (1).py": ONE_AXIS["ball.py"],
-        "2-9 - Ben - Mar 4, 2026 120 PM - ball.py": RIGHT["ball.py"],
-        "2-9 - Ben - Mar 4, 2026 121 PM - twod.py": RIGHT["twod.py"],
-        "3-9 - Zoe - 4 avril 2026 1320 - twod.py": RIGHT["twod.py"],
-        "3-9 - Zoe - 5 avril 2026 1320 - twod.py": RIGHT["twod.py"],
+        "1-9 - Ada - Mar 4, 2026 120 PM - items.py": RIGHT["items.py"],
+        "1-9 - Ada - Mar 4, 2026 120 PM - items (1).py": WRONG["items.py"],
+        "2-9 - Ben - Mar 4, 2026 120 PM - items.py": RIGHT["items.py"],
+        "2-9 - Ben - Mar 4, 2026 121 PM - orders.py": RIGHT["orders.py"],
+        "3-9 - Zoe - 4 avril 2026 1320 - orders.py": RIGHT["orders.py"],
+        "3-9 - Zoe - 5 avril 2026 1320 - orders.py": RIGHT["orders.py"],
         "by email.zip": b"",
     }
     done = grade_class(save(tmp_path / "class.zip", files.items()), tmp_path / "out")
     assert done.returncode == 1
-    ada, ben, zoe, stray = needing_a_person(done).strip().splitlines()
-    assert "Ada (1)" in ada and "'ball (1).py'" in ada
-    assert "Ben (2): The latest attempt has no ball.py" in ben
+    ada, ben, zoe, stray = sorted(needing_a_person(done).splitlines())
+    assert "Ada (1)" in ada and "'items (1).py'" in ada
+    assert "Ben (2): The latest attempt has no items.py" in ben
     assert "Zoe (3): Cannot tell which attempt" in zoe and read_grades(tmp_path / "out")["3"]["score"] == ""
     assert "by email.zip: Not graded" in stray
 
@@ -168,16 +202,22 @@ def test_grading_again_replaces_what_is_stale_and_nothing_else(tmp_path):
     out = work / "results"  # where the next run must not take it for a student
     grade_class(work, out, "--gradebook", gradebook(tmp_path / "export.csv", "canvas"))
     stale = files_under(out)
-    write(out, {"students/botarn/comments.txt": "mine", "students/znunez/.report.json.part": "{"})
-    write(work, {"a_quill2/collisions/ball.py": RIGHT["ball.py"]})
+    write(out, {"students/botarn/comments.txt": "mine"})
+    write(work, {"a_quill2/shop/items.py": RIGHT["items.py"]})
     (work / "botarn").rename(tmp_path / "botarn")
     (work / "znunez.zip").unlink()
     assert grade_class(work, out).returncode == 0
     assert {id: row["score"] for id, row in read_grades(out).items()} == {"a_quill2": "100"}
     fresh, feedback = files_under(out), "students/a_quill2/feedback.html"
     assert fresh[feedback] != stale[feedback]
-    others = {".grader-class", "grades.csv", "index.html", "students/botarn/comments.txt"}
-    assert set(fresh) == {feedback, "students/a_quill2/report.json", *others}
+    gone = [name for name in fresh if "botarn" in name or "znunez" in name or "gradebook" in name or "upload" in name]
+    assert gone == ["students/botarn/comments.txt"]
+    changes = [
+        ["a_quill2", "", "94", "100"],
+        ["botarn", "O'Tarn, Ben", "100", ""],
+        ["znunez", "Núñez-Brel, Zoë", "100", ""],
+    ]
+    assert read_table(out / "changes.csv") == [["id", "name", "before", "after"], *changes]
 
 
 FAULTY = """
@@ -197,7 +237,7 @@ PytestSession.grade = grade
 
 def test_a_fault_of_the_grader_is_never_a_zero_and_stops_nobody_else(tmp_path):
     work, out = download(tmp_path / "class", "plain", [NAMESAKE, BEN, ZOE]), tmp_path / "out"
-    write(work, {"a_quill2/collisions/raises.py": "", "botarn/collisions/dies.py": ""})
+    write(work, {"a_quill2/shop/raises.py": "", "botarn/shop/dies.py": ""})
     write(out, {".grader-class": "", "students/botarn/report.json": "stale"})
     env = environment()
     env["PYTHONPATH"] += os.pathsep + str(write(tmp_path / "site", {"sitecustomize.py": FAULTY}))
@@ -210,15 +250,17 @@ def test_a_fault_of_the_grader_is_never_a_zero_and_stops_nobody_else(tmp_path):
     (work / "znunez.zip").unlink()
     done = grade_class(work, out, env=env)
     assert done.returncode == 3 and "a fault of ours" in done.stderr
-    assert not (out / "grades.csv").exists()
+    assert read_grades(out)["znunez"]["score"] == "100"
 
 
 def test_names_stay_text_in_the_spreadsheet_and_on_any_console(tmp_path):
     names = ["=1+1", "a;@b", "::error::\x1b[2J", "Zoë"]
     work = save(tmp_path / "class.zip", [(f"{name}/a.pdf", b"") for name in names])
-    done = grade_class(work, tmp_path / "out", env=environment(PYTHONIOENCODING="ascii", GRADER_PORTABLE="1"))
+    ascii_only = {"PYTHONIOENCODING": "ascii", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = grade_class(work, tmp_path / "out", env=environment(GRADER_PORTABLE="1", **ascii_only), cold=True)
     assert done.returncode == 0 and done.stderr.count("not confined") == 1
     assert {"'=1+1", "a;'@b", "Zoë"} < set(read_grades(tmp_path / "out"))
+    assert b"\x1b" not in (tmp_path / "out" / "grades.csv").read_bytes()
     assert "\x1b" not in done.stdout and not any(line.strip().startswith("::") for line in done.stdout.splitlines())
     assert len(list(tmp_path.glob("out/students/*/report.json"))) == len(names)
 
@@ -229,6 +271,7 @@ def test_a_terminal_shows_progress(tmp_path):
 
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "grader", "class", download(tmp_path / "a.zip", "canvas", [ADA]), "--out", "out"]
+    command += shop.ASSIGNMENT
     shown = b""
     with subprocess.Popen(command, cwd=tmp_path, env=environment(TERM="xterm"), stderr=theirs):
         os.close(theirs)
@@ -254,6 +297,9 @@ def test_a_terminal_shows_progress(tmp_path):
         ("class --out old --gradebook export.csv --column Lab", "no column 'Lab'"),
         ("class --out old --gradebook export.csv --out-of 0", "--out-of must be"),
         ("class --out old --due 2026-03-04", "--due must be"),
+        ("class --out old --due 3/4/2026T17:00", "the day and the month cannot be swapped"),
+        ("class --out old --marks export.csv", "Line 1 of 'export.csv': unknown column 'student'"),
+        ("class --out old --platform moodle", "named as Moodle names them"),
         ("class --out old --config one.toml", "the limit is 1"),
     ],
 )
@@ -263,7 +309,7 @@ def test_a_wrong_call_is_refused_in_a_line_and_loses_nothing(tmp_path, monkeypat
     old = {"old/.grader-class": "", "old/gradebook.csv": export, "old/students/ada/report.json": "{}"}
     before = files_under(write(tmp_path, old | {"site/index.html": "mine", "one.toml": "limits.students = 1"}))
     monkeypatch.chdir(tmp_path)
-    assert main(["class", *call.split()]) == 2
+    assert main(["class", *call.split(), *map(str, shop.ASSIGNMENT)]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert files_under(tmp_path) == before

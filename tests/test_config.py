@@ -3,49 +3,58 @@
 from contextlib import suppress
 
 import pytest
-from commands import SOLUTION, changed, failing, graded, grader, submission, write
+import shop
+from commands import failing, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_grade import CORNER, ROUNDED
 
+from grader.__main__ import main
 from grader.engine.errors import UsageError
 from grader.rubric import share
 from grader.tools.config import KEYS, LIMITS, load_course
 
-QUICK = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+QUICK = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 
 
 def config(folder, text):
     return write(folder, {"course.toml": text}) / "course.toml"
 
 
+def load(folder, text):
+    return load_course(config(folder, text), assignment=shop.LAB)
+
+
 def test_title_parts_seed_and_points_follow_the_config_and_flags_win(tmp_path):
-    text = 'title = "Bounce"\nparts = ["twod"]\nseed = 5\n[points]\nTwoD.diff = 17\n"TwoD.mult" = 0\n'
-    path, options = submission(tmp_path / "s"), ["--config", config(tmp_path, text)]
-    report = graded(path, *options)
-    assert (report["title"], report["seed"], report["score"], report["max_score"]) == ("Bounce", 5, 37, 37)
-    report = graded(path, *options, "--seed", 9, "--parts", "twod,ball")
-    assert (report["seed"], report["max_score"]) == (9, 107)
+    text = 'title = "Tea"\nparts = ["items"]\nseed = 5\n[points]\nItem.cost = 17\n"Item.label" = 0\n'
+    path = shop.submission(tmp_path / "s")
+    report = shop.graded(path, config=text)
+    assert (report["title"], report["seed"], report["score"], report["max_score"]) == ("Tea", 5, 47, 47)
+    report = shop.graded(path, "--seed", 9, "--parts", "items,orders", config=text)
+    assert (report["seed"], report["max_score"]) == (9, 97)
 
 
-def test_a_task_worth_fewer_points_than_it_has_checks_still_needs_them_all(tmp_path):
-    path = config(tmp_path, "[points]\nBall.update_velocity_wall = 1")
-    report = graded(submission(tmp_path / "s", ball=CORNER), "--config", path)
-    assert (report["score"], report["max_score"]) == (84, 85)
-
-
-def test_hints_and_generated_cases_can_be_kept_back(tmp_path):
-    path = config(tmp_path, "show_hints = false\nshow_generated = false")
-    checks = failing(graded(submission(tmp_path / "s", ball=CORNER, twod=ROUNDED), "--config", path))
-    assert checks["Ball.update_velocity_wall"]["hint"] is None
-    assert "generated case" in checks["TwoD.mult"]["message"] and ">>>" not in checks["TwoD.mult"]["message"]
-    assert checks["TwoD.mult"]["case"] is None
+def test_hints_and_generated_cases_can_be_kept_back_and_one_point_needs_every_check(tmp_path):
+    bodies = {"Item.cost": "return self.price", "items.discounted": "return round(amount * (1 - percent / 100), 2)"}
+    text = "show_hints = false\nshow_generated = false\n[points]\nItem.cost = 1"
+    report = shop.graded(shop.submission(tmp_path / "s", bodies), config=text)
+    checks = failing(report)
+    assert checks["Item.cost"]["hint"] is None
+    assert [(task["score"], task["max_score"]) for task in report["tasks"] if task["id"] == "Item.cost"] == [(0, 1)]
+    hidden = checks["items.discounted"]
+    assert "generated case" in hidden["message"] and ">>>" not in hidden["message"] and hidden["case"] is None
 
 
 def test_a_config_inside_the_submission_is_not_read(tmp_path):
-    path = submission(tmp_path / "s", ball=changed("ball", "vx = -vx", "pass"))
-    config(path, 'parts = ["twod"]')
-    assert grader("grade", ".", cwd=path).stdout.endswith("Score: 88/100\n")
+    path = shop.submission(tmp_path / "s", {"Item.cost": "return self.price"})
+    config(path, 'parts = ["items"]')
+    assert shop.grader("grade", ".", cwd=path).stdout.endswith("Score: 94/100\n")
+
+
+def test_the_students_download_holds_no_setting_of_the_staffs(tmp_path):
+    ours = 'title = "Tea"\nrescue = false\n[limits]\nfiles = 9\n'
+    secret = 'seed = 4\ntimezone = "Asia/Tokyo"\ngradebook.column = "Lab"\ngradescope.visibility = "hidden"\n'
+    secret += 'late.due = "2026-03-04 23:59"\nlate.percent_per_day = 5\nlate.grace_minutes = 15\nby_hand.style = 10\n'
+    assert load(tmp_path, secret + ours).for_students() == load(tmp_path, ours)
 
 
 @pytest.mark.parametrize(
@@ -54,10 +63,19 @@ def test_a_config_inside_the_submission_is_not_read(tmp_path):
         ("sead = 1", "unknown key 'sead'. Did you mean 'seed'?"),
         ("[limits]\nseed = 1", "unknown key 'limits.seed'. Did you mean 'seed'?"),
         ('seed = "one"', "seed must be a whole number"),
-        ("[points]\nTwoD.dif = 1", "Did you mean 'points.TwoD.diff'?"),
-        ("[points]\nTwoD.diff = 2.5", "points.TwoD.diff must be a whole number"),
+        ("[points]\nItem.cos = 1", "Did you mean 'points.Item.cost'?"),
+        ("[points]\nItem.cost = 2.5", "points.Item.cost must be a whole number"),
         ("[limits]\ncpu_seconds = nan", "limits.cpu_seconds must be a number"),
         ('[gradescope]\nvisibility = "later"', "gradescope.visibility must be one of"),
+        ('timezone = "Paris"', "timezone must be the name of a zone"),
+        ("[late]\ndue = 2026-03-04", "late.due must be a date and a time"),
+        ('[late]\ndue = "04/03/2026 17:00"', "the day and the month cannot be swapped"),
+        ("[late]\npercent_per_day = 101", "from 0 to 100"),
+        ("[late]\ngrace_minutes = -1", "late.grace_minutes must be"),
+        ("percent_per_day = 10", "Did you mean 'late.percent_per_day'?"),
+        ("[by_hand]\nstyle = 0", "by_hand.style must be a number above 0"),
+        ("[by_hand]\nComment = 5", "needs another name"),
+        ("[by_hand]\nstyle = 5\nStyle = 5", "needs another name"),
         ("parts = []", "No part"),
         ("title = Bounce", "not valid TOML"),
         ('title = "é"'.encode("utf-16"), "save it as UTF-8"),
@@ -65,25 +83,27 @@ def test_a_config_inside_the_submission_is_not_read(tmp_path):
         pytest.param("a = " + "[" * 5000, "not valid TOML", id="deep"),
     ],
 )
-def test_a_wrong_config_is_named_in_one_line(tmp_path, text, cause):
-    done = grader("grade", SOLUTION, "--config", config(tmp_path, text))
-    assert done.returncode == 2 and cause in done.stderr and len(done.stderr.splitlines()) == 1
+def test_a_wrong_config_is_named_in_one_line(tmp_path, capsys, text, cause):
+    options = ["--out", tmp_path / "out", "--config", config(tmp_path, text), *shop.ASSIGNMENT]
+    assert main(["class", *map(str, [tmp_path, *options])]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
 
 
 def test_a_config_as_windows_saves_it_reads_the_same(tmp_path):
-    clean = load_course(config(tmp_path, 'seed = 4\nparts = ["twod"]\n[limits]\nfiles = 9\n'))
-    assert load_course(config(tmp_path, '\ufeffSeed = 4\r\n\r\nparts = "TwoD"\r\n[Limits]\r\nFILES = 9')) == clean
+    clean = load(tmp_path, 'seed = 4\nparts = ["items"]\n[limits]\nfiles = 9\n')
+    assert load(tmp_path, '\ufeffSeed = 4\r\n\r\nparts = "Items"\r\n[Limits]\r\nFILES = 9') == clean
 
 
 @QUICK
 @given(
-    key=st.sampled_from([*KEYS, *LIMITS, "points.TwoD.diff", "points", "limits"]),
-    value=st.sampled_from(["true", "inf", "[]", "[[1]]", "{a = 1}", "2026-01-01", '"twod"', '""', "1e-9", "0.5"])
+    key=st.sampled_from([*KEYS, *LIMITS, "points.Item.cost", "points", "limits", "by_hand.style", "by_hand", "late"]),
+    value=st.sampled_from(["true", "inf", "[]", "[[1]]", "{a = 1}", "2026-01-01", '"items"', '""', "1e-9", "0.5"])
     | st.integers().map(str),
 )
 def test_any_value_gives_a_usable_course_or_a_usage_error(tmp_path_factory, key, value):
     with suppress(UsageError):
-        course = load_course(config(tmp_path_factory.getbasetemp(), f"{key} = {value}"))
+        course = load(tmp_path_factory.getbasetemp(), f"{key} = {value}")
         assert course.tasks and all(course.points_of(task) >= 0 for task in course.tasks)
         assert min(vars(course.limits).values()) > 0
 

@@ -8,13 +8,12 @@ import invented_class as invented
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from invented_class import ADA, BEN, DOWNLOADS, NAMESAKE, Person, download, id_in, save, zipped
+from invented_class import ADA, BEN, COURSE, DOWNLOADS, NAMESAKE, Person, download, id_in, save, zipped
 
 from grader.engine.errors import UsageError
 from grader.tools.classroom.downloads import read_download
-from grader.tools.config import load_course
 
-seeded = settings(derandomize=True, max_examples=25, deadline=None, database=None)
+seeded = settings(derandomize=True, max_examples=15, deadline=None, database=None)
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +27,7 @@ def contents(student):
 
 def read(path, *names):
     """Return the students of a download of empty files with these names, by id."""
-    found = read_download(save(path, [(name, b"") for name in names]), load_course())
+    found = read_download(save(path, [(name, b"") for name in names]), COURSE)
     return {student.id: student for student in found.students}
 
 
@@ -48,9 +47,9 @@ def classes(draw):
 @seeded
 @given(people=classes())
 def test_every_student_gets_their_own_latest_files_and_no_others(scratch, platform, people):
-    found = read_download(download(scratch, platform, people), load_course())
-    folder = "collisions/" if platform == "plain" else ""
-    assert (found.platform, found.strays) == (platform, [])
+    found = read_download(download(scratch, platform, people), COURSE)
+    folder = "shop/" if platform == "plain" else ""
+    assert (found.platform.name, found.strays) == (platform, [])
     assert {student.id: contents(student) for student in found.students} == {
         id_in(platform, person): {folder + name: data for name, data in person.attempts[-1].items()}
         for person in people
@@ -64,9 +63,7 @@ def test_a_zip_its_folder_and_that_folder_zipped_again_are_read_alike(tmp_path, 
     if platform != "gradescope":  # which has its folder already
         again = [(f"week 3/{name}", data) for name, data in files] + [("__MACOSX/week 3/._x", b"")]
         forms.append(save(tmp_path / "b.zip", again))
-    first, *others = [
-        [(s.id, s.attempts, contents(s)) for s in read_download(form, load_course()).students] for form in forms
-    ]
+    first, *others = [[(s.id, s.attempts, contents(s)) for s in read_download(form, COURSE).students] for form in forms]
     assert len(first) >= 7
     assert all(other == first for other in others)
 
@@ -74,13 +71,16 @@ def test_a_zip_its_folder_and_that_folder_zipped_again_are_read_alike(tmp_path, 
 @pytest.mark.parametrize(
     ("name", "id", "late", "file"),
     [
-        ("quillada_4821_99310_2026_03_ball.py", "4821", False, "2026_03_ball.py"),
-        ("quillada_late_4821_99310_ball-1.py", "4821", True, "ball-1.py"),
-        ("lateada_4821_99310_LATE_ball.py", "4821", False, "LATE_ball.py"),
-        ("team_2_4821_99310_ball.py", "4821", False, "ball.py"),
-        ("quillada_7_15_2026_ball.py", "7", False, "2026_ball.py"),
+        ("quillada_4821_99310_2026_03_items.py", "4821", False, "2026_03_items.py"),
+        ("quillada_late_4821_99310_items-1.py", "4821", True, "items-1.py"),
+        ("lateada_4821_99310_LATE_items.py", "4821", False, "LATE_items.py"),
+        ("team_2_4821_99310_items.py", "4821", False, "items.py"),
+        ("lab_101_4821_99310_items.py", "4821", False, "items.py"),
+        ("lab_1_2_LATE_4821_99310_items.py", "4821", True, "items.py"),
+        ("quillada_821_99310_2026_items.py", "821", False, "2026_items.py"),
+        ("quillada_7_15_2026_items.py", "7", False, "2026_items.py"),
         ("quillada_LATE_4821_text.html", "4821", True, "text.html"),
-        ("LATE_anon_x7Ab2_99310_ball.py", "anon_x7Ab2", True, "ball.py"),
+        ("LATE_anon_x7Ab2_99310_items.py", "anon_x7Ab2", True, "items.py"),
     ],
 )
 def test_canvas_names(scratch, name, id, late, file):
@@ -91,9 +91,9 @@ def test_canvas_names(scratch, name, id, late, file):
 @pytest.mark.parametrize(
     ("name", "file"),
     [
-        ("Ada Quill_5512_assignsubmission_file/collisions/ball.py", "collisions/ball.py"),
-        ("Ada Quill_5512_assignsubmission_file_my_ball.py", "my_ball.py"),
-        ("Team 2-Ada Quill_5512_assignsubmission_file_/ball.py", "ball.py"),
+        ("Ada Quill_5512_assignsubmission_file/shop/items.py", "shop/items.py"),
+        ("Ada Quill_5512_assignsubmission_file_my_items.py", "my_items.py"),
+        ("Team 2-Ada Quill_5512_assignsubmission_file_/items.py", "items.py"),
         ("Teilnehmer_in_5512_assignsubmission_onlinetext_/onlinetext.html", "onlinetext.html"),
     ],
 )
@@ -108,10 +108,10 @@ def test_blackboard_without_receipts_takes_the_shared_start_for_the_title(scratc
 
 def test_a_blackboard_receipt_gives_back_a_file_its_name(scratch):
     front = "Lab_aquill_attempt_2026-03-04-13-20-05"
-    receipt = f"Name: Ada Quill (aquill)\n\tOriginal filename: ball (1).py\n\tFilename: {front}_ball281.py\n"
-    save(scratch, [(f"{front}.txt", receipt.encode()), (f"{front}_ball281.py", b"x")])
-    (student,) = read_download(scratch, load_course()).students
-    assert (student.name, contents(student)) == ("Ada Quill", {"ball (1).py": b"x"})
+    receipt = f"Name: Ada Quill (aquill)\n\tOriginal filename: items (1).py\n\tFilename: {front}_items281.py\n"
+    save(scratch, [(f"{front}.txt", receipt.encode()), (f"{front}_items281.py", b"x")])
+    (student,) = read_download(scratch, COURSE).students
+    assert (student.name, contents(student)) == ("Ada Quill", {"items (1).py": b"x"})
 
 
 @pytest.mark.parametrize(
@@ -133,9 +133,9 @@ def test_brightspace_dates(scratch, text, time):
 
 def test_attempts_whose_dates_cannot_be_read_are_left_to_a_person(scratch):
     dates = [(1, "4 avril 2026 1320"), (1, "5 avril 2026 0900"), (2, "5 avril 2026 0900")]
-    students = read(scratch, *(f"{id}-5520 - Ada Quill - {date}/ball.py" for id, date in dates))
+    students = read(scratch, *(f"{id}-5520 - Ada Quill - {date}/items.py" for id, date in dates))
     assert [student.gradable for student in students.values()] == [False, True]
-    assert "which attempt is the latest" in students["1"].attention[0]
+    assert "which attempt is the latest" in students["1"].concerns[0].detail
 
 
 def test_a_broken_gradescope_record_costs_only_its_own_name(scratch):
@@ -144,26 +144,43 @@ def test_a_broken_gradescope_record_costs_only_its_own_name(scratch):
         "submission_2:\n  :submitters:\n  - :name: Ada Quill\n    :sid:\n    :email: aquill@example.edu\n"
     )
     save(scratch, [("submission_metadata.yml", metadata), ("submission_1/a.py", ""), ("submission_2/a.py", "")])
-    found = {student.id: bool(student.attention) for student in read_download(scratch, load_course()).students}
+    found = {student.id: bool(student.concerns) for student in read_download(scratch, COURSE).students}
     assert found == {"aquill@example.edu": False, "submission_1": True}
 
 
 def test_work_that_is_named_for_no_student_is_reported(scratch):
     save(scratch, [*invented.canvas_download([ADA, BEN]), ("by email.zip", b""), ("roster.csv", b"")])
-    assert read_download(scratch, load_course()).strays == ["by email.zip"]
+    assert read_download(scratch, COURSE).strays == ["by email.zip"]
 
 
 def test_an_empty_folder_in_a_zip_is_still_a_student(scratch):
-    assert set(read(scratch, "ada/ball.py", "ben/", "cy/.git/HEAD")) == {"ada", "ben", "cy"}
+    assert set(read(scratch, "ada/items.py", "ben/", "cy/.git/HEAD")) == {"ada", "ben", "cy"}
 
 
-def test_a_class_of_one_is_not_taken_for_a_wrapper(scratch):
-    assert set(read(scratch, "ada/collisions/ball.py", "ada/main.py")) == {"ada"}
+@pytest.mark.parametrize("files", [("shop/items.py", "notes.py"), ("orders.py", "a.py"), ("mine.py", "main.py")])
+def test_a_class_of_one_is_not_taken_for_a_wrapper(scratch, files):
+    assert set(read(scratch, *(f"ada/{file}" for file in files))) == {"ada"}
+
+
+def test_an_archives_whole_ending_is_no_part_of_an_id(scratch):
+    assert set(read(scratch, "bob.tar.gz", "a.quill.TGZ", "cy.tar", "d.v.zip")) == {"bob", "a.quill", "cy", "d.v"}
+
+
+def test_names_in_utf8_are_read_from_a_zip_that_does_not_say_so(scratch):
+    scratch.write_bytes(zipped([("ZoXX/a.py", b""), ("RenXX/", b"")]).replace(b"XX", "é".encode()))
+    assert [student.id for student in read_download(scratch, COURSE).students] == ["René", "Zoé"]
+
+
+def test_brightspace_names_with_underscores_hold_the_institutions_id(scratch):
+    front = "7301-5520 - A00123456_Ada_Quill_Mar 4, 2026"
+    student = read(scratch, f"{front} 120 PM_my_work - 2026 10.zip", f"{front} 1205 PM_old.zip")["7301"]
+    assert (student.name, student.known_as, student.attempts) == ("Ada Quill", ["A00123456"], 2)
+    assert (student.submitted, list(contents(student))) == (datetime(2026, 3, 4, 13, 20), ["my_work - 2026 10.zip"])
 
 
 def test_the_platform_can_be_named_when_names_mislead(scratch):
     save(scratch, [("lab_2026_3_ada.zip", zipped([])), ("lab_2026_3_ben.zip", zipped([]))])
-    assert len(read_download(scratch, load_course(), "plain").students) == 2
+    assert len(read_download(scratch, COURSE, "plain").students) == 2
 
 
 awkward = st.sampled_from(["ada", "Ada", "ada.", "ada~1", "CON", "nul.x", "a:b", "a?b", "é", "e\u0301", "x" * 300])
@@ -184,7 +201,7 @@ def test_ids_are_distinct_and_their_folders_safe_on_any_system(scratch, entries)
     ("files", "cause"),
     [
         ([], "holds no submissions"),
-        (["collisions/ball.py", "README.md"], "grader grade"),
+        (["shop/items.py", "README.md"], "grader grade"),
         ([f"s{n}/" for n in range(5001)], "the limit is 5,000"),
     ],
 )

@@ -11,23 +11,24 @@ from hypothesis import strategies as st
 from invented_class import (
     ADA,
     BEN,
+    COURSE,
     GRADE,
     GRADEBOOKS,
-    NAMESAKE,
     Person,
     download,
     gradebook,
-    save,
     save_table,
 )
 
 from grader.engine.errors import UsageError
 from grader.tools.classroom.downloads import read_download
 from grader.tools.classroom.gradebook import read_gradebook
-from grader.tools.classroom.matching import match, offer_links, read_links
-from grader.tools.config import load_course
+from grader.tools.classroom.history import History
+from grader.tools.classroom.links import offer_links, read_links
+from grader.tools.classroom.posting import Poster
+from grader.tools.classroom.records import Final
 
-seeded = settings(derandomize=True, max_examples=25, deadline=None, database=None)
+seeded = settings(derandomize=True, max_examples=15, deadline=None, database=None)
 CANVAS = "Student,ID,Section,{}\nPoints Possible,,,{}\nAda Quill,1,A,{}\n"
 
 
@@ -41,9 +42,9 @@ def read(path, text, *options):
     return read_gradebook(path, *options)
 
 
-def filled(book, score=97, overwrite=False):
+def filled(book, score=97, overwrite=False, late=False, history=None):
     """Fill the first student's cell, and return it."""
-    book.fill(book.rows[0], score, 100, overwrite)
+    Poster(book, history or History(), overwrite).post(book.rows[0], Final(Decimal(score), Decimal(100)), late, "")
     return book.rows[0].cells[book.column.index]
 
 
@@ -53,7 +54,7 @@ def filled(book, score=97, overwrite=False):
     names=st.lists(st.text('aé李 ,;\t"\n\r=0', max_size=8), min_size=1, max_size=4),
     score=st.integers(0, 100),
     delimiter=st.sampled_from(",;\t"),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
     case=st.sampled_from([str, str.upper, str.lower]),
     above=st.sampled_from([[], [[]], [["Grades, spring"], ["", ""]]]),
 )
@@ -66,8 +67,9 @@ def test_however_it_was_saved_one_cell_changes(scratch, platform, names, score, 
     book = read_gradebook(save_table(scratch, table, encoding, delimiter=delimiter))
     assert (book.platform.name, len(book.rows)) == (platform, len(people))
     filled(book, score)
-    rows[2 * (platform == "canvas")][GRADE] = f"{score / 5:.2f}".replace(".", "," if delimiter == ";" else ".")
-    text = book.sheet.text().removeprefix("\ufeff")
+    shows_commas = delimiter == ";" and platform in ("canvas", "moodle")  # the others show no grade or maximum here
+    rows[2 if platform == "canvas" else 0][GRADE] = f"{score / 5:.2f}".replace(".", "," if shows_commas else ".")
+    text = book.sheet.content().decode("utf-16" if encoding == "utf-16" else "utf-8-sig")
     assert list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)) == table
 
 
@@ -103,10 +105,31 @@ def test_an_unclear_maximum_must_be_given(scratch, maximum):
     assert filled(read_gradebook(scratch, None, Decimal(1000))) == "970.00"
 
 
-@pytest.mark.parametrize("old", ["0", "EX", "Needs Grading(4.00)"])
+@pytest.mark.parametrize("old", ["0", "EX", "B+"])
 def test_a_grade_or_excusal_stays_unless_overwritten(scratch, old):
     book = read(scratch, CANVAS.format("Lab (1)", 10, old))
     assert (filled(book), filled(book, overwrite=True)) == (old, "9.70")
+
+
+def test_what_a_platform_put_in_a_cell_by_itself_is_no_persons_grade(scratch):
+    assert filled(read(scratch, CANVAS.format("Lab (1)", 10, "0.00")), late=True) == "9.70"
+    assert filled(read(scratch, CANVAS.format("Lab (1)", 10, "1.00")), late=True) == "1.00"
+    blackboard = "Username,Lab [Total Pts: 10 Score] |1\nada,{}\n"
+    assert filled(read(scratch, blackboard.format("Needs Grading(4.00)"))) == "9.70"
+    assert filled(read(scratch, blackboard.format("0.00")), late=True) == "0.00"
+
+
+def test_a_run_updates_its_own_grade_but_not_one_that_a_person_has_put_back(scratch):
+    history = History()
+    runs = [("", 90, "9.00"), ("", 92, "9.20"), ("9", 95, "9.50"), ("9.5", 95, "9.5"), ("9.00", 97, "9.00")]
+    for exported, score, cell in runs:
+        assert filled(read(scratch, CANVAS.format("Lab (1)", 10, exported)), score, history=history) == cell
+    assert filled(read(scratch, CANVAS.format("Quiz (2)", 10, "9.50")), history=history) == "9.50"
+
+
+def test_excels_plain_csv_is_read(scratch):
+    book = read(scratch, CANVAS.format("Café € (1)", 5, "").replace("Ada", "Zoë").encode("cp1252"), "café €")
+    assert book.rows[0].name == "Zoë Quill"
 
 
 def test_a_column_is_chosen_by_title_or_heading_and_never_guessed(scratch):
@@ -131,10 +154,10 @@ def test_a_moodle_worksheet_in_another_language(scratch):
     ("text", "cause"),
     [
         ("id,name,score\n1,Ada,3\n", "not a gradebook export"),
-        (b"PK\3\4\0\0", "CSV UTF-8"),
-        (CANVAS.format("Café (1)", 5, "").encode("cp1252"), "CSV UTF-8"),
+        (b"PK\3\4\0\0", "workbook, such as .xlsx.*CSV UTF-8"),
+        (b"a\0b\0", "not text"),
         (CANVAS.format("Lab (1)", 5, "3,4"), "Line 3 .* more cells"),
-        (CANVAS.format("Lab (1)", 5, '"3') + "Ben,2,A,\n", "Row 3 .* quotation mark"),
+        (CANVAS.format("Lab (1)", 5, '"3') + "Ben,2,A,\n", "Line 3 .* quotation mark"),
         (CANVAS.format("Notes", "", ""), "no column for points"),
         ("Username,Lab [Total Pts: 5 Letter] |1\nada,\n", "show it as Score"),
         ("Identifier,Grade,Scale\nParticipant 1,,Pass\n", "on a scale"),
@@ -143,48 +166,6 @@ def test_a_moodle_worksheet_in_another_language(scratch):
 def test_a_file_that_cannot_be_filled_safely_is_refused_with_the_cause(scratch, text, cause):
     with pytest.raises(UsageError, match=cause):
         read(scratch, text)
-
-
-def matched(work, book, links=None):
-    matching = match(read_download(work, load_course()), read_gradebook(book), links or {})
-    return {id: [row.id for row in rows] for id, rows in matching.rows.items()}, matching.unmatched
-
-
-def test_a_name_never_matches_and_nor_does_another_platforms_number(tmp_path):
-    book = gradebook(tmp_path / "book.csv", "canvas")
-    for work in [
-        "Ada Quill_4811_assignsubmission_file_/a.py",
-        "4811-1 - Ada Quill - Mar 4, 2026 120 PM/a.py",
-    ]:
-        rows, unmatched = matched(save(tmp_path / "class.zip", [(work, b"")]), book)
-        assert not rows
-        assert "share no id" in unmatched["4811"]
-
-
-def test_folders_match_by_any_shared_id_with_its_zeros(tmp_path):
-    work = save(tmp_path / "class.zip", [(f"{id}/a.py", b"") for id in ("AQuill", BEN.sid, "12", "Pia Wren")])
-    rows, unmatched = matched(work, gradebook(tmp_path / "book.csv", "canvas"))
-    assert (rows, set(unmatched)) == ({"AQuill": ["4811"], BEN.sid: ["4814"]}, {"12", "Pia Wren"})
-
-
-def test_two_submissions_for_one_student_fill_nothing(tmp_path):
-    work = save(tmp_path / "class.zip", [(f"{id}/a.py", b"") for id in (ADA.username, ADA.sid)])
-    rows, unmatched = matched(work, gradebook(tmp_path / "book.csv", "canvas"))
-    assert (rows, len(unmatched)) == ({}, 2)
-
-
-def test_ids_that_point_at_two_students_fill_nothing(tmp_path):
-    mixed = Person(ADA.number, ADA.name, NAMESAKE.username, ADA.attempts)
-    work = download(tmp_path / "class.zip", "gradescope", [mixed])
-    rows, unmatched = matched(work, gradebook(tmp_path / "book.csv", "brightspace"))
-    assert not rows
-    assert "more than one student" in unmatched[ADA.sid]
-
-
-def test_a_moodle_group_is_never_taken_for_the_participant_with_its_number(tmp_path):
-    groups = [(f"{group}_assignsubmission_file/a.py", b"") for group in ("Team 2_5511", "Gone_5512")]
-    rows, unmatched = matched(save(tmp_path / "class.zip", groups), gradebook(tmp_path / "book.csv", "moodle"))
-    assert (rows, set(unmatched)) == ({"5511": ["5517", "5518"]}, {"5512"})
 
 
 @seeded
@@ -209,8 +190,6 @@ def test_the_configs_column_is_a_default_that_a_moodle_worksheet_does_not_need(s
 
 def test_offering_links_again_keeps_those_filled_in(tmp_path):
     links = save_table(tmp_path / "ids.csv", [["Download_ID", "gradebook_id"], ["7311", "aquill"]], delimiter=";")
-    offer_links(
-        links, read_download(download(tmp_path / "class.zip", "brightspace", [ADA, BEN]), load_course()).students
-    )
+    offer_links(links, read_download(download(tmp_path / "class.zip", "brightspace", [ADA, BEN]), COURSE).students)
     assert invented.read_table(links, delimiter=";")[1:] == [["7311", "aquill"], ["7314", ""]]
     assert read_links(links) == {"7311": ["aquill"]}

@@ -22,8 +22,8 @@ BLOCKING = {
         "Unzip the download, remove the older attempts, and grade the folder.",
     ),
     "other_gradebook": Wording(
-        "No submission leads to a row of '{file}'.",
-        "The download and the gradebook may not belong together",
+        "{why}",
+        "Nothing matches: the download and the gradebook may not belong together",
         "Download both again, from one assignment and for the same students. If they do belong, link their ids.",
     ),
     "no_shared_id": Wording("Not matched: the download and the gradebook share no id.", "No id is shared", LINK),

@@ -45,8 +45,9 @@ def match(download: Download, book: Gradebook, links: Links) -> Matching:
     _drop_rivals(matching)
     taken = {row for rows in matching.rows.values() for row in rows}
     matching.absent = [row for row in book.rows if row not in taken]
-    if not taken and set(matching.unmatched.values()) - {concern("no_shared_id")}:
-        matching.concerns.append(concern("other_gradebook", file=book.sheet.name))
+    if len(matching.unmatched) > 1 and not taken and concern("no_shared_id") not in matching.unmatched.values():
+        for id, why in matching.unmatched.items():
+            matching.unmatched[id] = concern("other_gradebook", why=why.detail)
     titles = {tidy(student.title): student.title for student in download.students}
     if tidy(book.column.title) not in titles:
         others = [titles[tidy(column.title)] for column in book.layout.columns if tidy(column.title) in titles]

@@ -12,7 +12,6 @@ from .layout import Row
 from .links import link_key
 from .marks import Mark, MarkRow
 from .matching import Matching
-from .records import who
 from .sheets import bare_id, csv_text
 
 GROUP = "group-"  # how the id of a group with the same wrong answers begins
@@ -71,6 +70,11 @@ class Marks:
                 return id
         return None
 
+    def choice(self, target: Target) -> str:
+        """Say what to write for someone. An apostrophe marks an id as text."""
+        id = self.clear_id(target) or f"'{target.ids[0]}"
+        return f"{id} for {target.name or target.ids[0]}"
+
     def take(self, rows: list[MarkRow]) -> None:
         """Give each row to the one whom it names. Those for groups wait for take_groups."""
         for row in rows:
@@ -78,8 +82,8 @@ class Marks:
             if len(targets) > 1 and row.mark == Mark():
                 continue
             if len(targets) > 1:
-                others = [who(each.name, self.clear_id(each) or f"'{each.ids[0]}") for each in targets]
-                raise row.error(f"the id {row.id!r} could be {' or '.join(others)}. Give the id in brackets.")
+                choices = ", or ".join(map(self.choice, targets))
+                raise row.error(f"the id {row.id!r} could mean more than one. Write {choices}.")
             if not targets and not key.startswith(GROUP):
                 raise row.error(
                     f"neither the download nor the gradebook has the id {row.id[:100]!r}.{_mangled(row.id)}"

@@ -115,10 +115,14 @@ def match(students: list[Student], layout: Layout) -> dict[str, Found]:
             student.is_team = True
             members = [row for row in members if not row.work or row.work.state != "none"]
             found[student.id] = members or concern("team_unsure", why="the worksheet says that they handed in nothing")
+        elif own:
+            found[student.id] = own
+            if own[0].name and "?" not in own[0].name:  # the folder's name has lost its signs
+                student.name = own[0].name
         elif by_id[student.id] and not teams:
-            found[student.id] = own or concern("other_name", id=by_id[student.id][0].label, name=student.name)
+            found[student.id] = concern("other_name", id=by_id[student.id][0].label, name=student.name)
         else:
-            found[student.id] = own or concern("not_on_roster", id=f"{student.id} or the team {student.name}")
+            found[student.id] = concern("not_on_roster", id=f"{student.id} or the team {student.name}")
     if 2 * sum(isinstance(rows, list) for rows in found.values()) < len(students):
         doubt = concern("team_unsure", why="most of the download does not fit this worksheet")
         found |= {each.id: doubt for each in students if each.is_team and isinstance(found[each.id], list)}
