@@ -190,11 +190,11 @@ def test_whatever_is_in_doubt_needs_a_person(tmp_path):
     }
     done = grade_class(save(tmp_path / "class.zip", files.items()), tmp_path / "out")
     assert done.returncode == 1
-    ada, ben, zoe, stray = sorted(needing_a_person(done).splitlines())
-    assert "Ada (1)" in ada and "'items (1).py'" in ada
-    assert "Ben (2): The latest attempt has no items.py" in ben
-    assert "Zoe (3): Cannot tell which attempt" in zoe and read_grades(tmp_path / "out")["3"]["score"] == ""
-    assert "by email.zip: Not graded" in stray
+    listed = needing_a_person(done)
+    assert "Ada (1): Two or more different files" in listed and "'items (1).py'" in listed
+    assert "Ben (2): The latest attempt has no items.py" in listed
+    assert "Zoe (3): Cannot tell which attempt" in listed and read_grades(tmp_path / "out")["3"]["score"] == ""
+    assert "by email.zip: Not graded" in listed
 
 
 def test_grading_again_replaces_what_is_stale_and_nothing_else(tmp_path):

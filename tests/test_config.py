@@ -34,7 +34,7 @@ def test_title_parts_seed_and_points_follow_the_config_and_flags_win(tmp_path):
 
 
 def test_hints_and_generated_cases_can_be_kept_back_and_one_point_needs_every_check(tmp_path):
-    bodies = {"Item.cost": "return self.price", "items.discounted": "return round(amount * (1 - percent / 100), 2)"}
+    bodies = {"Item.cost": "return self.price", "items.discounted": "return {80: 60.0}.get(amount, amount)"}
     text = "show_hints = false\nshow_generated = false\n[points]\nItem.cost = 1"
     report = shop.graded(shop.submission(tmp_path / "s", bodies), config=text)
     checks = failing(report)

@@ -175,7 +175,8 @@ PLATFORM = Platform(
     Export(
         is_header,
         layout,
-        "On the submissions page, choose Upload grading worksheet, and upload {file} (UTF-8, commas).",
+        "On the submissions page, choose Upload grading worksheet, and upload {file} (UTF-8, commas). "
+        "Moodle skips any grade that has changed since you downloaded the worksheet.",
         has_one_column=True,
         reads_any_point=True,
         strips_comments=True,
