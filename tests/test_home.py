@@ -17,13 +17,15 @@ from commands import run, write
 from desk import WRONG_COST, WRONG_DISCOUNT, python
 
 pytest_plugins = ["desk"]
-# IDLE runs a file with streams that are no files, and that say that they are terminals.
+# IDLE runs a file with streams that are no files, and that claim to be terminals. It hides a long write.
 IDLE = """
 import io, runpy, sys
 class Window(io.TextIOBase):
     encoding = "utf-8"
     def isatty(self): return True
-    def write(self, text): return real.write("".join("idle> " + line for line in text.splitlines(True)))
+    def write(self, text):
+        lines = text.splitlines(True)
+        return real.write("Squeezed text" if len(lines) > 5 else "".join("idle> " + line for line in lines))
 real, sys.argv = sys.stdout, sys.argv[1:]
 sys.stdout = sys.stderr = Window()
 sys.__stdout__ = sys.__stderr__ = None

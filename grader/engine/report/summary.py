@@ -10,7 +10,8 @@ from .model import Report, TaskReport
 from .outcome import Unloadable, Waits
 
 WORDS = {"todo": "to do"}
-SKIPPED_LINES = ("rescued_import", "rescued_statement", "rescued_unreadable_statement")  # kinds of note
+# The kinds of note on a line that keeps a file from running. What needs that line fails through no fault of its own.
+RESCUES = ("rescued_import", "rescued_statement", "rescued_unreadable_statement", "rescued_function")
 
 
 class Step(NamedTuple):
@@ -75,14 +76,11 @@ def first_step(report: Report, where: str) -> Step | None:
     if not task:
         return None
     check, cause = task.worst, task.worst.outcome.cause
-    for note in report.remarks:
-        if note.kind in SKIPPED_LINES:  # whatever needed that line fails through no fault of its own
-            return Step(
-                harmless_line("{file}, line {line}".format_map(note.facts)),
-                "the note at the top says why.",
-                task,
-                by_note=True,
-            )
+    rescues = [note for note in report.remarks if note.kind in RESCUES]
+    is_that_task = isinstance(cause, Fault) and cause.kind == "syntax"
+    if rescues and not (rescues[0].kind == "rescued_function" and is_that_task):
+        place = harmless_line("{file}, line {line}".format_map(rescues[0].facts))
+        return Step(place, "the note at the top says why.", task, by_note=True)
     if isinstance(cause, Waits):
         return Step(cause.awaited, f"{task.id} waits for it.", task)
     if check.outcome.suspect:

@@ -16,7 +16,8 @@ STYLES = {"passed": "32", "todo": "33", "note": "33", "blocked": "2", "hint": "3
 
 def print_report(report: Report, see_also: str = "") -> None:
     """Print a report: in colour on a terminal, and plain in a pipe."""
-    print(to_text(report, in_colour if shows_colour() else plain, see_also))
+    for line in to_text(report, in_colour if shows_colour() else plain, see_also).split("\n"):
+        print(line)  # one at a time, since IDLE hides a long text behind a button
 
 
 def plain(text: str, style: str) -> str:

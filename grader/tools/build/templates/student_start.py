@@ -147,7 +147,8 @@ def run_in_venv(arguments: "list[str]") -> int:
         variables = dict(os.environ, PYTHONIOENCODING="utf-8")
         streams = subprocess.DEVNULL, subprocess.PIPE, subprocess.STDOUT
         child = subprocess.Popen(command, stdin=streams[0], stdout=streams[1], stderr=streams[2], env=variables)
-        print("\n".join(child.communicate()[0].decode("utf-8", "replace").splitlines()))
+        for line in child.communicate()[0].decode("utf-8", "replace").splitlines():
+            print(line)  # one at a time, or IDLE hides them behind a button
     while child.returncode is None:
         try:
             child.wait()
