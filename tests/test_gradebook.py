@@ -127,6 +127,10 @@ def test_a_run_updates_its_own_grade_but_not_one_that_a_person_has_put_back(scra
     assert filled(read(scratch, CANVAS.format("Quiz (2)", 10, "9.50")), history=history) == "9.50"
 
 
+def test_canvas_maxima_are_found_in_any_language(scratch):
+    assert read(scratch, CANVAS.format("Lab (1)", 5, "").replace("Points Possible", "Puntos posibles")).maximum == 5
+
+
 def test_excels_plain_csv_is_read(scratch):
     book = read(scratch, CANVAS.format("Café € (1)", 5, "").replace("Ada", "Zoë").encode("cp1252"), "café €")
     assert book.rows[0].name == "Zoë Quill"

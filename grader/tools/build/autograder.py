@@ -6,6 +6,7 @@ With no arguments it rehearses: it fails unless the solution earns full marks he
 
 import json
 import sys
+from decimal import Decimal
 from itertools import groupby
 from pathlib import Path
 from textwrap import indent
@@ -71,7 +72,7 @@ def to_results(report: Report, visibility: str, late: Lateness) -> dict[str, Any
         for part, tasks in enumerate(parts, 1)
         for place, task in enumerate(tasks, 1)
     ]
-    penalty = min(late.penalty, report.score)
+    penalty = min(late.penalty, Decimal(report.score))
     if late.penalty:
         line = {"name": "Late work", "score": float(-penalty), "max_score": 0, "status": "failed", "output": late.words}
         tests.append(line | {"number": f"{len(parts) + 1}.1"})

@@ -30,8 +30,11 @@ class Settler:
     def records(self, results: list[Result]) -> list[Record]:
         """Return a record for each submission, and then for each student of the gradebook who has none."""
         ids = {result.student.id for result in results}
-        absent = [self.without_work(row, row.label if row.id in ids else row.id) for row in self.matching.absent]
-        return [*map(self.with_work, results), *absent]
+        records = [self.with_work(result) for result in results]
+        for row in self.matching.absent:  # a team or unmatched work may have the same number
+            free = next((id for id in (row.id, row.label) if id not in ids), f"{row.id} (gradebook)")
+            records.append(self.without_work(row, free))
+        return records
 
     def with_work(self, result: Result) -> Record:
         """Settle a submission. Each member of a team may have marks and a due date of their own."""

@@ -130,7 +130,7 @@ def number(cell: str) -> Decimal | None:
         return None
     if re.fullmatch(r"\d{1,3}(,\d{3})+\.\d+|\d{1,3}(\.\d{3})+,\d+", cell):
         cell = re.sub(r"[.,](?=.*[.,])", "", cell)
-    return Decimal(cell.replace(",", ".")) if re.fullmatch(r"\d{1,15}([.,]\d*)?|[.,]\d+", cell) else None
+    return Decimal(cell.replace(",", ".")) if re.fullmatch(r"\d{1,12}([.,]\d*)?(E[-+]0?\d)?|[.,]\d+", cell) else None
 
 
 def bare_id(cell: str) -> str:

@@ -88,7 +88,9 @@ def is_header(header: list[str], below: list[str]) -> bool:
 def layout(sheet: Sheet) -> Layout:
     """Read an export. The rows of maxima and posting policies have no ID."""
     header, id = sheet.header, sheet.header.index("id")
-    maxima = next((row for row in sheet.body if "points possible" in map(tidy, row)), [""] * len(header))
+    possible = [row for row in sheet.body if "points possible" in map(tidy, row)]
+    possible += [row for row in sheet.body[:2] if not row[id].strip() and any(map(number, row))]  # in any language
+    maxima = possible[0] if possible else [""] * len(header)
     columns = []
     for index, heading in enumerate(sheet.rows[sheet.top]):
         titled = re.fullmatch(r"(.*)\(\d+\)", heading.strip(), re.DOTALL)
