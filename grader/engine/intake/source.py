@@ -1,6 +1,7 @@
 """One file of Python, and what can be told of it from its text alone: it may not parse, and is never run here."""
 
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -42,7 +43,7 @@ class Source:
 
     def lines(self) -> list[str]:
         """Return its lines, to quote from."""
-        return [line.decode("utf-8-sig", "replace") for line in self.data.splitlines()]
+        return [line.decode(errors="replace") for line in self.data.removeprefix(BOM_UTF8).splitlines()]
 
     @cached_property
     def classes(self) -> set[str]:

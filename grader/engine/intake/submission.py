@@ -1,5 +1,6 @@
 """Settle which of a student's files is which module: by its name, or else by what it defines."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -83,13 +84,15 @@ def ends_in(source: Source, path: str) -> bool:
 
 def distinct(sources: list[Source]) -> list[Source]:
     """Return the first of each set of copies. A notebook and its export are copies if only comments and gaps differ."""
+    if len(sources) < 2:
+        return sources
     with_notebook = any(source.is_notebook for source in sources)
-    firsts: dict[tuple[str, ...], Source] = {}
+    firsts: dict[bytes, Source] = {}
     for source in sources:
-        lines = source.lines()
+        lines = source.data.removeprefix(BOM_UTF8).splitlines()
         if with_notebook:
-            lines = [line for line in lines if line.strip() and not line.startswith("#")]
-        firsts.setdefault(tuple(lines), source)
+            lines = [line for line in lines if line.strip() and not line.startswith(b"#")]
+        firsts.setdefault(b"\n".join(lines), source)
     return list(firsts.values())
 
 

@@ -259,12 +259,11 @@ class Launcher:
                     entry = "forkserver import fork_workers"
                     self.process = start_python(entry, cwd="/", stdin=theirs, stdout=subprocess.DEVNULL)
 
-    def fresh_worker(self, course: "Course | None" = None) -> Worker:
+    def fresh_worker(self, course: "Course") -> Worker:
         """Stop the last worker and start another, on a course's terms."""
-        from ..course import Course
         from .installed import terms_of  # not at the top, so that the fork server can be started first
 
-        terms = terms_of(course or Course.of())
+        terms = terms_of(course)
         self.stop_worker()
         with machine_fault():
             self.worker = ForkedWorker(terms, self.server) if self.server else Worker(terms)
