@@ -93,7 +93,7 @@ def test_a_round_on_moodle(tmp_path):
     grades = {"1": "100.00", "2": "91.36", "3": "63.64", "4": "80.00", "5": "90.91", "6": "100.00", "8": "50.00"}
     assert uploaded(out) == grades
     comments = uploaded(out, "Feedback comments")
-    assert comments["1"] == "Seen in the lab: x &lt; y<p>&#61;1+1 &lt;i&gt;&amp;<br>Neat</p>"
+    assert comments["1"] == "Seen in the lab: x &lt; y\n<p>&#61;1+1 &lt;i&gt;&amp;<br>Neat</p>"
     assert (comments["2"], comments["4"], comments["5"]) == ("<p>Count them.</p>", "", "By hand")
     pages = {name.split("_")[1]: page.decode() for name, page in feedback_in(out).items()}
     assert list(pages) == list("123456") and "Brien <b>" not in pages["4"] and "<i>" not in pages["1"]
@@ -112,7 +112,7 @@ def test_a_round_on_moodle(tmp_path):
     assert read_table(out / "changes.csv")[1:] == [["3", "Sam Lee", "70", "103"], ["5", "Olu Marsh", "100", "110"]]
     del grades["4"]
     assert uploaded(out) == grades | {"3": "93.64", "5": "100.00"} and "Kept the grade '85.00'" in done.stdout
-    assert uploaded(out, "Feedback comments")["1"] == "Seen in the lab: x &lt; y<p>Tidy</p>"
+    assert uploaded(out, "Feedback comments")["1"] == "Seen in the lab: x &lt; y\n<p>Tidy</p>"
 
     run(*options, "--due", "2026-03-08 17:00")  # moved for everyone
     assert read_table(out / "changes.csv")[1:] == [["4", "Zoë O'Brien <b>", "88", "110"]]

@@ -107,7 +107,7 @@ OTHERS = {
     "reopened": Wording(
         "The attempt was reopened, and no new one was submitted. Work from before that may be missing.",
         "An attempt was reopened",
-        f"Fetch the earlier attempt from the platform, and grade it with `grader grade`. {SETTLE}",
+        f"Fetch the earlier attempt from the platform, and grade it by itself. {SETTLE}",
     ),
     "late_by_our_date": Wording(
         "The penalty follows the course's due date, but the gradebook does not call this work late.",
@@ -117,7 +117,7 @@ OTHERS = {
     "kept": Wording(
         "Kept the grade '{old}'{whose}. --overwrite would make it {new}.",
         "Another grade is in the gradebook",
-        "Give the right grade as an override in --marks. --overwrite replaces all of these at once.",
+        "Give the right grade as an override in --marks, so that the feedback shows it too. Or use --overwrite.",
     ),
     "automatic_zero": Wording(
         "Replaced '{old}'{whose} with {new}: the work came late, so that looks like the platform's zero for no work.",

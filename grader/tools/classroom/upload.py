@@ -115,13 +115,13 @@ def comment_cell(book: Gradebook, row: Row, old: str, comments: list[str], histo
         for ours in sorted(history.comments[key], key=len, reverse=True):
             old = without(old, ours if strips else paragraph(ours))
     theirs = as_html(old.strip()) if strips else old
-    return theirs + "".join(map(paragraph, comments))
+    return "\n".join(filter(None, [theirs.strip(), *map(paragraph, comments)]))
 
 
 def without(text: str, passage: str) -> str:
     """Return a text less a passage, in whatever spacing, where it stands as a paragraph of its own.
 
-    Moodle's worksheet shows the end of a paragraph as two or more spaces.
+    Moodle's worksheet shows a line break as two or more spaces.
     """
     words = r"\s*".join(map(re.escape, passage.split()))
     return re.sub(rf"(?:^\s?|(?<=\s\s)|(?<=\n)|(?=<p>)){words}(?:\s?$|(?=\s\s|\n)|(?<=</p>))", "", text)
