@@ -31,6 +31,7 @@ def soon(condition):
 
 
 @linux_only
+@pytest.mark.slow
 def test_default_cpu_time_is_two_seconds(tmp_path):
     items, orders = shop.source("items") + BURN.format(0.6), shop.source("orders") + BURN.format(60)
     report = shop.graded(shop.submission(tmp_path / "work", items=items, orders=orders), config="rescue = false")
@@ -38,11 +39,13 @@ def test_default_cpu_time_is_two_seconds(tmp_path):
     assert "did not finish within 2 s" in failing(report)["Order.__init__"]["message"]
 
 
+@pytest.mark.slow
 def test_sleep_has_longer_than_the_cpu_time(tmp_path):
     folder = shop.submission(tmp_path / "work", items=f"{shop.source('items')}import time\ntime.sleep(2.2)")
     assert failing(shop.graded(folder, "--task", "Item.cost", config="rescue = false")) == {}
 
 
+@pytest.mark.slow
 def test_simulations_have_a_limit_of_their_own(tmp_path):
     modules = {"events": source("events") + BURN.format(0.6), "twod": source("twod") + BURN.format(0.6)}
     config = write(tmp_path, {"course.toml": QUICK}) / "course.toml"

@@ -96,7 +96,9 @@ def test_student_cannot_fake_a_fault(tmp_path):
     assert {task: check["status"] for task, check in failing(report).items()} == dict.fromkeys(FAKES, "error")
 
 
-@pytest.mark.parametrize("disk", ["its own", "shared", pytest.param("portable", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "disk", ["shared", *(pytest.param(disk, marks=pytest.mark.slow) for disk in ("its own", "portable"))]
+)
 def test_filling_the_scratch_folder_costs_only_that_task(tmp_path, open_folder, disk):
     """The disk is so small that it does fill before a worker that shares it is stopped. That is still no escape."""
     options = on_small_disk(
@@ -123,7 +125,7 @@ def test_greedy_student_touches_no_classmate(tmp_path, open_folder, shared):
     assert scores == dict.fromkeys(right, 100) | {"greedy": 60}
 
 
-@pytest.mark.parametrize("portable", ["", "1"], ids=["forked", "portable"])
+@pytest.mark.parametrize("portable", ["", pytest.param("1", marks=pytest.mark.slow)], ids=["forked", "portable"])
 def test_deep_and_shut_folders_do_not_outlive_their_grading(tmp_path, open_folder, portable):
     body = """
         import os
