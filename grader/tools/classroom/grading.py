@@ -13,6 +13,7 @@ from .entries import Student
 from .folder import ResultsFolder
 from .judging import Job, Summary, grade_one
 from .records import Concern
+from .render import compile_all
 from .reuse import stamp_of, stamp_of_run
 
 __all__ = ["Result", "Summary", "grade_students"]
@@ -64,6 +65,7 @@ def grade_students(
                 settled.append(result_of(student, Summary.from_json(stored["summary"]), reused=True))
             else:
                 yield job
+        compile_all()  # while the last judges are at work
 
     faults: list[GraderFault] = []
     graded = False

@@ -18,6 +18,12 @@ def render(template: str, **values: object) -> str:
     return environment().get_template(template).render(values)
 
 
+def compile_all() -> None:
+    """Get every template ready now, rather than when it is first wanted."""
+    for path in TEMPLATES.glob("*.html"):
+        environment().get_template(path.name)
+
+
 @cache
 def environment() -> "Environment":
     """Return the templates, each compiled once. They share the feedback page's styles."""
