@@ -123,6 +123,7 @@ def test_from_download_to_gradebook(tmp_path, platform, book):
         assert "Fenn" in grades[id_in(platform, GUS)]["notes"] + grades[id_in(platform, GUS)]["name"]
 
 
+@pytest.mark.slow
 def test_reports_are_the_same_with_any_number_of_jobs_and_from_grade(tmp_path):
     people = [Person(2 * n, "", f"{kind.username}-{n}", kind.attempts) for n in range(2) for kind in (NAMESAKE, LOU)]
     work = download(tmp_path / "class", "plain", people)
@@ -135,6 +136,7 @@ def test_reports_are_the_same_with_any_number_of_jobs_and_from_grade(tmp_path):
     assert (tmp_path / "3/students/lmarsh-1/report.json").read_bytes() == (tmp_path / "alone.json").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_video_or_a_virtual_environment_in_a_students_zip_changes_no_score(tmp_path):
     venv = [("venv/pyvenv.cfg", b""), *((f"venv/lib/m{n}.py", b"") for n in range(300))]
     inner = io.BytesIO()
@@ -235,6 +237,7 @@ PytestSession.grade = grade
 """
 
 
+@pytest.mark.slow
 def test_a_fault_of_the_grader_is_never_a_zero_and_stops_nobody_else(tmp_path):
     work, out = download(tmp_path / "class", "plain", [NAMESAKE, BEN, ZOE]), tmp_path / "out"
     write(work, {"a_quill2/shop/raises.py": "", "botarn/shop/dies.py": ""})
@@ -265,6 +268,7 @@ def test_names_stay_text_in_the_spreadsheet_and_on_any_console(tmp_path):
     assert len(list(tmp_path.glob("out/students/*/report.json"))) == len(names)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_shows_progress(tmp_path):
     import pty
