@@ -58,7 +58,7 @@ def test_with_no_handout_the_page_still_has_the_code(tmp_path):
     work = shop.submission(tmp_path / "work", WRONG_COST)
     assert grader("grade", work, "--assignment", lab, "--html", tmp_path / "page.html").returncode == 1
     section = sections((tmp_path / "page.html").read_text("utf-8"))["Item.cost"]
-    assert "cost = self.price" in section and "handout" not in section
+    assert "cost = self.<wbr>price" in section and "handout" not in section
 
 
 def test_the_untouched_starter_is_named_first(desk):

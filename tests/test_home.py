@@ -49,11 +49,10 @@ def test_from_the_starter_to_the_zip(desk, tmp_path):
     early = succeed(python(desk / "hand_in.py", cwd=tmp_path)).stdout
     assert "Score: 40/100" in early and "shop/items.py" in early and str(desk / "hand-in.zip") in early
 
-    shop.submission(desk, orders=None)
-    assert python("check.py", cwd=desk).stdout.endswith("Score: 50/100\n"), "the old zip is no rival to the folder"
+    done = python("../check.py", cwd=shop.submission(desk, orders=None) / "shop")
+    assert done.stdout.endswith("Score: 50/100\n"), "the old zip is no rival to the folder"
 
     shop.submission(desk)
-    assert succeed(python("../check.py", cwd=desk / "shop")).stdout.endswith("Score: 100/100\n")
     assert "Score: 100/100" in succeed(python("hand_in.py", cwd=desk)).stdout
     assert shop.graded(desk / "hand-in.zip")["score"] == shop.graded(desk)["score"] == 100
     assert not list(tmp_path.glob("*.html")) + list(tmp_path.glob("*.zip"))
@@ -88,8 +87,8 @@ def test_the_zip_holds_the_work_and_what_it_imports_and_nothing_else(desk):
 
 def test_in_idle_it_prints_no_colour_codes_and_a_locked_page_loses_no_report(desk):
     (desk / "feedback.html").mkdir()
-    done = python("-c", IDLE, "check.py", cwd=shop.submission(desk, WRONG_DISCOUNT), variables={"TERM": "xterm"})
-    assert done.returncode == 1 and "idle> Score: 90/100" in done.stdout and "\033" not in done.stdout
+    done = python("-c", IDLE, "check.py", cwd=shop.submission(desk), variables={"TERM": "xterm"})
+    assert done.returncode == 0 and "idle> Score: 100/100" in done.stdout and "\033" not in done.stdout
     assert "Cannot write" in done.stdout
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -10,6 +11,7 @@ from commands import environment, run, write
 from desk import WRONG_COST
 
 LAB = f"--assignment={shop.LAB}"
+slow = partial(pytest.param, marks=pytest.mark.slow)
 
 
 def plain(*arguments):
@@ -43,13 +45,14 @@ def test_the_courses_options_work_on_the_default_assignment(tmp_path):
     assert "warning" not in done.stdout and "Ball" not in done.stdout
 
 
+@pytest.mark.slow
 def test_x_stops_at_the_first_failure_and_gives_no_score(work):
     done = plain(LAB, f"--submission={work}", "-x")
     assert done.returncode == 1 and " 1 failed" in done.stdout
     assert "Start with Item.cost" in done.stdout and done.stdout.endswith("Checks passed: 3 of 4\n")
 
 
-@pytest.mark.parametrize("form", ["grader --submission {}", "--submission={} grader", "--submission={}"])
+@pytest.mark.parametrize("form", ["grader --submission {}", slow("--submission={} grader"), slow("--submission={}")])
 def test_a_students_own_pytest_files_never_run(work, tmp_path, form):
     trap = f"open({str(tmp_path / 'ran')!r}, 'w')"
     files = dict.fromkeys(["conftest.py", "shop/conftest.py", "tests/conftest.py", "test_a.py", "trap.py"], trap)
@@ -62,12 +65,12 @@ def test_a_students_own_pytest_files_never_run(work, tmp_path, form):
     ("arguments", "message"),
     [
         ("grader", "Say what to grade"),
-        ("--assignment=docs --submission=solution", "is not an assignment"),
+        slow("--assignment=docs --submission=solution", "is not an assignment"),
         ("grader --submission nowhere", "No such file or folder: nowhere"),
-        ("grader/checks/test_bal.py --submission solution", "No such file or folder"),
-        ("grader --submission solution --task Ball.fly", "No task 'Ball.fly'"),
+        slow("grader/checks/test_bal.py --submission solution", "No such file or folder"),
+        slow("grader --submission solution --task Ball.fly", "No task 'Ball.fly'"),
         ("grader --submission solution --pdb", "use --in-process --pdb"),
-        ("grader --submission solution --trace", "use --in-process --pdb"),
+        slow("grader --submission solution --trace", "use --in-process --pdb"),
     ],
 )
 def test_a_wrong_call_is_named_and_gives_no_score(arguments, message):

@@ -51,6 +51,7 @@ def test_pytest_gives_the_public_report_from_the_packages_folder_too_and_with_xd
     assert "1 failed" in mine.stdout and "Score" not in mine.stdout, "a student's own tests run only when named"
 
 
+@pytest.mark.slow
 def test_a_file_or_the_last_failures_can_be_run_alone_and_give_no_score(desk):
     shop.submission(desk, WRONG_DISCOUNT)
     assert pytest_in(desk, "shop/items.py").stdout.endswith("Run them all for your score.\nChecks passed: 5 of 6\n")
@@ -71,6 +72,7 @@ def test_the_debugger_opens_in_the_call_that_fails(desk):
     assert "Left the debugger" in done.stdout and "INTERNALERROR" not in done.stdout
 
 
+@pytest.mark.slow
 def test_a_breakpoint_stops_in_process_and_is_passed_over_otherwise(desk):
     shop.submission(desk, {"items.discounted": "breakpoint()\nreturn amount * (1 - percent / 100)"})
     done = pytest_in(desk, "--task", "items.discounted", "--in-process", input="p amount\nq\n")

@@ -4,14 +4,15 @@ import argparse
 import io
 import json
 import re
-import subprocess
 import sys
 import time
 import zipfile
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import pytest
 
 from .assignment import GRADER
 from .cli import add_command, run_command, save
@@ -40,7 +41,7 @@ def main(script: str, arguments: list[str]) -> int:
     """Do the job of check.py or hand_in.py, and return the exit status."""
     options = {each.partition("=")[0] for each in arguments if each.startswith("-")}
     if script == "check.py" and not options <= {"--task", "--submission", "--help", "-h"}:
-        return run_pytest(arguments)
+        return pytest.main(["-c", str(HOME / "pytest.ini"), *arguments])
     return run_command(add_scripts, "", [script, *arguments])
 
 
@@ -53,15 +54,6 @@ def add_scripts(commands: "Commands") -> None:
     parser.add_argument("--submission", type=Path, default=HOME, metavar="PATH", help="check another folder or a zip")
     does = f"Write {HAND_IN.name}, and check what is in it."
     add_command(commands, "hand_in.py", does, "python hand_in.py", hand_in).prog = "python hand_in.py"
-
-
-def run_pytest(arguments: list[str]) -> int:
-    """Run pytest with the download's settings, from whatever folder this is, and return its exit status."""
-    command = [sys.executable, "-m", "pytest", "-c", str(HOME / "pytest.ini"), *arguments]
-    with subprocess.Popen(command) as pytest:
-        while True:
-            with suppress(KeyboardInterrupt):  # it hears Ctrl+C too, and in the debugger that is not the end
-                return pytest.wait()
 
 
 def check(options: argparse.Namespace) -> int:
