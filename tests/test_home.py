@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from pathlib import Path
 import pytest
 import shop
 from builds import Venv, succeed
-from commands import run, write
+from commands import environment, run, write
 from desk import WRONG_COST, WRONG_DISCOUNT, python
 
 pytest_plugins = ["desk"]
@@ -127,28 +128,31 @@ def test_where_pip_refuses_the_command_makes_a_venv_that_is_then_used(desk, tmp_
     system = {"program": os.path.realpath(sys._base_executable), "cwd": shop.submission(desk)}
     advice = python("-S", "-c", f"{marked}import runpy; runpy.run_path('check.py', run_name='__main__')", **system)
     assert advice.returncode == 2 and " -m venv " in command_in(advice.stdout)
-    succeed(run("sh", "-c", command_in(advice.stdout), cwd=tmp_path))
+    succeed(run("sh", "-c", command_in(advice.stdout), cwd=tmp_path, env=environment(PIP_COMPILE="0")))
     assert succeed(python("-S", "check.py", **system)).stdout.endswith("Score: 100/100\n")
     assert "idle> Score: 100/100" in succeed(python("-S", "-c", IDLE, "hand_in.py", **system)).stdout
 
 
-def old_pythons():
-    """Return the Pythons from 3.5 to 3.9 that work here: on PATH, or pyenv's."""
-    found = [shutil.which(f"python3.{minor}") for minor in range(5, 10)]
-    found += Path.home().glob(".pyenv/versions/3.[5-9].*/bin/python")
-    return [path for path in found if path and subprocess.run([path, "-V"], capture_output=True).returncode == 0]
+def oldest_python():
+    """Return the oldest Python from 3.5 to 3.9 that works here, pyenv's or on PATH, or else skip the test."""
+    found = sorted(Path.home().glob(".pyenv/versions/3.[5-9].*/bin/python"))
+    found += filter(None, (shutil.which(f"python3.{minor}") for minor in range(5, 10)))
+    working = (path for path in found if subprocess.run([path, "-V"], capture_output=True).returncode == 0)
+    return next(working, None) or pytest.skip("no Python older than 3.10 here")
 
 
 @pytest.mark.slow
-def test_an_old_python_gets_a_sentence_and_a_command(desk):
-    programs = old_pythons() or pytest.skip("no Python older than 3.10 here")
-    for program in programs:
-        for script in ("check.py", "hand_in.py"):
-            done = python(script, cwd=desk, program=program)
-            assert done.returncode == 2 and "need 3.10 or later" in done.stdout and not done.stderr
-            assert re.search(rf"^    python3\.1\d .*{script}", done.stdout, re.MULTILINE)
-        done = python("shop/orders.py", cwd=desk, program=program)
-        assert "too old" in done.stderr and "Traceback" not in done.stderr
+def test_an_old_python_gets_a_sentence_and_a_command(desk, tmp_path):
+    program, newer = oldest_python(), tmp_path / "bin" / "python3.12"
+    alone = python("hand_in.py", cwd=desk, program=program, variables={"PATH": str(newer.parent)})
+    assert alone.returncode == 2 and "https://www.python.org/downloads/" in alone.stdout and not alone.stderr
+    newer.parent.mkdir()
+    newer.symlink_to(sys.executable)
+    done = python("check.py", cwd=desk, program=program, variables={"PATH": str(newer.parent)})
+    assert done.returncode == 2 and "need 3.10 or later" in done.stdout and not done.stderr
+    assert shlex.split(command_in(done.stdout)) == ["python3.12", str(desk / "check.py")]
+    done = python("shop/orders.py", cwd=desk, program=program)
+    assert "too old" in done.stderr and "Traceback" not in done.stderr
 
 
 def test_run_works_on_every_file_from_any_folder_with_the_students_trials(desk, tmp_path):

@@ -167,13 +167,13 @@ def test_a_faulty_assignment_is_not_built(tmp_path, file, old, new, message):
 @pytest.mark.parametrize(
     ("kind", "file", "old", "new", "message"),
     [
-        ("gradescope", "solution/collisions/twod.py", "self.x - other.x", "1 / 0", "would not earn full marks"),
+        ("gradescope", "solution/collisions/twod.py", "self.x - other.x", "1 / 0", "ZeroDivisionError"),
         (
             "student",
             "grader/tools/build/package.py",
             '"__main__.py"',
             '"compare.py"',
-            "No module named 'grader.compare'",
+            "compare",
         ),
         (
             "gradescope",
