@@ -5,15 +5,18 @@ const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCas
 const compareText = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" }).compare;
 const rows = [...table.tBodies[0].rows].map((element) => {
   const cells = [...element.cells].map((cell) => cell.textContent.trim());
-  return { element, cells, text: plain(cells.join(" ")) };
+  const ids = [...element.querySelectorAll(".ids span")].map((id) => id.textContent);
+  return { element, cells, ids, text: plain(cells.join(" ")) };
 });
 let most = FIRST_ROWS;
 
 function show() {
   const words = plain(search.value).split(/[\s,]+/);
+  const typed = search.value.trim();
+  const isAnId = /^\d+$/.test(typed) && rows.some((row) => row.ids.includes(typed)); // 13 would match too much
   let found = 0;
-  for (const { element, text } of rows) {
-    element.hidden = !words.every((word) => text.includes(word));
+  for (const { element, ids, text } of rows) {
+    element.hidden = isAnId ? !ids.includes(typed) : !words.every((word) => text.includes(word));
     if (!element.hidden) found += 1;
     element.classList.toggle("further", found > most); // left off the screen, but not off paper
   }
