@@ -83,7 +83,16 @@ def check_upload(platform, book, out, work, expected, done):
 
 
 @pytest.mark.parametrize(
-    ("platform", "book"), [*zip(GRADEBOOKS, GRADEBOOKS, strict=True), ("gradescope", "canvas"), ("plain", "blackboard")]
+    ("platform", "book"),
+    [
+        ("canvas", "canvas"),
+        ("brightspace", "brightspace"),
+        # tests/test_round.py goes through the first two of these in the ordinary run.
+        pytest.param("moodle", "moodle", marks=pytest.mark.slow),
+        pytest.param("blackboard", "blackboard", marks=pytest.mark.slow),
+        pytest.param("gradescope", "canvas", marks=pytest.mark.slow),
+        pytest.param("plain", "blackboard", marks=pytest.mark.slow),
+    ],
 )
 def test_from_download_to_gradebook(tmp_path, platform, book):
     work, export = download(tmp_path / "class.zip", platform), gradebook(tmp_path / "export.csv", book)
@@ -199,6 +208,7 @@ def test_whatever_is_in_doubt_needs_a_person(tmp_path):
     assert "by email.zip: Not graded" in listed
 
 
+@pytest.mark.slow
 def test_grading_again_replaces_what_is_stale_and_nothing_else(tmp_path):
     work = download(tmp_path / "class", "plain", [NAMESAKE, BEN, ZOE])
     out = work / "results"  # where the next run must not take it for a student
@@ -256,6 +266,7 @@ def test_a_fault_of_the_grader_is_never_a_zero_and_stops_nobody_else(tmp_path):
     assert read_grades(out)["znunez"]["score"] == "100"
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_the_spreadsheet_and_on_any_console(tmp_path):
     names = ["=1+1", "a;@b", "::error::\x1b[2J", "Zoë"]
     work = save(tmp_path / "class.zip", [(f"{name}/a.pdf", b"") for name in names])

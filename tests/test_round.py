@@ -2,8 +2,10 @@
 
 import io
 import json
+import sys
 import tarfile
 
+import pytest
 from commands import environment, write
 from invented_class import (
     ADA,
@@ -172,6 +174,7 @@ def test_canvas_is_left_to_deduct_and_each_upload_is_answered_in_kind(tmp_path):
     assert "as set by staff: 50 of 100" in json.loads(as_notebook)["cells"][0]["source"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="TZ does not set Windows's zone")
 def test_blackboards_own_times_and_its_tab_export_on_a_computer_in_another_zone(tmp_path):
     work, out = download(tmp_path / "class.zip", "blackboard", [ADA, NAMESAKE]), tmp_path / "out"  # at 13:20
     header, *rows = GRADEBOOKS["blackboard"]([ADA, NAMESAKE])
@@ -184,6 +187,15 @@ def test_blackboards_own_times_and_its_tab_export_on_a_computer_in_another_zone(
     grade_class(work, out, *options, "--due", "2026-03-04 13:19-05:00", config=config, env=environment(TZ="UTC"))
     imported = [row[GRADE:] for row in read_table(out / "upload" / "grades.csv")[1:]]
     assert imported == [["20.00", "<b>Mine</b>", "HTML"], ["16.80", "<p>a &lt; b</p>", "SMART_TEXT"]]
+
+    def without_timezone(computer):
+        due, config = ["--due", "2026-03-04 13:19-05:00"], "late.percent_per_day = 10"
+        done = grade_class(work, out, *due, config=config, env=environment(TZ=computer))
+        row = read_grades(out)["aquill"]
+        return done.returncode, row["late"], row["final"]
+
+    assert without_timezone("America/New_York") == (0, "yes", "90")
+    assert without_timezone("UTC") == (1, "yes", "100")
 
 
 def test_a_folder_as_the_first_release_left_it_is_taken_as_it_is(tmp_path):

@@ -12,6 +12,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -25,6 +26,10 @@ PRELOADED = [
     "grader.tools.answer_key",
     "grader.engine.grading.session",
     "grader.engine.report.text",
+    "grader.tools.classroom.run",
+    "bs4.dammit",
+    "dateutil.parser",
+    "jinja2",
 ]
 
 
@@ -81,6 +86,7 @@ def become_grader(arguments, cwd, env, outputs):
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
+    time.tzset()
     sys.path[0], sys.argv[1:] = cwd, arguments
     runpy.run_module("grader", run_name="__main__", alter_sys=True)
 

@@ -66,6 +66,11 @@ BLOCKING = {
         "Cannot tell whether the work is late",
         f"Look up its time. A Moodle worksheet gives times if it is downloaded in English. {PRICE}",
     ),
+    "zone_unknown": Wording(
+        "No penalty was taken: its time has no zone, and this computer's and the due date's give different answers.",
+        "The download's time zone is unknown",
+        "Set timezone in the config, and grade again.",
+    ),
     "due_unknown": Wording(
         "No penalty was taken: no due date is known.", "There is no due date", f"Set late.due in the config. {PRICE}"
     ),

@@ -48,10 +48,21 @@ def lateness_of(student: Student, work: Work | None, mark: Mark, course: Course)
         unknown.concerns.append(concern("time_unknown", why="the clocks changed at that hour, so it could be either"))
         return unknown
     days = counts.pop()
+    if not submitted.tzinfo and is_zone_in_doubt(due, course):
+        at_its_offset = days_late(submitted.replace(tzinfo=due.tzinfo), due, course)
+        if at_its_offset != days:
+            unknown.late = at_its_offset > 0
+            unknown.concerns.append(concern("zone_unknown"))
+            return unknown
     found = Lateness(days > 0, days, unknown.submitted, on_the_clock(due, course))
     if days and work and not work.late and not (given or mark.due or student.submitted):
         found.concerns.append(concern("late_by_our_date"))
     return found
+
+
+def is_zone_in_doubt(due: datetime, course: Course) -> bool:
+    """Return whether a due date names a zone, the course names none, and this computer is on UTC, as servers are."""
+    return bool(not course.timezone and due.utcoffset() and not due.astimezone().utcoffset())
 
 
 def _time_in(work: Work | None) -> datetime | None:

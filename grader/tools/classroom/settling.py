@@ -1,6 +1,7 @@
 """Bring together each student's score, marks, lateness and gradebook rows, as a Record."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from ...engine.course import Course
 from .concerns import concern
@@ -8,7 +9,7 @@ from .downloads import Download
 from .entries import Student
 from .final import final_of, team_final, unmarked
 from .grading import Result
-from .lateness import Lateness, lateness_of
+from .lateness import Lateness, is_zone_in_doubt, lateness_of
 from .layout import Row
 from .marks import Mark
 from .matching import Matching
@@ -109,7 +110,11 @@ class Settler:
                 f"No late penalty was taken. {platform.name.title()}'s download gives no times, "
                 "and its own late policy, if the course has one, is applied to the grades that you import."
             ]
-        undated = sum(record.student is not None and not record.submitted for record in records)
-        if course.due and undated and not course.percent_per_day:  # with a penalty, each of them is a concern
-            return [f"The due date was not applied to {undated:,} of the submissions: no time can be read for them."]
-        return []
+        if not course.due or course.percent_per_day:  # with a penalty, each such student is a concern
+            return []
+        warnings = []
+        if undated := sum(record.student is not None and not record.submitted for record in records):
+            warnings.append(f"The due date was not applied to {undated:,} of the submissions: they have no time.")
+        if is_zone_in_doubt(datetime.fromisoformat(course.due), course):
+            warnings.append("Times with no zone were taken to be in the due date's. To be sure, set timezone.")
+        return warnings
