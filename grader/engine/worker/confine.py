@@ -28,23 +28,37 @@ FIRST_USER = 61184  # of 4,000 ids that systemd keeps for passing users, so they
 class Confinement:
     """Prepared in the fork server, and entered by each worker. `home` holds the scratch folder, and nothing else."""
 
-    def __init__(self, home: str, terms: Terms) -> None:
-        self.terms = terms
+    def __init__(self, home: str) -> None:
+        self.home = home
         self.user = FIRST_USER + os.getpid() % 4000 if os.geteuid() == 0 else None
         self.landlock = max(0, call("syscall", CREATE_RULESET, None, 0, 1))  # its version
-        moving = REFER if self.landlock >= 2 else 0  # from one folder to another, which every ruleset must allow
-        self.writing = (REFER - 1) & ~READING | moving | (TRUNCATE if self.landlock >= 3 else 0)
-        readable = [(home, READING | moving), *readable_paths(terms, os.path.dirname(home))]
-        self.readable = self.ruleset(READING | moving, readable) if self.landlock else None
+        self.moving = REFER if self.landlock >= 2 else 0  # from one folder to another, which every ruleset must allow
+        self.writing = (REFER - 1) & ~READING | self.moving | (TRUNCATE if self.landlock >= 3 else 0)
         self.filter = seccomp_filter()
         call("prctl", SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        # The rules for reading are slow to make. These suit most courses, and are made while the judge starts.
+        self.usual = readable_paths([], [os.path.dirname(home)])
+        self.readable = self.reading_rules(self.usual)
+        self.made_for: tuple[list[str], list[str]] = [], []  # the packages and the hidden folders
 
-    def close(self) -> None:
-        """Let go of the rules for reading."""
-        if self.readable is not None:
-            os.close(self.readable)
+    def reading_rules(self, paths: list[tuple[str, int]]) -> int | None:
+        """Return the rules that allow reading in the home and on some paths, if there is Landlock."""
+        rights = READING | self.moving
+        return self.ruleset(rights, [(self.home, rights), *paths]) if self.landlock else None
 
-    def enter(self, writable: str) -> bool:
+    def adopt(self, terms: Terms) -> None:
+        """Make the rules for reading anew, if these terms allow packages or hide a folder that was readable."""
+        packages, hidden = package_paths(terms), [os.path.realpath(folder) for folder in terms["hidden"]]
+        open_folders = tuple(f"{path}/" for path, rights in self.usual if rights == READING)
+        if not packages and not any(f"{folder}/".startswith(open_folders) for folder in hidden):
+            hidden = []
+        if (packages, hidden) != self.made_for:
+            rules = self.reading_rules(readable_paths(packages, [*hidden, os.path.dirname(self.home)]))
+            if self.readable is not None:
+                os.close(self.readable)
+            self.readable, self.made_for = rules, (packages, hidden)
+
+    def enter(self, terms: Terms, writable: str) -> bool:
         """Confine this process, which is in its scratch folder. Return whether files, signals and network are shut."""
         call("prctl", SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         files = False
@@ -52,8 +66,8 @@ class Confinement:
             writing = self.ruleset(self.writing, [(writable, self.writing), ("/dev/null", WRITE_FILE)])
             files = all(call("syscall", RESTRICT_SELF, rules, 0) == 0 for rules in (self.readable, writing))
             os.close(writing)
-            self.close()
-        other_user = self.user is not None and become(self.user, self.terms)
+            os.close(self.readable)
+        other_user = self.user is not None and become(self.user, terms)
         call("prctl", SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
         program = ctypes.create_string_buffer(self.filter)
         header = struct.pack("HP", len(self.filter) // 8, ctypes.addressof(program))
@@ -75,15 +89,15 @@ class Confinement:
         return rules
 
 
-def readable_paths(terms: Terms, temporary: str) -> list[tuple[str, int]]:
+def readable_paths(packages: list[str], secrets: list[str]) -> list[tuple[str, int]]:
     """Return Python, the allowed packages and the system's programs and libraries, less what is hidden inside those."""
     python = [*sys.path, f"{sys.base_prefix}/lib", os.path.realpath(sys.executable)]
     roots = {os.path.realpath(path) for path in python + PROGRAMS if os.path.exists(path)}
     pythons = [path for root in roots for path in [root, *children(root)] if "/python3" in path[path.rfind("/") :]]
     hidden = [f"{path}/{name}" for path in pythons for name in ("site-packages", "dist-packages")]
-    hidden = [os.path.realpath(path) for path in [*terms["hidden"], temporary, *hidden] if os.path.isdir(path)]
+    hidden = [os.path.realpath(path) for path in secrets + hidden if os.path.isdir(path)]
     allowed = [(path, READING) for path in SINGLE_FILES]
-    waiting = [*roots, *package_paths(terms)]
+    waiting = [*roots, *packages]
     while waiting:
         path = waiting.pop()
         if path in hidden:

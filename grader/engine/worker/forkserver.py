@@ -47,17 +47,29 @@ class Server:
 
     def __init__(self, judge: socket.socket) -> None:
         self.judge = judge
+        self.terms: Terms | None = None  # the last worker's
         self.own_disk = get_own_disk()
         self.home = OWN_DISK if self.own_disk else ""
         self.confinement: Confinement | None = None
+        with suppress(OSError):  # it is tried again for the first worker, when the judge can be told
+            self.get_ready()
+
+    def get_ready(self) -> Confinement:
+        """Make the home and the confinement, once."""
+        if not self.home:
+            self.home = tempfile.mkdtemp(prefix="grader-", dir=temporary_folder())
+            os.chmod(self.home, 0o711)
+        self.confinement = self.confinement or Confinement(self.home)
+        return self.confinement
 
     def answer(self) -> bool:
         """Start a worker, and end it when the judge says so. Return False once the judge wants no more."""
         message, streams, _, _ = socket.recv_fds(self.judge, MOST_TERMS, 3)
         if not streams:
             return False
+        terms = json.loads(message)
         try:
-            confinement = self.prepare(json.loads(message))
+            confinement = self.prepare(terms)
             scratch = tempfile.mkdtemp(prefix="grader-" if self.own_disk else "tmp", dir=self.home)  # see harmless.py
             worker = os.fork()
         except OSError as error:
@@ -66,7 +78,7 @@ class Server:
             return True
         else:
             if worker == 0:
-                self.work(streams, scratch, confinement)
+                self.work(streams, scratch, confinement, terms)
         finally:
             for stream in streams:
                 os.close(stream)
@@ -85,21 +97,18 @@ class Server:
         self.judge.send(json.dumps(facts).encode())
 
     def prepare(self, terms: Terms) -> Confinement:
-        """Get an empty home and the confinement ready. The last worker's serve again if its terms were the same."""
-        if not self.home:
-            self.home = tempfile.mkdtemp(prefix="grader-", dir=temporary_folder())
-            os.chmod(self.home, 0o711)
+        """Fit the home and the confinement to the next worker's terms."""
+        confinement = self.get_ready()
         if os.listdir(self.home):
             raise OSError("The last worker's files could not be removed")
-        if self.confinement is None or self.confinement.terms != terms:
+        if terms != self.terms:
             if self.own_disk and not resize(terms["scratch_bytes"]):
                 raise OSError("Its scratch folder could not be given a size")
-            last, self.confinement = self.confinement, Confinement(self.home, terms)
-            if last:
-                last.close()
-        return self.confinement
+            confinement.adopt(terms)
+            self.terms = terms
+        return confinement
 
-    def work(self, streams: list[int], scratch: str, confinement: Confinement) -> None:
+    def work(self, streams: list[int], scratch: str, confinement: Confinement, terms: Terms) -> None:
         """Become the worker. This never returns."""
         try:
             for standard, stream in enumerate(streams):
@@ -111,8 +120,8 @@ class Server:
                 give_up_capabilities()
             # Linux counts processes by user, and from 5.14 by user namespace too. Landlock's version 2 is later.
             alone = own_users and confinement.landlock >= 2
-            confine = partial(confinement.enter, self.home if self.own_disk else scratch)
-            serve(confinement.terms, confine, alone)
+            confine = partial(confinement.enter, terms, self.home if self.own_disk else scratch)
+            serve(terms, confine, alone)
         finally:
             os._exit(1)
 
