@@ -89,9 +89,12 @@ def is_effect(value: Any, kind: str) -> bool:
 class Call:
     """A task, and the arguments to call it with. A method's first argument is its object."""
 
-    def __init__(self, task: str, arguments: tuple[Any, ...], typed: tuple[str, ...] | None = None) -> None:
+    def __init__(
+        self, task: str, arguments: tuple[Any, ...], typed: tuple[str, ...] | None = None, despite: str = ""
+    ) -> None:
         self.task, self.arguments = task, arguments
         self.typed = typed  # the lines that input() is given
+        self.despite = despite  # inside after(): an exception that does not end the case
         self.wire: Any = None  # kept here by wire.call_to_wire, since a call is sent to every student
 
     @property

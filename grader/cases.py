@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .calls import After, Call, Effect, Thing
+from .calls import After, Call, Effect, Thing, is_effect
 
 
 def raises(exception: type[BaseException] | str) -> Effect:
@@ -32,11 +32,13 @@ def with_input(call: Call | Thing, *lines: str) -> Call:
     return Call(made.task, made.arguments, lines)
 
 
-def after(call: Call) -> Any:
-    """The object of a method's call, once that call is made."""
+def after(call: Call, despite: Effect | None = None) -> Any:
+    """The object of a method's call, once that call is made, even if it does what `despite=raises(...)` says."""
     if not (isinstance(call, Call) and call.is_method):
         raise TypeError("after() takes the call of a method, such as after(Account(10).deposit(5))")
-    return After(call)
+    if despite and not is_effect(despite, "raises"):
+        raise TypeError("despite takes an exception, as in despite=raises(ValueError)")
+    return After(Call(call.task, call.arguments, call.typed, despite.value if despite else ""))
 
 
 def as_call(call: Call | Thing) -> Call:

@@ -84,7 +84,8 @@ CASES = {
     "Account.balance": ("", "(Account(10).balance(), 10), (after(Account(1).deposit(2)).balance(), 3)"),
     "Account.deposit": (
         "",
-        "(after(after(Account(10).deposit(5)).deposit(1)).balance(), 16),(Account(1).deposit(-2), raises('Overdrawn'))",
+        "(after(after(Account(10).deposit(5)).deposit(1)).balance(), 16),(Account(1).deposit(-2), raises('Overdrawn')),"
+        "(after(Account(1).deposit(-2), despite=raises('Overdrawn')).balance(), 1)",
     ),
 }
 HEAD = """from grader import Part, Shape, after, changes, prints, raises, with_input
@@ -128,6 +129,7 @@ RIGHT = {
         "top",
         "def sort(a):\n    return [a.pop(a.index(max(a))) for _ in a[:]]\nsorted = sort(numbers)\nreturn sorted[:k]",
     ),
+    "in the package": ("word", "return 2 * open('kinds/words.txt').read().split()[index]"),
     "beside the module": (
         "word",
         "from pathlib import Path\nreturn 2 * Path(__file__).with_name('words.txt').read_text().split()[index]",
@@ -185,6 +187,16 @@ WRONG = {
     ),
     "a branch not taken": ("top", "return [9, 9] if k == 2 else sorted(numbers)", "without sorted."),
     "a module": ("top", "from heapq import nlargest\nreturn nlargest(k, numbers)", "without heapq."),
+    "changes, then raises": (
+        "deposit",
+        "self._balance += amount\nif self._balance < 0: raise Overdrawn",
+        ">>> my_account.deposit(-2)  # may raise Overdrawn\n>>> my_account.balance()\ngave      -1",
+    ),
+    "a raise left over": (
+        "reverse",
+        "items[keep:] = items[keep:][::-1]\nraise NotImplementedError('Task')",
+        "delete it",
+    ),
     "state": (
         "deposit",
         "self._balance = amount",
@@ -221,6 +233,9 @@ def work():
         "the solution": SOLUTION,
         "other attributes": texts["state"].replace("_balance", "total"),
         "a known mistake": with_body(SOLUTION, "greet", "print('Hello', name + '!')\nprint('Welcome.')"),
+        "state on the class": SOLUTION.replace("self._balance", "Account._balance"),
+        "nested": SOLUTION.replace("    def balance(self):\n", "        def balance(self):\n    "),
+        "names taken by trials": SOLUTION + "sum = 3\ncount = count('a')\n",
         "a stub": with_body(SOLUTION, "mean", "raise NotImplementedError('Task')"),
         "a slip": SOLUTION.replace("def deposit(self, amount):", "def deposit(self, amount)") + "greet(input())\n",
     }
@@ -272,6 +287,27 @@ def test_hints_and_refunds_suit_every_kind(reports, name, hint):
 def test_a_stub_and_a_slip_cost_their_own_task(reports):
     assert statuses(reports["a stub"]) == {"work.mean": "todo"}
     assert statuses(reports["a slip"]) == {"Account.deposit": "error"}
+
+
+def test_a_constructor_that_keeps_nothing_on_its_object_is_blamed(reports):
+    lost = failing(reports["state on the class"])
+    assert "stored on self" in lost.pop("Account.__init__")["message"]
+    assert {check["message"] for check in lost.values()} == {"Waits for Account.__init__."}
+
+
+def test_a_misplaced_method_does_not_cost_a_task_whose_cases_call_it(reports):
+    (check,) = failing(reports["nested"]).values()
+    assert check["id"].startswith("Account.balance") and "indented too far" in check["message"]
+
+
+def test_a_trial_that_takes_a_functions_name_is_pointed_at(reports):
+    lost = failing(reports["names taken by trials"])
+    assert "gives the name sum a value" in lost["work.mean"]["advice"]
+    assert "'count' is no function" in lost["work.count"]["message"]
+
+
+def test_a_changed_given_module_gets_a_note(reports):
+    assert "'helpers.py' is a given file" in reports["the solution"]["notes"][0]
 
 
 CHECK = "def test_a(answers):\n    answers.must_match()\n"

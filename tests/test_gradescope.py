@@ -75,13 +75,13 @@ class Image:
         unpacked(built("gradescope", self.root / "upload.zip", *arguments), self.folder / "source")
         shutil.copy(self.folder / "source/run_autograder", self.folder)
 
-    def grade(self, *before, work=None, **variables):
+    def grade(self, *before, work=None, metadata=None, **variables):
         """Grade a folder, with every folder open to all at the start. Return the results and the run."""
         for name in ("submission", "results"):
             shutil.rmtree(self.folder / name, ignore_errors=True)
             (self.folder / name).mkdir()
         write(self.folder / "submission", contents(work) if work else {})
-        write(self.folder, {"submission_metadata.json": '{"id": 1}'})
+        write(self.folder, {"submission_metadata.json": json.dumps(metadata or {"id": 1})})
         for name in (".", "source", "results"):
             (self.folder / name).chmod(0o777)
         done = self.run(*before, "/autograder/run_autograder", **variables)
@@ -118,6 +118,18 @@ def test_the_results_are_those_of_grade_with_the_courses_config(image, tmp_path)
     failed = {test["number"]: test["output"] for test in results["tests"] if test["status"] == "failed"}
     assert list(failed) == ["1.3", "2.4"] and "Hint: " in failed["1.3"] and "timeout" in failed["2.4"]
     assert results["visibility"] == "visible" and results["stdout_visibility"] == "hidden"
+
+
+def test_late_days_follow_the_clocks_of_the_computer_that_built_the_upload(image, tmp_path):
+    config = write(tmp_path, {"late.toml": "late.percent_per_day = 10"}) / "late.toml"
+    build = ["build", "gradescope", "--config", config, "--out", tmp_path / "late.zip"]
+    succeed(shop.grader(*build, env=environment(TZ="America/New_York")))
+    shutil.rmtree(image.folder / "source")
+    unpacked(tmp_path / "late.zip", image.folder / "source")
+    # 23 hours and a minute late, over the night when the clocks go forward
+    metadata = {"created_at": "2026-03-08T21:00:00.5-07:00", "assignment": {"due_date": "2026-03-07T20:59:00-08:00"}}
+    results, _ = image.grade(work=submission(tmp_path / "work"), metadata=metadata)
+    assert results["score"] == 80 and "Late by 2 days" in results["output"]
 
 
 def test_a_students_text_stays_text(image, tmp_path):

@@ -37,8 +37,10 @@ class Blame:
         return self.waits_for(cause) if cause else failure.outcome
 
     def reached(self, task: Task, fault: Fault) -> Task | None:
-        """Return the other task that a fault is no more than a call of: a stub, or one avoided or left out."""
+        """Return the other task that a fault is no more than a call of: one missing, a stub, avoided or left out."""
         for other in self.broken(task):
+            if fault.status == "todo" and fault.name == other.name != task.name:  # this task's cases call that one
+                return other
             if fault.kind == "avoided" and fault.name == other.id:
                 return other
             if (fault.kind == "stub" or fault.rescued) and self.is_among(other, fault.functions[-1:]):

@@ -95,7 +95,7 @@ def general_mistake(task: Task, pairs: list[tuple[Case, Reply]]) -> Diagnosis:
     ]
     if returning and all(reply.value is None for _, reply in returning):
         return Diagnosis("returns nothing", NO_RETURN)
-    printing = [reply.value.value for case, reply in own if is_effect(case.expected, "prints")]
+    printing = [reply.value.value for case, reply in own if is_effect(case.expected, "prints") and not case.call.typed]
     if printing and not any(printing):
         return Diagnosis("prints nothing", NO_PRINT)
     changing = [reply for case, reply in own if is_effect(case.expected, "changes")]

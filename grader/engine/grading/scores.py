@@ -21,11 +21,25 @@ def report_of(code: StudentCode, key: Key, standings: Standings, tasks: list[Tas
         refunds=key.course.refunds,
         seed=key.course.seed,
         confined=code.finish(),
-        remarks=urgent + code.submission.notes + starter_notes(standings, key.course) + refund_notes(standings),
+        remarks=urgent
+        + code.submission.notes
+        + given_notes(code)
+        + starter_notes(standings, key.course)
+        + refund_notes(standings),
         tasks=[score_task(task, standings.get(task, Standing()), key.course, wanted) for task in tasks],
         submission=code.submission,
         course=key.course,
     )
+
+
+def given_notes(code: StudentCode) -> list[Note]:
+    """Return a note for each given module that the student has changed, since the run uses its own copy."""
+    notes = []
+    for name, data in code.course.assignment.given_files().items():
+        theirs = code.submission.modules.get(name.removesuffix(".py"))
+        if name.endswith(".py") and theirs and theirs.data.split() != data.split():
+            notes.append(Note("given_changed", file=theirs.name))
+    return notes
 
 
 def starter_notes(standings: Standings, course: Course) -> list[Note]:

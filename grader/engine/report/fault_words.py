@@ -20,6 +20,8 @@ SENTENCES = {
     "unwritten": "Not written yet.",
     "missing": LOOKED_FOR + "{misspelt}",
     "unindented": LOOKED_FOR + " There is a function of that name outside the class: is it indented?",
+    "nested": LOOKED_FOR + " There is a def of that name inside another function: is it indented too far?",
+    "rebound": "In {fault.owner}, '{fault.name}' is no function. Does a later line assign to that name?",
     "avoided": "It reached code that never finishes.",
     "recursion": f"RecursionError: {RECURSION}",
     "exit": "SystemExit: it called sys.exit() or exit(), which ends the program with no answer.",

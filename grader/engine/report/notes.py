@@ -34,6 +34,7 @@ NOTES = FILE_NOTES | {
     ),
     "other_python": Wording("This run used Python {running}. The course's official run is to use Python {stated}."),
     "refund": Wording("A mistake costs points once: {tasks} earned more with a working {lent} in place of yours."),
+    "given_changed": Wording("'{file}' is a given file, so your changes to it were not used. Put your code elsewhere."),
     "untouched": Wording(
         "These files are the starter, with no task written yet. Is your work saved, and in this folder?",
         "The work is the untouched starter",

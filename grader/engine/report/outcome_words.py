@@ -6,6 +6,7 @@ from typing import Any
 from ...calls import Call, Effect, Opaque, Thing, is_effect, is_missing, show
 from ...compare import alike, first_difference, other_type
 from ..worker.faults import Fault
+from ..worker.values import EMPTY
 from .fault_words import fault_lines, frame_line
 from .harmless import harmless_line
 from .outcome import Changed, Forbidden, Hidden, NotRun, Outcome, OwnMistake, Unloadable, Waits, WrongAnswer
@@ -18,6 +19,7 @@ LEAVE_ANSWERS = (
     "That was the answer of the call before. Make a new object each time, and store its values on self, not the class."
 )
 AT_IMPORT = 'Code outside a function runs on import. Put your own trials under: if __name__ == "__main__":'
+PROMPTS = "A prompt that is given to input() does not count as printed. All that is given to print() does."
 LAST_POINT = "The task's last point needs all of its checks to pass."
 NOT_RUN = {
     "not_chosen": "Not run this time.",
@@ -105,7 +107,8 @@ def wrong_answer_lines(answer: WrongAnswer, call: Call | None) -> list[str]:
     """Return what a call gave, what was expected, and any remark."""
     gave, expected = answer.gave, answer.expected
     if is_effect(expected, "prints"):
-        return printing_lines(gave.value, expected.value) + ([answer.remark] if answer.remark else [])
+        remark = answer.remark or (PROMPTS if call and call.typed is not None else "")
+        return printing_lines(gave.value, expected.value) + ([remark] if remark else [])
     if is_effect(expected, "raises"):
         return [f"gave      {shown(gave)}", f"expected  it to raise {expected.value}"]
     if is_effect(expected, "changes"):
@@ -173,6 +176,8 @@ def wrong_form(value: Any, expected: Any) -> str:
                 else f"The key {shown(extra[0])} should not be there."
             )
     got, wanted = kind_of(value), kind_of(expected)
+    if isinstance(value, Opaque) and value == EMPTY:
+        return "It keeps nothing of what it is given. Is each value stored on self, as in self.name = name?"
     if isinstance(value, Opaque):
         return f"The answer must be {wanted}." if value.endswith(" object") else ""
     return f"That is {got}, where {wanted} is expected." if got != wanted else ""

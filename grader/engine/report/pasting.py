@@ -27,6 +27,8 @@ def lines_to_paste(call: Call, show_first: bool = False) -> list[str]:
             first, *rest = value.last_call.arguments
             name = named(first)
             lines.append(value.last_call.written([name, *map(expression, rest)]))
+            if value.last_call.despite:
+                lines[-1] += f"  # may raise {value.last_call.despite}"
             return name
         text = show(value, exact=True)
         for inner in outermost_afters(value):

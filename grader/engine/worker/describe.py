@@ -15,8 +15,8 @@ MOST_FRAMES = 3
 class Missing(Exception):
     """A class or function that the handout names is not there."""
 
-    def __init__(self, name: str, owner: str, near: str, unindented: bool) -> None:
-        self.raised = Raised(kind="unindented" if unindented else "missing", name=name, owner=owner, near=near)
+    def __init__(self, kind: str, name: str, owner: str, near: str = "") -> None:
+        self.raised = Raised(kind=kind, name=name, owner=owner, near=near)
 
 
 class Unreadable(Exception):

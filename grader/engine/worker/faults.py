@@ -18,11 +18,23 @@ FRAME = re.compile(r'File "(.*)", line (\d{1,9}) in (.*)')
 LOOP = re.compile(r"while\b|for\b(?!.* in ([(\[]|range\(\d{1,3}\)))")  # but not a `for` that is plainly short
 # The kinds of fault that a worker may report. The judge finds out the rest for itself.
 REPORTED = {
-    *("raised", "syntax", "import", "package", "unreadable", "missing", "unindented", "stub", "avoided"),
+    *(
+        "raised",
+        "syntax",
+        "import",
+        "package",
+        "unreadable",
+        "missing",
+        "unindented",
+        "nested",
+        "rebound",
+        "stub",
+        "avoided",
+    ),
     *("recursion", "exit", "input", "more_input", "skipped", "memory", "file", "scratch", "processes"),
 }
 STATUSES = {"timeout": "timeout", "alarm": "timeout", "lost": "blocked"}  # any other kind is an error
-STATUSES |= dict.fromkeys(["absent", "missing", "unindented", "unwritten"], "todo")
+STATUSES |= dict.fromkeys(["absent", "missing", "unindented", "nested", "unwritten"], "todo")
 DEEP_STACK = 90  # frames; faulthandler writes 100 at most
 
 

@@ -39,7 +39,8 @@ def is_stub(function: Any) -> bool:
         return False
     import dis
 
-    return not any(step.opname.startswith("RETURN") for step in dis.get_instructions(code))  # above a raise left over
+    work = ("RETURN", "STORE", "DELETE", "LOAD_FAST")  # above a raise that is left over
+    return not any(step.opname.startswith(work) for step in dis.get_instructions(code))
 
 
 def take_over(module: ModuleType, reference: ModuleType) -> None:

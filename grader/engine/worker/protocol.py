@@ -49,6 +49,7 @@ class CallWire(TypedDict, total=False):
     task: str
     arguments: Wire
     typed: list[str]  # the lines that input() is given
+    despite: str  # for a call inside after(): an exception that does not end the case
     look_first: bool  # the judge cannot know the arguments' fields, so read those before the call too
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 from .describe import Missing, Skipped, class_names, near_match
@@ -15,7 +15,7 @@ from .lending import is_stub
 from .package import Package
 from .protocol import Attempt, CallWire, Request, Response, Setup
 from .terminal import keeping_printed, typing_in
-from .values import Values, by_place_and_name
+from .values import EMPTY, Values, by_place_and_name
 
 
 class Runner:
@@ -128,6 +128,8 @@ class Runner:
         if found is None or found is object.__init__:
             lost = self.package.lost(getattr(holder, "__file__", ""), name)
             raise Skipped(lost) if lost else self.missing(module, name, holder)
+        if not inside and not callable(found):
+            raise Missing("rebound", name, f"{module}.py")
         return found
 
     def missing(self, module: str, name: str, holder: Any) -> Missing:
@@ -135,8 +137,12 @@ class Runner:
         in_class = isinstance(holder, type)
         own = [other for other, value in vars(holder).items() if callable(value) and other not in self.task_names]
         near = near_match(name, [other for other in own if name == "__init__" or not other.startswith("__")])
-        unindented = in_class and name in vars(sys.modules[f"{self.package.name}.{module}"])
-        return Missing(name, f"class {holder.__name__}" if in_class else f"{module}.py", near, unindented)
+        kind = "missing"
+        if in_class and name in vars(sys.modules[f"{self.package.name}.{module}"]):
+            kind = "unindented"
+        elif any(defines_inside(each, name) for each in vars(holder).values()):
+            kind = "nested"
+        return Missing(kind, name, f"class {holder.__name__}" if in_class else f"{module}.py", near)
 
     def function(self, task: str) -> Any:
         """Return what a task's id names. For a constructor that is the class."""
@@ -173,6 +179,8 @@ class Runner:
         self.in_last_step = False
         self.package.restore_builtins()
         attempt["value"] = self.values.read(value)
+        if call["task"].endswith(".__init__") and arguments and self.values.is_empty(value):
+            attempt["value"] = ["?", EMPTY]
         if (after := self.values.read(arguments)) != before:
             attempt["after"] = after
         (earlier, then), self.earlier = self.earlier, (value, attempt["value"])
@@ -184,7 +192,11 @@ class Runner:
         """Make the call of a method, and return its object."""
         self.function(call["task"])
         arguments = self.values.build(call["arguments"])
-        self.step(call, arguments)
+        try:
+            self.step(call, arguments)
+        except Exception as error:
+            if call.get("despite") not in class_names(error) or isinstance(error, NotImplementedError):
+                raise
         return arguments[0]
 
     def step(self, call: CallWire, arguments: list[Any]) -> Any:
@@ -225,13 +237,19 @@ class Runner:
             sys.settrace(None)
 
 
+def defines_inside(function: Any, name: str) -> bool:
+    """Return whether a function has a `def` of this name in its body."""
+    constants = function.__code__.co_consts if isinstance(function, FunctionType) else ()
+    return any(getattr(each, "co_name", "") == name for each in constants)
+
+
 def supply(setup: Setup) -> None:
     """Write the given data files into the working folder, and where a module that looks beside itself will look."""
     data = {name: text for name, text in setup["given"].items() if not name.endswith(".py")}
     folders = {os.path.dirname(file) for file, _ in setup["sources"].values() if not os.path.isabs(file)}
     for name, text in data.items():
         write_new(name, text)
-    for folder in folders:
+    for folder in {setup["package"], *folders}:
         with suppress(OSError, ValueError):  # these names are the student's, so they must not stop the worker
             for name, text in data.items():
                 write_new(os.path.join(folder, name), text)

@@ -19,6 +19,7 @@ PLAIN_BITS = 200  # a longer int crosses in hexadecimal, since Python limits its
 SMALL = 2**32  # an int below this needs no second look
 LARGEST_BITS = 100_000
 MISSING = object()
+EMPTY = "an object with no attributes"
 
 
 class TooBig(Exception):
@@ -83,6 +84,13 @@ class Values:
     def is_a(self, value: Any, shape: str) -> bool:
         """Return whether a value was built as an object of this shape."""
         return self.kinds.get(type(value)) == shape or self.kind_of(type(value)) == shape
+
+    def is_empty(self, value: Any) -> bool:
+        """Return whether an object of a shape with no fields holds nothing at all, under any name."""
+        kind = self.kind_of(type(value))
+        if kind not in self.shapes or self.shapes[kind][1] or getattr(value, "__dict__", None) != {}:
+            return False
+        return all(cls.__module__ != "builtins" and not vars(cls).get("__slots__") for cls in type(value).__mro__[:-1])
 
     def read(self, value: Any) -> Any:
         """Return a value as JSON of a bounded size."""

@@ -36,6 +36,8 @@ def call_to_wire(call: Call) -> CallWire:
         call.wire = CallWire(task=call.task, arguments=to_wire(list(call.arguments)))
         if call.typed is not None:
             call.wire["typed"] = list(call.typed)
+        if call.despite:
+            call.wire["despite"] = call.despite
         things = [part for part in walk(call.arguments) if isinstance(part, Thing)]
         if any(isinstance(each, After) or len(each.values) != len(each.shape.fields) for each in things):
             call.wire["look_first"] = True
@@ -53,7 +55,8 @@ def call_from_wire(wire: CallWire, shapes: dict[str, Shape]) -> Call:
             return assemble(part[0], [value(each) for each in part[1:]], shapes)
         return from_wire(part, shapes)
 
-    return Call(wire["task"], tuple(value(wire["arguments"])), tuple(wire["typed"]) if "typed" in wire else None)
+    typed = tuple(wire["typed"]) if "typed" in wire else None
+    return Call(wire["task"], tuple(value(wire["arguments"])), typed, wire.get("despite", ""))
 
 
 def from_wire(wire: Any, shapes: dict[str, Shape], depth: int = DEEPEST + 2) -> Any:
