@@ -79,6 +79,7 @@ def read_junit(path):
     return score, [each.text for case in cases for each in case if each.tag in ("failure", "error")]
 
 
+@pytest.mark.slow
 def test_the_gitlab_job_and_grade_write_junit_with_the_same_points(desk, tmp_path):
     job = yaml.safe_load((desk / ".gitlab-ci.yml").read_bytes())["check"]
     assert python("-m", *job["script"][-1].split(), cwd=shop.submission(desk, NOISY)).returncode == 1

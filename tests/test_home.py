@@ -93,6 +93,7 @@ def test_in_idle_it_prints_no_colour_codes_and_a_locked_page_loses_no_report(des
     assert "Cannot write" in done.stdout
 
 
+@pytest.mark.slow
 def test_check_takes_a_task_another_zip_and_pytests_options(desk, tmp_path):
     shutil.make_archive(tmp_path / "other", "zip", shop.submission(tmp_path / "other", WRONG_DISCOUNT))
     done = python(desk / "check.py", "--submission", "other.zip", "--task", "items.discounted", cwd=tmp_path)

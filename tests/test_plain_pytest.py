@@ -37,6 +37,7 @@ def test_it_ends_with_the_report_of_grade_and_its_junit_has_the_final_outcomes(w
     assert ".cost()" in failure and "Hint" in failure, "refunded checks pass"
 
 
+@pytest.mark.slow
 def test_the_courses_options_work_on_the_default_assignment(tmp_path):
     write(tmp_path, {"course.toml": "points.TwoD.diff = 25"})
     options = "--config", tmp_path / "course.toml", "--parts", "twod", "--seed", "7"

@@ -147,6 +147,7 @@ def test_a_wrong_out_is_refused_in_one_line_and_loses_nothing(tmp_path, kind, ou
     assert contents(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_an_earlier_zip_is_replaced_unless_something_was_added_to_it(tmp_path):
     out = built("gradescope", tmp_path / "upload.zip", "--parts", "items", *shop.ASSIGNMENT)
     first = out.read_bytes()

@@ -59,6 +59,7 @@ def test_a_file_or_the_last_failures_can_be_run_alone_and_give_no_score(desk):
     assert "Start with items.discounted" in again.stdout and again.stdout.endswith("Checks passed: 0 of 1\n")
 
 
+@pytest.mark.slow
 def test_from_the_folder_above_pytest_says_where_to_go(desk):
     done = pytest_in(desk.parent)
     assert done.returncode == pytest.ExitCode.USAGE_ERROR and len(done.stdout.splitlines()) < 10
@@ -107,6 +108,7 @@ def fuller(tmp_path_factory):
     return lab, [built("student", folder / f"{name}.zip", "--config", folder / f"{name}.toml") for name in "ab"]
 
 
+@pytest.mark.slow
 def test_the_courses_settings_come_along_and_the_staffs_do_not(fuller, tmp_path):
     _, (first, second) = fuller
     assert first.read_bytes() == second.read_bytes(), "it depends on the seed or the clock"
@@ -123,6 +125,7 @@ def test_the_courses_settings_come_along_and_the_staffs_do_not(fuller, tmp_path)
     assert python("-S", "check.py", cwd=tmp_path).stdout.count(f"install --upgrade {packages}\n") == 1
 
 
+@pytest.mark.slow
 def test_given_files_serve_the_run_button_and_the_checks_keep_their_own_copy(fuller, tmp_path):
     lab, (archive, _) = fuller
     work = unpacked(archive, tmp_path)
