@@ -118,7 +118,7 @@ def test_a_round_on_moodle(tmp_path):
 
     run(*options, "--due", "2026-03-08 17:00")  # moved for everyone
     assert read_table(out / "changes.csv")[1:] == [["4", "Zoë O'Brien <b>", "88", "110"]]
-    assert "The last run into this folder had the marks" in run().stdout
+    assert "An earlier run into this folder had the marks" in run().stdout
 
 
 def test_a_blind_worksheet_that_libreoffice_saved_is_imported_with_points_and_commas(tmp_path):

@@ -71,6 +71,11 @@ BLOCKING = {
         "The download's time zone is unknown",
         "Set timezone in the config, and grade again.",
     ),
+    "withdrawn": Wording(
+        "The gradebook holds '{old}'{whose} from an override that is gone, and there is no grade to replace it.",
+        "An imported override was withdrawn",
+        f"Clear that grade on the platform, and export again. Or: {SETTLE}",
+    ),
     "due_unknown": Wording(
         "No penalty was taken: no due date is known.", "There is no due date", f"Set late.due in the config. {PRICE}"
     ),
@@ -90,9 +95,34 @@ OTHERS = {
         "Before you import, make sure that --column is the one that you mean.",
     ),
     "marks_dropped": Wording(
-        "The last run into this folder had the marks in '{file}', and this one has none.",
+        "An earlier run into this folder had the marks in '{file}', and this one has none.",
         "The marks were left out",
-        "If they still hold, grade again with --marks before you upload.",
+        "If they still hold, grade again with --marks before you upload. If not, give a file with only its header.",
+    ),
+    "other_marks": Wording(
+        "'{unused}' was filled in later than '{used}', and was not used.",
+        "There are two files of marks",
+        "Move what you typed into the file that you give, and delete the other.",
+    ),
+    "not_english": Wording(
+        "Drafts, reopened attempts and times are not read from it, and no comment is put in it.",
+        "The worksheet is not in English",
+        "Look for drafts and reopened attempts yourself, or switch Moodle to English and download both files again.",
+    ),
+    "work_changed": Wording(
+        "The override{whose} was given when the score was: {then}. Now it is: {now}. The override still stands.",
+        "The work has changed since its override",
+        "Remove the override. If it should stand, change its comment to say so.",
+    ),
+    "idle_adjustment": Wording(
+        "The adjustment{whose} has no effect, since an override sets the grade.",
+        "An override hides an adjustment",
+        "Give this student an override of their own, and no adjustment.",
+    ),
+    "kept_late": Wording(
+        "Kept the grade '{old}'{whose}. --overwrite would make it {new}. The work was late.",
+        "Another grade is in the gradebook, perhaps by the platform's late policy",
+        "If it is, leave it. The policy deducts from whatever is imported, so put no penalty into an override.",
     ),
     "no_work": Wording(
         "No work was matched, and the row is left as it was.",
@@ -122,7 +152,7 @@ OTHERS = {
     "kept": Wording(
         "Kept the grade '{old}'{whose}. --overwrite would make it {new}.",
         "Another grade is in the gradebook",
-        "Give the right grade as an override in --marks, so that the feedback shows it too. Or use --overwrite.",
+        "Give the right grade as an override in --marks, or use --overwrite. Until then the zip lacks their feedback.",
     ),
     "automatic_zero": Wording(
         "Replaced '{old}'{whose} with {new}: the work came late, so that looks like the platform's zero for no work.",

@@ -59,11 +59,8 @@ class Gradebook:
     def warnings(self) -> list[str]:
         """Return what the instructor should know before importing."""
         if self.maximum is None:
-            return [
-                *self.layout.warnings,
-                "The column states no maximum, so grades are not scaled. --out-of gives one.",
-            ]
-        return self.layout.warnings
+            return ["The column states no maximum, so grades are not scaled. --out-of gives one."]
+        return []
 
 
 def read_gradebook(path: Path, column: str | None = None, out_of: Decimal | None = None, usual: str = "") -> Gradebook:

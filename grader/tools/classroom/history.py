@@ -1,10 +1,13 @@
 """What earlier runs into a folder gave and wrote, so that a run can tell its own old grades from a person's."""
 
+import json
 from dataclasses import dataclass, field
 from decimal import Decimal
+from pathlib import Path
+from typing import Any
 
 from ...engine.errors import UsageError
-from .folder import GRADEBOOK, GRADES, ResultsFolder
+from .folder import GRADEBOOK, GRADES, REPORT, STUDENTS, ResultsFolder
 from .gradebook import Gradebook, read_gradebook
 from .layout import Row
 from .links import link_key
@@ -21,7 +24,8 @@ class History:
     finals: dict[str, list[str]] | None = None  # the last run's [name, grade], by id; None before the first run
     written: dict[str, list[str]] = field(default_factory=dict)  # the grades put in a cell, oldest first
     comments: dict[str, list[str]] = field(default_factory=dict)  # likewise
-    marks: str = ""  # the last run's --marks
+    marks: str = ""  # the last file of marks that a run had
+    overrides: dict[str, dict[str, Any]] = field(default_factory=dict)  # by id; overrides.py keeps them
 
 
 def cell_key(book: Gradebook, row: Row) -> str:
@@ -46,11 +50,22 @@ def recall(folder: ResultsFolder, book: Gradebook | None, matching: Matching) ->
         by_id = {ids.get(link_key(bare_id(row["id"])), row["id"]): row for row in rows}
         history.finals = {id: [row.get("name", ""), row.get("final", row["score"])] for id, row in by_id.items()}
         if book:
+            unedited = {
+                id: row for id, row in by_id.items() if not _is_edited(row, folder.out / STUDENTS / id / REPORT)
+            }
             old = read_gradebook(folder.out / GRADEBOOK, book.heading, book.maximum)
-            history.written = _written_in(old, by_id, matching)
+            history.written = _written_in(old, unedited, matching)
     except UsageError:  # what cannot be read shows no grade to be ours, so none is replaced
         pass
     return history
+
+
+def _is_edited(row: dict[str, str], report: Path) -> bool:
+    """Return whether a row of an old grades.csv has another score than the student's report."""
+    try:
+        return not same_grade(row["score"], str(json.loads(report.read_bytes())["score"]))
+    except (OSError, ValueError, LookupError):
+        return False
 
 
 def _written_in(old: Gradebook, grades: dict[str, dict[str, str]], matching: Matching) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 import argparse
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 from ...engine.cli import save
@@ -9,13 +10,15 @@ from ...engine.course import Course
 from ...engine.errors import UsageError
 from ..config import course_of, with_due
 from ..vetting import vet
+from .concerns import concern
 from .downloads import Download, read_download
 from .folder import LINKS, check_folder
 from .gradebook import Gradebook, read_gradebook
 from .links import offer_links, read_links
-from .marks import Mark, read_marks
+from .marks import read_marks
 from .matching import Matching, match
-from .sheets import number
+from .records import Concern
+from .sheets import number, read_sheet
 from .whose_marks import Marks
 
 MARKS = "marks.csv"
@@ -32,6 +35,7 @@ class Inputs:
     marks: Marks
     marks_file: Path | None
     warnings: list[str] = field(default_factory=list)
+    concerns: list[Concern] = field(default_factory=list)  # about a file as a whole
 
 
 def read_inputs(options: argparse.Namespace) -> Inputs:
@@ -55,12 +59,21 @@ def read_inputs(options: argparse.Namespace) -> Inputs:
             warnings.append(f"The links in {links_file} were used.")
 
     marks, marks_file = Marks(download.students, matching), options.marks
-    if not marks_file and (out / MARKS).exists() and not is_blank(out / MARKS, course):
+    if not marks_file and (out / MARKS).exists() and not is_blank(out / MARKS):
         marks_file = out / MARKS
         warnings.append(f"The marks in {marks_file} were used.")
     if marks_file:
         marks.take(read_marks(marks_file, course))
-    return Inputs(course, download, book, matching, marks, marks_file, warnings)
+    concerns = list(book.layout.concerns) if book else []
+    offered = out / MARKS
+    if (
+        marks_file
+        and offered.exists()
+        and offered.stat().st_mtime > marks_file.stat().st_mtime
+        and not is_blank(offered)
+    ):
+        concerns.append(concern("other_marks", unused=offered, used=marks_file))
+    return Inputs(course, download, book, matching, marks, marks_file, warnings, concerns)
 
 
 def gradebook_of(options: argparse.Namespace, course: Course) -> Gradebook | None:
@@ -95,10 +108,12 @@ def write_offers(inputs: Inputs, options: argparse.Namespace) -> None:
         offer_links(options.out / LINKS, unmatched)
     if inputs.course.by_hand and not inputs.marks_file:
         path, blank = options.out / MARKS, inputs.marks.blank(inputs.course).encode()
-        if not path.exists() or (is_blank(path, inputs.course) and path.read_bytes() != blank):
+        if not path.exists() or (is_blank(path) and path.read_bytes() != blank):
             save(path, blank)
 
 
-def is_blank(path: Path, course: Course) -> bool:
+def is_blank(path: Path) -> bool:
     """Return whether a file of marks holds only ids and names."""
-    return all(row.mark == Mark() for row in read_marks(path, course))
+    sheet = read_sheet(path, lambda header, _: "id" in header, "a file of marks: no header row has a column id")
+    cells = (each for row in sheet.body for each in zip_longest(sheet.header, row, fillvalue=""))
+    return not any(cell.strip() for heading, cell in cells if heading not in ("id", "name"))

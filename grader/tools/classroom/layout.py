@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from .records import Concern
 from .sheets import Sheet, bare_id
 
 # Headings of ids that the institution gives out, which other systems therefore know too.
@@ -60,7 +61,7 @@ class Layout:
     columns: list[Column]
     not_imported: list[int] = field(default_factory=list)  # columns to leave out, beside other assignments'
     teams: list[int] = field(default_factory=list)  # the columns that could be the one for a student's team
-    warnings: list[str] = field(default_factory=list)
+    concerns: list[Concern] = field(default_factory=list)  # about the export as a whole
     last_steps: list[str] = field(default_factory=list)  # what is left to do after the upload
 
 

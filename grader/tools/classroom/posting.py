@@ -35,7 +35,8 @@ class Poster:
             action = "replaced"
             concerns.append(concern("automatic_zero", **facts))
         if action == "kept":
-            return Posting(row.id, row.name, final, old, old, action), [concern("kept", **facts)]
+            kind = "kept_late" if came_late and book.platform.deducts else "kept"
+            return Posting(row.id, row.name, final, old, old, action), [concern(kind, **facts)]
         key, written = cell_key(book, row), self.history.written
         written[key] = self.still_ours(row) or written.get(key, [])
         if action == "same":

@@ -16,6 +16,7 @@ from .grading import Result, grade_students
 from .groups import groups_of
 from .history import MEMORY, recall
 from .inputs import Inputs, offers, read_inputs, write_offers
+from .overrides import watch_overrides
 from .overview import ClassOverview
 from .pages import write_pages
 from .posting import Poster
@@ -54,9 +55,11 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], 
         course, download, inputs.matching, inputs.marks, Poster(book, history, overwrite) if book else None
     )
     records = settler.records(results)
+    watch_overrides(records, history)
 
     overview = ClassOverview(course, records, groups, reused=sum(result.reused for result in results))
-    overview.concerns = inputs.matching.concerns + [concern("stray", file=name) for name in download.strays]
+    overview.concerns = inputs.concerns + inputs.matching.concerns
+    overview.concerns += [concern("stray", file=name) for name in download.strays]
     if history.marks and not inputs.marks_file:
         overview.concerns.append(concern("marks_dropped", file=history.marks))
     overview.warnings = inputs.warnings + settler.warnings(records)
@@ -68,7 +71,7 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], 
     if book:
         overview.column = book.heading
         folder.add(GRADEBOOK, book.sheet.content())
-    history.finals, history.marks = finals_in(records), str(inputs.marks_file or "")
+    history.finals, history.marks = finals_in(records), str(inputs.marks_file or history.marks)
     folder.remember(MEMORY, asdict(history))
     return overview
 

@@ -66,6 +66,8 @@ class Settler:
         if record.summary and (names := unmarked(final, self.course)):
             is_alone = row and mark.by_hand != self.marks.mark_for(student).by_hand
             record.concerns.append(concern("unmarked", names=" or ".join(names), whose=whose if is_alone else ""))
+        if final.overridden and final.adjust and self.marks.has_own_adjustment(student, row):
+            record.concerns.append(concern("idle_adjustment", whose=whose))
         if not final.overridden:
             if work and work.state in ("draft", "reopened"):
                 record.concerns.append(concern(work.state))

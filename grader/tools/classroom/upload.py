@@ -37,6 +37,8 @@ def write_upload(
         if len(ready) > len(unreached):
             step = f"{platform.name.title()}: " + platform.hand_back.step.format(file=folder.out / ZIP)
             steps.insert(0 if platform.hand_back.goes_first else len(steps), step)
+        if not book or book.column.comments is None:  # a comment on no work has no other way to go
+            unreached += [record for record in records if not record.student and record.final.comments]
         if unreached:
             names = named([who(record.name, record.id) for record in unreached])
             steps.append(f"Hand back {page_in(folder)} yourself to those whom the zip cannot reach: {names}.")
@@ -53,7 +55,9 @@ def page_in(folder: ResultsFolder) -> str:
 
 
 def is_settled(record: Record) -> bool:
-    """Return whether everyone who would get a record's feedback has a final grade."""
+    """Return whether everyone who would get a record's feedback has a final grade, and the gradebook will hold it."""
+    if any(posting.action == "kept" for posting in record.postings):
+        return False
     return all(final.text for final in [posting.final for posting in record.postings] or [record.final])
 
 

@@ -18,10 +18,6 @@ NAME = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?
 PARTICIPANT = re.compile(r"[^\d@]+\d+")  # "Participant 5512", in any language
 STATES: dict[str, State] = {"no submission": "none", "draft": "draft", "reopened": "reopened"}
 DROPPED = re.compile(r"""[\x00-\x1f&<>"`|':\\/]|(amp|lt|gt|quot|#0?39);""")  # "R&D" becomes "Ramp;D"
-NOT_ENGLISH = (
-    "The worksheet is not in English, so drafts, reopened attempts and times are not read, and no comment is put "
-    "in it. For those, switch Moodle to English and download both files again."
-)
 
 
 def named(entries: list[Entry]) -> list[Entry]:
@@ -81,7 +77,7 @@ def translated_layout(sheet: Sheet, rows: list[Row]) -> Layout:
         cells = {row.cells[index] for row in rows}
         if len(cells) == 1 and number(maximum := cells.pop()):
             column = Column(index - 1, sheet.rows[sheet.top][index - 1], maximum)
-            return Layout(rows, [column], teams=list(range(2, column.index)), warnings=[NOT_ENGLISH])
+            return Layout(rows, [column], teams=list(range(2, column.index)), concerns=[concern("not_english")])
     return Layout(rows, [])
 
 
