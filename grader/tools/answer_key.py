@@ -33,6 +33,7 @@ class AnswerKey(Key):
         self.own_course = replace(course, limits=Limits(), rescue=False)
         self.solution = self.trusted(solution_with(course))
         self.cases: dict[Check, list[Case]] = {}
+        self.last_loan: tuple[StudentCode, StudentCode] | None = None  # a student's code, without it and with it
 
     def trusted(self, submission: Submission) -> StudentCode:
         """Return code of our own, to be run under the default limits whatever the course's are."""
@@ -95,8 +96,13 @@ class AnswerKey(Key):
             lent[module] = (lendable(self.course.part(module), allowed), ids)
         replaced = {name: source.name for name, source in code.submission.modules.items() if name in loan.files}
         replaced |= dict.fromkeys(loan.files - replaced.keys(), "")
+        if self.last_loan and self.last_loan[0] is code:  # several tasks often need the same, and can share a worker
+            last = self.last_loan[1]
+            if last.running() and (last.submission.modules, last.lent) == (modules, lent):
+                return last
         borrower = replace(code.submission, modules=modules)
-        return StudentCode(borrower, code.course, self.launcher, lent, replaced, deepcopy(code.rescues))
+        self.last_loan = code, StudentCode(borrower, code.course, self.launcher, lent, replaced, deepcopy(code.rescues))
+        return self.last_loan[1]
 
     def whole_file(self, module: str, submission: Submission) -> Source:
         """Return a file of the solution, to lend. Its classes also answer to the student's letter case."""

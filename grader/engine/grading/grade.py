@@ -23,12 +23,16 @@ def grade(
     failed = [task for task, standing in runs.standings.items() if standing.failing]
     for task in failed:
         runs.find_suspects(task)
+    standings = {task: runs.standings[task] for task in chosen if task in runs.standings}
+    for task, standing in standings.items():
+        if not standing.suspects:  # now, since a refund ends the worker that holds the student's own code
+            explain(task, runs)
     if key.course.refunds and not key.public and not code.in_process:
         for task in failed:
             refund(task, runs)
-    standings = {task: runs.standings[task] for task in chosen if task in runs.standings}
-    for task in standings:
-        explain(task, runs)
+    for task, standing in standings.items():
+        if standing.suspects:
+            explain(task, runs)
     return report_of(code, key, standings, tasks, checks)
 
 
