@@ -8,10 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 import shop
-from commands import changed, environment, failing, grader, write
+from commands import environment, failing, grader, write
 
-CORNER = changed("ball", "if _reaches_wall(self.coords.y", "elif _reaches_wall(self.coords.y")
-ROUNDED = changed("twod", "TwoD(self.x * scalar, self.y * scalar)", "TwoD(round(self.x * scalar, 2), self.y * scalar)")
 ONE_PIECE = {"Item.cost": "return self.price"}  # costs the 6 points of one check
 
 

@@ -12,6 +12,13 @@ def run_unreported(item: pytest.Item) -> None:
     runtestprotocol(item, log=False, nextitem=cast(pytest.Item, folder))
 
 
+def call_alone(item: pytest.Function, fixtures: dict[str, object]) -> BaseException | None:
+    """Have pytest call a check with these fixtures, and return what it raised. Set-up and reports would cost more."""
+    item.funcargs = fixtures
+    call = pytest.CallInfo.from_call(item.runtest, "call", reraise=KeyboardInterrupt)
+    return call.excinfo.value if call.excinfo else None
+
+
 def hide_from_listeners(report: pytest.TestReport) -> pytest.TestReport:
     """Mark a failure as expected, so that pytest does not call `pytest_exception_interact` for it.
 

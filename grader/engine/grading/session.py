@@ -19,7 +19,7 @@ from ..worker.launcher import Launcher
 from ..worker.student_code import StudentCode
 from ..worker.watchdog import AT_MOST
 from .grade import grade
-from .internals import run_unreported
+from .internals import call_alone, run_unreported
 
 UNUSED_PLUGINS = """assertion cacheprovider capture debugging doctest faulthandler junitxml legacypath logging
     monkeypatch pastebin recwarn setuponly setupplan skipping stepwise subtests terminal threadexception tmpdir
@@ -139,12 +139,10 @@ def with_session(key: Key, launcher: Launcher, job: Callable[[PytestSession], T]
 
         @pytest.hookimpl(tryfirst=True)
         def pytest_runtest_protocol(self, item: pytest.Item) -> bool:
-            """Have pytest call a check that needs only its answers, with no set-up and no report: those cost more."""
+            """Take the short way for a check that needs no fixture but its answers."""
             if not isinstance(item, pytest.Function) or item.fixturenames != ["answers"]:
                 return super().pytest_runtest_protocol(item)
-            item.funcargs = {"answers": self.current}
-            call = pytest.CallInfo.from_call(item.runtest, "call", reraise=KeyboardInterrupt)
-            self.error = call.excinfo.value if call.excinfo else None
+            self.error = call_alone(item, {"answers": self.current})
             return True
 
         def pytest_runtestloop(self) -> bool:

@@ -52,9 +52,10 @@ def to_text(whole: Report, paint: Paint = plain, see_also: str = "") -> str:
 def ending(report: Report, paint: Paint) -> list[str]:
     """Return the last lines: what to do first, and the total."""
     lines = []
-    if report.attention:
+    step = first_step(as_run(report), "above")
+    if report.attention and not (step and step.by_note):
         lines.append(paint(f"Read the {'note' if len(report.attention) == 1 else 'notes'} at the top.", "note"))
-    if step := first_step(as_run(report), "above"):
+    if step:
         lines.append(f"Start with {paint(step.subject, 'strong')}: {step.advice}")
     left_out, total = total_of(report)
     if left_out:

@@ -30,8 +30,6 @@ class Setup(TypedDict):
     avoided: dict[str, list[str]]  # module: its tasks that never finish, or its own name if its import does not
     task_names: list[str]  # none of which is a misspelling of another
     shapes: dict[str, tuple[str, list[str]]]  # class: its module and fields
-    imports: list[str]  # the installed packages that are allowed
-    limits: dict[str, float]
     given: dict[str, str]  # the assignment's own files by name, their bytes as Latin-1
     replaced: dict[str, str]  # a module that is lent whole: the student's file that held it
     rescue: RescuePlan

@@ -1,7 +1,7 @@
 """One submission in a worker: import its modules, make calls, and take nothing that comes back on trust."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from ...calls import Call
@@ -183,8 +183,6 @@ class StudentCode:
             "task_names": [task.name for task in self.course.uses],
             "avoided": self.avoided,
             "shapes": {name: (shape.module, shape.fields) for name, shape in self.course.shapes.items()},
-            "imports": list(self.course.assignment.imports),
-            "limits": asdict(self.limits),
             "given": {name: data.decode("latin-1") for name, data in self.course.assignment.given_files().items()},
             "replaced": self.replaced,
             "rescue": self.rescues.plan(),

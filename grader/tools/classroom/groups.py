@@ -21,7 +21,9 @@ def groups_of(results: list[Result]) -> list[Group]:
     """Return the groups, the largest first. Those of one are among them, so that a comment outlasts a regrade."""
     groups: dict[str, Group] = {}
     for result in sorted(results, key=lambda result: result.student.id):
-        for task, id, name in result.summary.mistakes if result.summary else []:
+        if not result.summary:
+            continue
+        for task, id, name in result.summary.mistakes:
             groups.setdefault(id, Group(id, task, name)).members.append(result)
     return sorted(groups.values(), key=lambda group: (-len(group.members), group.id))
 
