@@ -12,3 +12,9 @@ with suppress(ImportError):  # `pytest --submission=PATH` reads this file too, a
         "kit", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
     )
     settings.load_profile("kit")
+
+
+def pytest_configure(config):
+    """Under `-n`, keep a file's quick tests in one process, so that what they share is graded once."""
+    if getattr(config.option, "dist", "") == "load" and config.option.markexpr != "slow":
+        config.option.dist = "loadfile"

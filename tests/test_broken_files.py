@@ -171,6 +171,7 @@ def test_forged_replies_earn_nothing(tmp_path):
     assert statuses(report) == dict.fromkeys(replies, "error")
 
 
+@pytest.mark.slow  # its endless loop is timed by the wall clock, at the full limit
 def test_portable_path_grades_warns_once_and_survives(tmp_path):
     bodies = {"Item.label": LOOP, "Order.repeated": "import os\nos._exit(0)", "Order.is_within": "input()"}
     work = submission(tmp_path / "work", bodies, orders=source("orders") + "import os\nos._exit(0)\n")

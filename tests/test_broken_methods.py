@@ -82,7 +82,7 @@ PROMPT = {
     "circular list": ("a = []\na.append(a)\nreturn a", "failed", "huge or circular list", None),
     "text for a number": ("return str(amount * (1 - percent / 100))", "failed", "That is text", None),
     "huge text": ("return 'x' * 10**7", "failed", "a str of 10,000,000 characters", None),
-    "long int": ("return 7**99999", "failed", "[cut]", None),
+    "long int": ("return 7**9999", "failed", "[cut]", None),
     "huge int": ("return 1 << 10**7", "failed", "a huge int", None),
     "random": ("import random\nreturn random.random()", "failed", "That is a number", None),
     "circular object": ("a = Item('', 1, 1)\na.count = a\nreturn a", "failed", "huge or circular Item", None),

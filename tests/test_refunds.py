@@ -4,7 +4,7 @@ import json
 
 import pytest
 import shop
-from commands import failing, source
+from commands import failing, graded_together, source, submission, write
 from faulty import LOOP, QUICK, grade, messages, modules_with, statuses, with_body
 
 STUB = 'raise NotImplementedError("Task")'
@@ -66,35 +66,42 @@ def in_style(style):
     }
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+def together(folder, works, config=""):
+    """Grade some sets of modules in one session, and return their reports under the same keys."""
+    paths = [submission(folder / str(number), **modules) for number, modules in enumerate(works.values())]
+    return dict(zip(works, graded_together(paths, write(folder, {"c.toml": config}) / "c.toml"), strict=True))
+
+
 @pytest.mark.parametrize(
-    ("callers", "called"),
-    [
-        (FORWARDS, ["TwoD.dot_product", "Ball.contact_wall"]),
-        (BACKWARDS, ["TwoD.magnitude_squared", "Ball.update_velocity_wall"]),
-    ],
-    ids=["forwards", "backwards"],
+    ("faults", "config"),
+    [([name for name in FAULTS if name != "hangs"], ""), (["hangs"], QUICK)],
+    ids=["ends", "hangs"],
 )
-def test_fault_costs_its_own_task(tmp_path, callers, called, fault):
-    body, status = FAULTS[fault]
-    report = grade(tmp_path, modules_with(callers | dict.fromkeys(called, body)), config=QUICK if body == LOOP else "")
-    assert statuses(report) == dict.fromkeys(called, status)
-    assert not any("misspelt" in message for message in messages(report))  # contact_ball is no contact_wall
-    assert all(caller in " ".join(report["notes"]) for caller in callers)
-
-
-@pytest.mark.parametrize("style", STYLES)
-def test_refunds_suit_every_kind_of_class(tmp_path, style):
-    modules = in_style(style)
-    modules["twod"] = modules["twod"].replace("y: float = 0.0", "y: float = 1.0")  # a wrong default, in both classes
-    modules = modules_with(FORWARDS | {"TwoD.diff": WRONG_DIFF, "Ball.contact_wall": STUB}, **modules)
-    modules["ball"] = modules["ball"].replace("mass: float = 0.0", "mass: float = 1.0")
-    assert failing(grade(tmp_path, modules)).keys() == {
-        "TwoD.__init__",
-        "TwoD.diff",
-        "Ball.__init__",
-        "Ball.contact_wall",
+def test_fault_costs_its_own_task(tmp_path, faults, config):
+    ways = {
+        ("TwoD.dot_product", "Ball.contact_wall"): FORWARDS,
+        ("TwoD.magnitude_squared", "Ball.update_velocity_wall"): BACKWARDS,
     }
+    works = {
+        (fault, called): modules_with(callers | dict.fromkeys(called, FAULTS[fault][0]))
+        for fault in faults
+        for called, callers in ways.items()
+    }
+    for (fault, called), report in together(tmp_path, works, config).items():
+        assert statuses(report) == dict.fromkeys(called, FAULTS[fault][1]), fault
+        assert not any("misspelt" in message for message in messages(report))  # contact_ball is no contact_wall
+        assert all(caller in " ".join(report["notes"]) for caller in ways[called]), fault
+
+
+def test_refunds_suit_every_kind_of_class(tmp_path):
+    works = {}
+    for style in STYLES:
+        modules = in_style(style)
+        modules["twod"] = modules["twod"].replace("y: float = 0.0", "y: float = 1.0")  # a wrong default in each class
+        works[style] = modules_with(FORWARDS | {"TwoD.diff": WRONG_DIFF, "Ball.contact_wall": STUB}, **modules)
+        works[style]["ball"] = works[style]["ball"].replace("mass: float = 0.0", "mass: float = 1.0")
+    found = {style: set(failing(report)) for style, report in together(tmp_path, works).items()}
+    assert found == dict.fromkeys(STYLES, {"TwoD.__init__", "TwoD.diff", "Ball.__init__", "Ball.contact_wall"})
 
 
 def test_through_a_helper_module_a_second_name_and_a_debug_print(tmp_path):

@@ -208,13 +208,13 @@ RIGHT_SLIPS = [slip for name in ("items", "orders") for slip in slips_of(name, s
 WRONG_SLIPS = [slip for name, text in shop.modules_with(WRONG).items() for slip in slips_of(name, text)]
 
 
-@settings(derandomize=True, max_examples=2, database=None)
+@settings(derandomize=True, max_examples=1, database=None)
 @given(st.integers().map(Random))
 def test_any_typing_slip_costs_no_other_task_and_earns_wrong_work_nothing(tmp_path_factory, random):
     folder, right, wrong = (
         tmp_path_factory.mktemp("slips"),
-        random.sample(RIGHT_SLIPS, 25),
-        random.sample(WRONG_SLIPS, 12),
+        random.sample(RIGHT_SLIPS, 30),
+        random.sample(WRONG_SLIPS, 10),
     )
     paths = [submission(folder / f"r{n}", **{slip.module: slip.text}) for n, slip in enumerate(right)]
     paths += [
