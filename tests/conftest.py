@@ -15,6 +15,6 @@ with suppress(ImportError):  # `pytest --submission=PATH` reads this file too, a
 
 
 def pytest_configure(config):
-    """Under `-n`, keep a file's quick tests in one process, so that what they share is graded once."""
-    if getattr(config.option, "dist", "") == "load" and config.option.markexpr != "slow":
+    """Under `-n`, keep a file's tests in one process, so that what they share is graded once."""
+    if getattr(config.option, "dist", "") == "load":
         config.option.dist = "loadfile"
