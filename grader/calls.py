@@ -109,6 +109,13 @@ class Call:
         """The calls that bring its objects into their state, and then itself."""
         return [*(part.last_call for part in walk(self.arguments) if isinstance(part, After)), self]
 
+    def involves(self, task: str) -> bool:
+        """Return whether it calls a task: itself, in an earlier step, or to build one of its objects."""
+        if task == self.task:
+            return True
+        built = [f"{part.shape.name}.__init__" for part in walk(self.arguments) if isinstance(part, Thing)]
+        return task in built or any(step.task == task for step in self.steps)
+
     def written(self, arguments: list[str]) -> str:
         """Return it as Python, with these texts for its arguments."""
         owner, _, name = self.task.partition(".")

@@ -121,9 +121,7 @@ class Task:
 
     def problem_with(self, case: Case) -> str:
         """Say why a case cannot be one of this task's, if it cannot."""
-        things = [part for part in walk(case.call.arguments) if isinstance(part, Thing)]
-        called = [step.task for step in case.call.steps] + [f"{thing.shape.name}.__init__" for thing in things]
-        if self.id not in called:
+        if not case.call.involves(self.id):
             return f"it calls {case.call.task}, and not {self.id}"
         if is_effect(case.expected, "changes") and not case.call.arguments:
             return "changes() is about a call's first argument, and this call has none"

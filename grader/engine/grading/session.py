@@ -133,6 +133,10 @@ def with_session(key: Key, launcher: Launcher, job: Callable[[PytestSession], T]
     errors: list[BaseException] = []
 
     class Job(PytestSession):
+        def pytest_ignore_collect(self, collection_path: Path) -> bool:
+            """Spare the time of importing the checks of parts that the course leaves out."""
+            return str(collection_path) not in check_files(key.course)
+
         def pytest_collectreport(self, report: Any) -> None:
             if report.failed:
                 errors.append(GraderFault(f"The checks could not be collected: {report.longrepr}"))

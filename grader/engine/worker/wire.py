@@ -117,4 +117,6 @@ def why_it_cannot_cross(value: Any) -> str:
         if size > MOST_PARTS:
             return f"more than {MOST_PARTS:,} parts, or {MOST_PARTS * CHARACTERS_A_PART:,} characters, cannot cross"
         level = [inner for part in level for inner in parts_of(part)]
-    return f"a value that is nested more than {DEEPEST} deep cannot cross" if level else ""
+        if not level:
+            return ""
+    return f"a value that is nested more than {DEEPEST} deep cannot cross"
