@@ -77,6 +77,7 @@ def test_the_manuals_own_assignment_passes_its_audit(tmp_path):
 
 
 GENERATOR, MISTAKES, SOLUTION = "staff/parts/words.py", "staff/parts/words.toml", "solution/lab_3/words.py"
+TWIN = 24 if sys.version_info >= (3, 11) else 25  # Python 3.10 places a decorator's error on the line of the def
 ERRORS = [
     (GENERATOR, '"words.count":', '"words.cuont":', "words.py, line 16: 'words.cuont' is the id of no task"),
     (GENERATOR, "random.choices", "random.chioces", "words.py, line 12: the generator of words.count/counts raised"),
@@ -89,7 +90,7 @@ ERRORS = [
     (MISTAKES, '"every word once"', "every word once", "(at line 5, column 8)"),
     (SOLUTION, "def shout(", "def yell(", "test_words.py, line 8: words.shout is a task, but"),
     (SOLUTION, "def shout(words):", "def shout(words)", "words.py, line 23: expected ':'"),
-    ("checks/test_words.py", "def test_no_words", "def test_longest", "test_words.py, line 24: "),
+    ("checks/test_words.py", "def test_no_words", "def test_longest", f"test_words.py, line {TWIN}: "),
     ("checks/test_words.py", '"words.shout"', '"words.shout", uses=["count"]', "line 8: words.shout uses 'count'"),
     ("checks/test_words.py", "greet =", 'PART.task("words.more")\ngreet =', "line 9: words.more has no check"),
     ("checks/test_bank.py", '("Account.balance")', '("Account.balance", ["Account.deposit"])', "goes in a circle"),

@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 import sys
 from functools import cache
 from xml.etree import ElementTree
@@ -161,9 +160,7 @@ def test_a_report_on_faults_is_the_same_byte_for_byte_in_a_new_python(tmp_path, 
 @linux_only
 def test_recursion_with_no_limit(tmp_path):
     body = "import sys\nsys.setrecursionlimit(10**8)\nf = lambda n: f(n + 1)\nf(0)"
-    # Some Pythons crash on this and others run out of memory, so see what this one does without the grader.
-    cap = "from resource import *\nsetrlimit(RLIMIT_AS, (150 << 20,) * 2)\nsetrlimit(RLIMIT_CORE, (0, 0))\n"
-    crashes = subprocess.run([sys.executable, "-c", cap + body], stderr=subprocess.DEVNULL).returncode < 0
+    crashes = sys.version_info < (3, 11)  # later Pythons keep these calls off the C stack
     # The memory is more than any machine can fill in the time, so that it is always the time that runs out.
     config = "show_hints = false\nlimits.cpu_seconds = 0.3\nlimits.memory_mb = 4000"
     path = shop.submission(tmp_path / "work", {"Item.label": body})

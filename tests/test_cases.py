@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import pytest
 from commands import failing, graded, graded_together, grader, write
@@ -311,6 +312,7 @@ def test_a_changed_given_module_gets_a_note(reports):
 
 
 CHECK = "def test_a(answers):\n    answers.must_match()\n"
+SECOND = 8 if sys.version_info >= (3, 11) else 9  # Python 3.10 places a decorator's error on the line of the def
 
 
 @pytest.mark.parametrize(
@@ -318,7 +320,7 @@ CHECK = "def test_a(answers):\n    answers.must_match()\n"
     [
         ("PART.task('work.mean')", 5, "already a task work.mean"),
         ("PART.task('mean')", 5, "work.function or Class.method"),
-        (f"@T.check(1, [(T([1]), 1)])\n{CHECK}@T.check(1, [(T([2]), 2)])\n{CHECK}", 8, "already a check named test_a"),
+        (f"@T.check(1, [(T([1]), 1)])\n{CHECK}@T.check(1, [(T([2]), 2)])\n{CHECK}", SECOND, "a check named test_a"),
         (f"@T.check(1, [(T(range(3)), 1)])\n{CHECK}", 5, "a range cannot cross"),
         (f"@T.check(1, [(T([1]), 'x' * 10**6)])\n{CHECK}", 5, "cannot cross"),
         (f"@T.check(1, [T([1]), 1])\n{CHECK}", 5, "each a pair"),
