@@ -320,7 +320,11 @@ SECOND = 8 if sys.version_info >= (3, 11) else 9  # Python 3.10 places a decorat
     [
         ("PART.task('work.mean')", 5, "already a task work.mean"),
         ("PART.task('mean')", 5, "work.function or Class.method"),
-        (f"@T.check(1, [(T([1]), 1)])\n{CHECK}@T.check(1, [(T([2]), 2)])\n{CHECK}", SECOND, "a check named test_a"),
+        (
+            f"@T.check(1, [(T([1]), 1)])\n{CHECK}@T.check(1, [(T([2]), 2)])\n{CHECK}",
+            SECOND,
+            "already a check named test_a",
+        ),
         (f"@T.check(1, [(T(range(3)), 1)])\n{CHECK}", 5, "a range cannot cross"),
         (f"@T.check(1, [(T([1]), 'x' * 10**6)])\n{CHECK}", 5, "cannot cross"),
         (f"@T.check(1, [T([1]), 1])\n{CHECK}", 5, "each a pair"),
