@@ -36,4 +36,8 @@ if __name__ == "__main__":
     # `python -m` looks in the working folder first, and that may be a submission with a json.py of its own.
     here, kit = os.path.realpath("."), os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
     sys.path[:] = [folder for folder in sys.path if here == kit or os.path.realpath(folder) != here]
-    sys.exit(main())
+    status = main()
+    # After a Ctrl+C inside an exec of text, as in building a dataclass, `python -m` ends by the signal and not with our
+    # status, though we caught it. Another exec makes Python forget it.
+    exec("")
+    sys.exit(status)

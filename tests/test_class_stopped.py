@@ -121,3 +121,18 @@ if "--multiprocessing-fork" in sys.orig_argv:
             sent.touch()
         said = process.stderr.read()
     assert (process.returncode, said) == (130, b"grader: interrupted\n")
+
+
+def test_stopped_while_python_runs_generated_code(tmp_path):
+    """Python builds each dataclass with exec, so Ctrl+C may come in one."""
+    shop.submission(tmp_path / "class" / "a")
+    press = """import signal, sys
+def press(event, arguments):
+    if event == "import" and arguments[0] == "grader.tools.pool":
+        exec("signal.raise_signal(signal.SIGINT)")
+sys.addaudithook(press)
+"""
+    path = os.pathsep.join([str(write(tmp_path / "site", {"sitecustomize.py": press})), environment()["PYTHONPATH"]])
+    with start(["class", tmp_path / "class", "--out", tmp_path / "out"], PYTHONPATH=path) as process:
+        said = process.stderr.read()
+    assert (process.returncode, said) == (130, b"grader: interrupted\n")
