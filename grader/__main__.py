@@ -7,7 +7,7 @@ import sys
 
 TYPE_CHECKING = False  # importing typing would be the slowest step before Ctrl+C is dealt with
 if TYPE_CHECKING:
-    from .engine.cli import Commands
+    from .engine.front.cli import Commands
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -17,7 +17,7 @@ def main(arguments: list[str] | None = None) -> int:
     atexit.register(gc.freeze)
 
     try:
-        from .engine.cli import run_command
+        from .engine.front.cli import run_command
 
         return run_command(add_commands, "grader grade submission/", arguments)
     except KeyboardInterrupt:  # before there was anything to say it with
@@ -27,7 +27,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 def add_commands(commands: "Commands") -> None:
     """Import the commands, at a time when Ctrl+C is already dealt with, and add them."""
-    from .tools.commands import add_commands
+    from .tools.front.commands import add_commands
 
     add_commands(commands)
 

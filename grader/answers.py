@@ -6,12 +6,12 @@ from typing import Any, NoReturn
 
 from .calls import Call
 from .compare import alike
+from .engine.model.outcome import Cause, Changed, Forbidden, Hidden, Outcome, WrongAnswer
 from .engine.report.harmless import harmless_output
-from .engine.report.outcome import Cause, Changed, Forbidden, Hidden, Outcome, WrongAnswer
 from .engine.report.outcome_words import shown
-from .engine.worker.faults import STACK, Fault
-from .engine.worker.student_code import Reply, StudentCode
-from .engine.worker.watchdog import Clock
+from .engine.running.faults import STACK, Fault
+from .engine.running.student_code import Reply, StudentCode
+from .engine.running.watchdog import Clock
 from .rubric import Case, Check
 
 __all__ = ["Answer", "Answers", "Failure", "shown"]

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from . import compare
 from .calls import After, Call, Effect, Shape, Thing, is_effect, walk, with_keywords
 from .cases import as_call
-from .engine.worker.wire import why_it_cannot_cross
+from .engine.running.wire import why_it_cannot_cross
 
 if TYPE_CHECKING:
-    from .engine.assignment import Assignment
+    from .engine.model.assignment import Assignment
     from .engine.report.drawing import Draw
 
 Same = Callable[[Call, Any, Any], bool]

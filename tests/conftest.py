@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-collect_ignore = ["lab"]  # its files are an assignment's checks
-
 with suppress(ImportError):  # `pytest --submission=PATH` reads this file too, and needs no Hypothesis
     from hypothesis import HealthCheck, settings
 

@@ -13,8 +13,8 @@ from shop import with_body
 
 from grader.calls import Call, show
 from grader.compare import other_type, same
+from grader.engine.running.wire import from_wire, to_wire
 from grader.engine.worker.values import Values
-from grader.engine.worker.wire import from_wire, to_wire
 
 SOLUTION = """
 from .helpers import double

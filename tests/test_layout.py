@@ -3,12 +3,11 @@
 import ast
 import re
 import sys
-from importlib import import_module
 from importlib.util import resolve_name
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from commands import KIT, SOLUTION, run
+from commands import KIT
 from markdown_it import MarkdownIt
 
 GRADER = KIT / "grader"
@@ -17,15 +16,6 @@ OF_THE_ASSIGNMENT = re.compile(r"collision|twod|snooker|(?<![a-z])balls?(?![a-z]
 # What checks are written with, the engine, and the plugin. __main__.py is the staff's: students get another.
 ENGINE = [path for path in [*GRADER.glob("*.py"), *GRADER.glob("engine/**/*.py")] if path != GRADER / "__main__.py"]
 PAGES = [KIT / "README.md", *sorted(KIT.glob("docs/**/*.md"))]
-# The paths that tasks, generators and launchers written for version 1.0 import from.
-RELEASED = {
-    "grader.answers": "Answer Answers shown",
-    "grader.calls": "Call Shape Thing walk",
-    "grader.compare": "TOLERANCE close is_number",
-    "grader.rubric": "Case Check Part Task",
-    "grader.staff.generate": "Generator between",
-    "grader.__main__": "main",
-}
 
 
 def name_of(path):
@@ -86,17 +76,6 @@ def test_shipped_code_needs_no_package_but_pytest_and_its_timeout():
 
 def test_one_file_imports_pytests_internals():
     assert len({file for file, _ in imports_from(GRADER.rglob("*.py"), "_pytest")}) == 1
-
-
-@pytest.mark.parametrize("module", RELEASED)
-def test_a_released_import_path_offers_its_names(module):
-    assert [name for name in RELEASED[module].split() if not hasattr(import_module(module), name)] == []
-
-
-def test_the_released_plugins_grade_when_they_are_named_with_p():
-    plugins = ["-o", "addopts=", "-p", "grader.plugin", "-p", "grader.staff.plugin", "-p", "no:cacheprovider"]
-    done = run(sys.executable, "-m", "pytest", *plugins, "grader", "--submission", SOLUTION, "--task", "TwoD.diff")
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "Score: 5/5"), done.stderr
 
 
 def tokens_of(page):

@@ -1,6 +1,6 @@
 """The assignment as pytest functions, one file a part. docs/authoring.md says how to write one."""
 
-from ..engine.assignment import Assignment
+from ..engine.model.assignment import Assignment
 
 ASSIGNMENT = Assignment(
     "Elastic collisions",

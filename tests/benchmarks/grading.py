@@ -25,10 +25,10 @@ sys.path.insert(0, str(KIT))
 
 from grader.calls import Thing, show  # noqa: E402
 from grader.checks import ASSIGNMENT  # noqa: E402
-from grader.tools.config import load_course  # noqa: E402
-from grader.tools.mistakes import known_mistakes  # noqa: E402
-from grader.tools.pool import usable_cores  # noqa: E402
-from grader.tools.solution import solution_source  # noqa: E402
+from grader.tools.key.mistakes import known_mistakes  # noqa: E402
+from grader.tools.key.pool import usable_cores  # noqa: E402
+from grader.tools.key.solution import solution_source  # noqa: E402
+from grader.tools.settings.config import load_course  # noqa: E402
 
 CORE = load_course()
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}

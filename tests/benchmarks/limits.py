@@ -11,11 +11,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from grader.checks import ASSIGNMENT  # noqa: E402
 from grader.engine.grading.session import with_session  # noqa: E402
-from grader.engine.worker.launcher import Launcher  # noqa: E402
-from grader.tools.answer_key import AnswerKey  # noqa: E402
-from grader.tools.config import load_course  # noqa: E402
-from grader.tools.solution import solution_source, submission_of  # noqa: E402
-from grader.tools.source import with_bodies  # noqa: E402
+from grader.engine.running.launcher import Launcher  # noqa: E402
+from grader.tools.key.answer_key import AnswerKey  # noqa: E402
+from grader.tools.key.solution import solution_source, submission_of  # noqa: E402
+from grader.tools.key.source import with_bodies  # noqa: E402
+from grader.tools.settings.config import load_course  # noqa: E402
 
 LOOP = "while True:\n    pass"
 

@@ -7,13 +7,13 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).parents[1]), str(Path(__file__).parents[2])]
+sys.path[:0] = [str(Path(__file__).parents[1] / "support"), str(Path(__file__).parents[2])]
 
 from typing_slips import slips_of  # noqa: E402
 
-from grader.tools.config import load_course  # noqa: E402
-from grader.tools.pool import Pool  # noqa: E402
-from grader.tools.solution import solution_source, solution_with  # noqa: E402
+from grader.tools.key.pool import Pool  # noqa: E402
+from grader.tools.key.solution import solution_source, solution_with  # noqa: E402
+from grader.tools.settings.config import load_course  # noqa: E402
 
 USERS_OF_HELPERS = {"ball._reaches_wall": {"Ball.contact_wall", "Ball.update_velocity_wall"}}
 

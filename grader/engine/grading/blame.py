@@ -2,10 +2,10 @@
 
 from ...answers import Failure
 from ...rubric import Task
-from ..report.outcome import Outcome, Unloadable, Waits
-from ..worker.faults import Fault, Frame
-from ..worker.student_code import StudentCode
-from ..worker.watchdog import Clock
+from ..model.outcome import Outcome, Unloadable, Waits
+from ..running.faults import Fault, Frame
+from ..running.student_code import StudentCode
+from ..running.watchdog import Clock
 from .standing import Standings
 
 

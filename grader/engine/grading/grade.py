@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from ...rubric import Check, Task
-from ..key import Key
-from ..report.model import Report
-from ..report.outcome import OwnMistake
-from ..worker.student_code import StudentCode
+from ..model.outcome import OwnMistake
+from ..model.report import Report
+from ..running.student_code import StudentCode
 from .blame import Blame
+from .key import Key
 from .order import RunCheck, Runs
 from .refunds import refund
 from .scores import report_of

@@ -7,10 +7,10 @@ from typing import Any
 from ...calls import Effect, Shape, Thing, is_effect, is_missing, walk
 from ...compare import alike, other_type, same
 from ...rubric import Case, Task
-from ..report.general_hints import BARE_NUMBERS, CHANGES, MISNAMED, NO_CHANGE, NO_PRINT, NO_RETURN
-from ..worker.student_code import Reply, StudentCode
-from ..worker.watchdog import Clock
-from ..worker.wire import call_from_wire, call_to_wire, from_wire, to_wire
+from ..advice.general_hints import BARE_NUMBERS, CHANGES, MISNAMED, NO_CHANGE, NO_PRINT, NO_RETURN
+from ..running.student_code import Reply, StudentCode
+from ..running.watchdog import Clock
+from ..running.wire import call_from_wire, call_to_wire, from_wire, to_wire
 
 
 @dataclass

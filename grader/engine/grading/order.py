@@ -5,10 +5,10 @@ from functools import partial
 
 from ...answers import Answers, Failure
 from ...rubric import Check, Task
-from ..key import Key
-from ..report.outcome import PASSED, Forbidden, NotRun, Outcome
-from ..worker.student_code import StudentCode
+from ..model.outcome import PASSED, Forbidden, NotRun, Outcome
+from ..running.student_code import StudentCode
 from .blame import Blame
+from .key import Key
 from .standing import Standing
 
 RunCheck = Callable[[Check, Answers], Failure | None]  # has pytest decide one check

@@ -1,8 +1,8 @@
 """Second runs: a failing check that passes with the reference in place of what else is broken earns its points."""
 
 from ...rubric import Check, Task
-from ..report.outcome import PASSED, Outcome, OwnMistake, Waits
-from ..worker.faults import Fault
+from ..model.outcome import PASSED, Outcome, OwnMistake, Waits
+from ..running.faults import Fault
 from .blame import Blame
 from .loans import Damage, Loan, loans_for
 from .order import Runs

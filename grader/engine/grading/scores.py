@@ -1,13 +1,13 @@
 """Turn outcomes into points. Only a pass earns any, and the total never shrinks."""
 
 from ...rubric import Check, Task, share
-from ..course import Course
-from ..key import Key
-from ..report.model import CheckReport, Report, TaskReport
+from ..model.course import Course
+from ..model.outcome import NOT_CHOSEN
+from ..model.report import CheckReport, Report, TaskReport
 from ..report.notes import Note
-from ..report.outcome import NOT_CHOSEN
 from ..report.rescue_words import notes_on_python
-from ..worker.student_code import StudentCode
+from ..running.student_code import StudentCode
+from .key import Key
 from .standing import Standing, Standings
 
 

@@ -10,16 +10,16 @@ import pytest
 from ...answers import Answers, Failure
 from ...compare import same
 from ...rubric import Check, Task
-from ..course import Course
-from ..errors import GraderFault, UsageError
 from ..intake.submission import Submission
-from ..key import Key
-from ..report.model import Report
-from ..worker.launcher import Launcher
-from ..worker.student_code import StudentCode
-from ..worker.watchdog import AT_MOST
+from ..model.course import Course
+from ..model.errors import GraderFault, UsageError
+from ..model.report import Report
+from ..running.launcher import Launcher
+from ..running.student_code import StudentCode
+from ..running.watchdog import AT_MOST
 from .grade import grade
 from .internals import call_alone, run_unreported
+from .key import Key
 
 UNUSED_PLUGINS = """assertion cacheprovider capture debugging doctest faulthandler junitxml legacypath logging
     monkeypatch pastebin recwarn setuponly setupplan skipping stepwise subtests terminal threadexception tmpdir

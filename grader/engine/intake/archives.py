@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import PureWindowsPath
 from typing import Any
 
-from ..errors import Refused
+from ..model.errors import Refused
 from ..report.notes import Note
 from .files import ENVIRONMENT_MARKS, ENVIRONMENT_PARTS, MB, File, is_clutter, refused_on_error
 

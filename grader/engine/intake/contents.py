@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from ...rubric import Part
-from ..course import Course
-from ..errors import Refused
-from ..limits import Limits
+from ..model.course import Course
+from ..model.errors import Refused
+from ..model.limits import Limits
 from ..report.notes import Note
 from .archives import ARCHIVE_ENDING, files_in_archive
 from .files import MB, File, refused_on_error

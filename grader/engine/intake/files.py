@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from ..errors import GraderFault, Refused
+from ..model.errors import GraderFault, Refused
 from ..report.notes import Note
 
 MB = 2**20

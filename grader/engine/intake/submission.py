@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...rubric import Part
-from ..course import Course
-from ..errors import Refused, UsageError
+from ..model.course import Course
+from ..model.errors import Refused, UsageError
 from ..report.notes import Note, listed
 from ..worker.describe import near_match
 from .contents import Contents

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..cli import add_command, save
-from ..errors import GraderFault, UsageError
+from ..front.cli import add_command, save
+from ..model.errors import GraderFault, UsageError
 
 if TYPE_CHECKING:
-    from ..cli import Commands
-    from ..course import Course
+    from ..front.cli import Commands
     from ..intake.submission import Submission
+    from ..model.course import Course
     from .scenes import Scene
 
     CourseOf = Callable[[argparse.Namespace], Course]
@@ -45,7 +45,7 @@ class SceneNames:
         self.students_course = students_course
 
     def __str__(self) -> str:
-        from ..assignment import load_assignment
+        from ..model.assignment import load_assignment
         from .scenes import all_scenes, scenes_of
 
         if self.students_course:
@@ -59,7 +59,7 @@ def play(course_of: "CourseOf", reference: "Reference | None", options: argparse
 
     from ..intake.submission import read_submission
     from ..report.harmless import harmless_line
-    from ..worker.launcher import Launcher
+    from ..running.launcher import Launcher
     from .film import shoot
     from .page import page_of
     from .remarks import remarks_on

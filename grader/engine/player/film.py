@@ -6,14 +6,14 @@ from pathlib import Path
 
 from ...calls import Call
 from ...rubric import Task
-from ..course import Course
 from ..intake.submission import Source, Submission
+from ..model.course import Course
 from ..report.fault_words import fault_sentence
 from ..report.harmless import harmless_line
-from ..worker.faults import Fault, FaultReader
-from ..worker.launcher import Launcher
-from ..worker.student_code import StudentCode
-from ..worker.watchdog import Clock
+from ..running.faults import Fault, FaultReader
+from ..running.launcher import Launcher
+from ..running.student_code import StudentCode
+from ..running.watchdog import Clock
 from .scenes import Film, Scene, scenes_folder
 
 CAMERA, DRIVER = "_camera", "_driver"  # their names among the student's modules

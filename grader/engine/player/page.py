@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from ..assignment import Assignment
+from ..model.assignment import Assignment
 from .scenes import Film, Scene, scenes_folder
 
 HERE = Path(__file__).parent

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from importlib.util import find_spec
 
-from ..course import Course
 from ..intake.submission import Submission
-from ..worker.launcher import Launcher
+from ..model.course import Course
+from ..running.launcher import Launcher
 from .scenes import Film, Scene
 
 FAILS = "However this scene looks, {task} is not right yet. It fails the check: {title}"
@@ -30,8 +30,8 @@ def failed_checks(scene: Scene, submission: Submission, course: Course, launcher
     """Run the written checks of the tasks that a scene calls, and return a sentence on each task that fails."""
     if not (find_spec("pytest") and find_spec("pytest_timeout")):
         return [NO_PYTEST]
+    from ..grading.key import Key
     from ..grading.session import with_session
-    from ..key import Key
 
     course = replace(course, parts=tuple(course.modules), show_hints=False)
     tasks = course.choose(list(scene.tasks))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..assignment import Assignment
-from ..course import Course
+from ..model.assignment import Assignment
+from ..model.course import Course
 
 
 @dataclass(frozen=True)

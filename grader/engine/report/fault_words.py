@@ -1,10 +1,10 @@
 """Put into words why student code gave no answer."""
 
 from ...calls import Call
-from ..worker.faults import Fault, Frame
+from ..advice.slips import explain_slip
+from ..running.faults import Fault, Frame
 from .harmless import harmless_line
 from .notes import misspelt
-from .slips import explain_slip
 
 RECURSION = "endless recursion. Does it call itself every time, directly or through another function?"
 LOOKED_FOR = "Looked for '{fault.name}' in {fault.owner}, and it is not there."

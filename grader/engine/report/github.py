@@ -5,9 +5,9 @@ import re
 from html import escape
 from pathlib import Path
 
+from ..model.report import Report, TaskReport
 from .harmless import harmless_line
 from .listing import failing_lines, function_of, source_named
-from .model import Report, TaskReport
 from .summary import as_run, needs_words, other_notes, total_of, word_for
 
 MOST_ANNOTATIONS = 10  # GitHub shows no more for one step

@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ..model.report import Report
 from .harmless import harmless_line
-from .model import Report
 
 
 def to_junit(report: Report) -> str:

@@ -9,9 +9,9 @@ from functools import lru_cache
 
 from ...calls import Effect
 from ..intake.submission import Source
-from ..worker.faults import Fault, Frame
-from .model import Report, TaskReport
-from .outcome import Forbidden, WrongAnswer
+from ..model.outcome import Forbidden, WrongAnswer
+from ..model.report import Report, TaskReport
+from ..running.faults import Fault, Frame
 
 DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
 LONG_QUOTES = re.compile("\"\"\"|'''")

@@ -5,13 +5,13 @@ from typing import Any
 
 from ...calls import Call, Effect, Opaque, Thing, is_effect, is_missing, show
 from ...compare import alike, first_difference, other_type
-from ..worker.faults import Fault
+from ..advice.slips import explain_answer, explain_slip
+from ..model.outcome import Changed, Forbidden, Hidden, NotRun, Outcome, OwnMistake, Unloadable, Waits, WrongAnswer
+from ..running.faults import Fault
 from ..worker.values import EMPTY
 from .fault_words import fault_lines, frame_line
 from .harmless import harmless_line
-from .outcome import Changed, Forbidden, Hidden, NotRun, Outcome, OwnMistake, Unloadable, Waits, WrongAnswer
 from .pasting import lines_to_paste
-from .slips import explain_answer, explain_slip
 
 LONGEST_VALUE = 600  # characters
 LEAVE_ARGUMENTS = "A call must leave its object and its arguments as they were."

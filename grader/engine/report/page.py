@@ -11,10 +11,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from ..model.report import CheckReport, Report, TaskReport
 from .drawing import figure_of
 from .harmless import harmless_line
 from .listing import Listing, listings_for
-from .model import CheckReport, Report, TaskReport
 from .summary import WORDS, first_step, other_notes, subject_of, total_of
 
 GRADE_PLACE = "<!-- the student's name and final grade -->"  # `grader class` fills it in

@@ -3,11 +3,11 @@
 import re
 import sys
 
-from ..worker.faults import Fault
-from ..worker.left_out import LeftOut
+from ..advice.slips import explain_slip
+from ..running.faults import Fault
+from ..running.left_out import LeftOut
 from .fault_words import fault_sentence
 from .notes import Note
-from .slips import explain_slip
 
 MOST_NOTES = 12
 # What beginners meet of newer Pythons, by the 3.x that brought it.

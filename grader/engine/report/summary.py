@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..worker.faults import Fault
+from ..model.outcome import Unloadable, Waits
+from ..model.report import Report, TaskReport
+from ..running.faults import Fault
 from .harmless import harmless_line
 from .listing import failing_lines, is_within
-from .model import Report, TaskReport
-from .outcome import Unloadable, Waits
 
 WORDS = {"todo": "to do"}
 # The kinds of note on a line that keeps a file from running. What needs that line fails through no fault of its own.

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from itertools import groupby
 from textwrap import indent
 
-from ..console import shows_colour
+from ..model.outcome import Hidden
+from ..model.report import Report, TaskReport
+from .console import shows_colour
 from .harmless import harmless_line
-from .model import Report, TaskReport
-from .outcome import Hidden
 from .summary import as_run, first_step, needs_words, other_notes, subject_of, total_of, word_for
 
 Paint = Callable[[str, str], str]

@@ -7,7 +7,7 @@ from random import Random
 from ...calls import Call, Thing
 from ...checks.test_ball import Ball
 from ...checks.test_twod import TwoD
-from ..generate import Generator, between
+from ...tools.key.generate import Generator, between
 from . import twod
 
 MARGIN = 0.05  # of the contact distance

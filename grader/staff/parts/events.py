@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...calls import Call, Thing
 from ...checks import test_events as checks
 from ...checks.events_runs import Particle, Vector, at, gas
-from ..generate import Generator, between
+from ...tools.key.generate import Generator, between
 
 MARGIN = 0.05  # of the contact distance: from touching, and from a graze
 MOMENT = 0.001  # of the contact distance: how near a second contact may be while one is happening

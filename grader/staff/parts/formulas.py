@@ -17,7 +17,7 @@ from ...checks.test_formulas import (
 )
 from ...checks.test_twod import TwoD
 from ...rubric import Task
-from ..generate import Generator, between
+from ...tools.key.generate import Generator, between
 from . import ball
 from .ball import MARGIN, any_vector, centres
 

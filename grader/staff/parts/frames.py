@@ -8,7 +8,7 @@ from random import Random
 from ...calls import Call, Thing
 from ...checks.test_frames import ball, move, rebound, safe_substeps, step
 from ...rubric import Check
-from ..generate import Generator, between
+from ...tools.key.generate import Generator, between
 from .ball import CORNERS, MARGIN, WALLS, by_walls
 
 Story = list[tuple[int, str, tuple[int, ...]]]  # the substep, what happens in it, and to which balls

@@ -7,7 +7,7 @@ from random import Random
 from ...calls import Call, Thing
 from ...checks.snooker_tolerances import RADIUS, energy, rolling_velocity, size_of
 from ...checks.test_snooker import TOUCH, Ball, T, coast, collide, contact_slip, radial_force, slip
-from ..generate import Generator, between
+from ...tools.key.generate import Generator, between
 
 MARGIN = 0.05
 HAIR = 2e-7  # m: a contact starts with no more overlap than this

@@ -5,7 +5,7 @@ from random import Random
 from ...calls import Call, walk
 from ...checks.test_twod import TwoD
 from ...compare import is_number
-from ..generate import Generator, between
+from ...tools.key.generate import Generator, between
 
 
 def is_clear(call: Call) -> bool:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from types import FunctionType
 
-from ...engine.course import Course
+from ...engine.model.course import Course
 from ...rubric import Part
 from ..build.leaks import is_given
 from ..build.starter import starter
-from ..places import place
-from ..solution import solution_tree
+from ..key.places import place
+from ..key.solution import solution_tree
 from .findings import Finding
 from .handout import example_gaps, handout_gaps
 

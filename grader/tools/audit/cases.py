@@ -6,7 +6,7 @@ from typing import Any
 from ...calls import Effect, Thing, show
 from ...compare import alike
 from ...rubric import Check, Task
-from ..generate import generate, is_clear
+from ..key.generate import generate, is_clear
 from .findings import Finding
 
 

@@ -5,9 +5,9 @@ from textwrap import indent
 
 from ...calls import Effect, Thing
 from ...compare import is_number
-from ...engine.report.general_hints import BARE_NUMBERS, CHANGES, MISNAMED, NO_RETURN
+from ...engine.advice.general_hints import BARE_NUMBERS, CHANGES, MISNAMED, NO_RETURN
 from ...rubric import Case, Task
-from ..mistakes import Mistake
+from ..key.mistakes import Mistake
 
 # While the slip runs the right function is back in its place, so a recursion slips only once.
 WRAPPER = """

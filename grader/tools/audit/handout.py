@@ -11,15 +11,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...engine.assignment import Assignment
-from ...engine.course import Course
 from ...engine.intake.files import write_whole
+from ...engine.model.assignment import Assignment
+from ...engine.model.course import Course
 from ...rubric import Part, Task
-from ..build.markdown import FRONT, MARKDOWN, file_named_by, headings_of, references_in
-from ..build.task_headings import task_headings
-from ..places import place, place_of_text
-from ..solution import solution_tree
-from ..source import definition
+from ..handout.markdown import FRONT, MARKDOWN, file_named_by, headings_of, references_in
+from ..handout.task_headings import task_headings
+from ..key.places import place, place_of_text
+from ..key.solution import solution_tree
+from ..key.source import definition
 
 POINTS = re.compile(r"(\d+) points?")
 WORTH_POINTS = re.compile(r"`([\w.]+)\(.*\)` \(\d+ points?\)")  # the heading of a task, beyond doubt

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...rubric import Part
-from ..generate import shared_rules
-from ..mistakes import staff_notes
-from ..solution import solution_source
+from ..key.generate import shared_rules
+from ..key.mistakes import staff_notes
+from ..key.solution import solution_source
 
 OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Div, ast.Add], ast.Div: [ast.Mult, ast.FloorDiv],

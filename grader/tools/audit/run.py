@@ -8,13 +8,13 @@ from typing import Any
 from rich.console import Console
 from rich.progress import track
 
-from ...engine.cli import save
-from ...engine.course import Course
-from ...engine.errors import GraderFault
+from ...engine.front.cli import save
+from ...engine.model.course import Course
+from ...engine.model.errors import GraderFault
 from ...rubric import Task
-from ..mistakes import staff_notes
-from ..pool import Pool
-from ..vetting import vet
+from ..key.mistakes import staff_notes
+from ..key.pool import Pool
+from ..key.vetting import vet
 from .agreement import check_agreement
 from .cases import check_clarity, check_tables, check_variety
 from .findings import Finding, print_findings, to_json

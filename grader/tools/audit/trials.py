@@ -6,22 +6,22 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from ...answers import Answers
-from ...engine.course import Course
 from ...engine.grading.session import PytestSession
+from ...engine.model.course import Course
+from ...engine.model.report import Report
 from ...engine.report.github import summary
 from ...engine.report.junit import to_junit
-from ...engine.report.model import Report
 from ...engine.report.text import to_text
-from ...engine.worker.student_code import StudentCode
+from ...engine.running.student_code import StudentCode
 from ...rubric import Task
-from ..answer_key import AnswerKey
 from ..build.autograder import to_results
 from ..build.gradescope_late import Lateness
 from ..build.starter import starter
-from ..feedback import feedback_page
-from ..mistakes import known_mistakes
-from ..places import place_of_error
-from ..solution import solution_with
+from ..handout.feedback import feedback_page
+from ..key.answer_key import AnswerKey
+from ..key.mistakes import known_mistakes
+from ..key.places import place_of_error
+from ..key.solution import solution_with
 from .findings import Finding
 from .general import general_mistakes
 from .mutants import Mutant

@@ -12,18 +12,18 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from ...engine.errors import GraderFault
+from ...engine.grading.key import stored_key
 from ...engine.grading.session import with_session
 from ...engine.intake.files import write_whole
 from ...engine.intake.submission import read_submission
-from ...engine.key import stored_key
+from ...engine.model.errors import GraderFault
+from ...engine.model.report import Report, TaskReport
 from ...engine.report.fault_words import fault_sentence
 from ...engine.report.harmless import harmless_line
-from ...engine.report.model import Report, TaskReport
 from ...engine.report.summary import WORDS, first_step, other_notes
-from ...engine.worker.launcher import Launcher
-from ..answer_key import AnswerKey
-from ..solution import submission_of
+from ...engine.running.launcher import Launcher
+from ..key.answer_key import AnswerKey
+from ..key.solution import submission_of
 from .gradescope_late import Lateness, lateness_of
 from .proof import prove_solution
 

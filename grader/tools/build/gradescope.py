@@ -2,9 +2,9 @@
 
 from importlib.metadata import packages_distributions
 
-from ...engine.course import Course
-from ...engine.worker.launcher import Launcher
-from ..answer_key import AnswerKey
+from ...engine.model.course import Course
+from ...engine.running.launcher import Launcher
+from ..key.answer_key import AnswerKey
 from .imports import packages_needed
 from .package import staff_side, stored_course, student_side, template
 from .proof import prove_solution, try_out

@@ -5,8 +5,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from ...engine.course import Course
-from ..late import days_late, late_by, latest_due, on_the_clock, penalty_for, read_time
+from ...engine.model.course import Course
+from ..settings.late import days_late, late_by, latest_due, on_the_clock, penalty_for, read_time
 
 UNKNOWN = "The time of this work or its due date could not be read, so nothing is taken off. Staff will need to look."
 

@@ -7,8 +7,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...engine.assignment import GRADER, Assignment
-from ..solution import solution_source
+from ...engine.model.assignment import GRADER, Assignment
+from ..key.solution import solution_source
 
 SHORTEST = 24  # characters, less spaces; anything shorter turns up by chance
 PLAIN_CALL = re.compile(r"([\w,]+=)?\w+\([\w,]*\)")  # such as `n,t=normal_tangent(a,b)`: any example has these

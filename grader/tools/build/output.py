@@ -6,15 +6,15 @@ import zipfile
 from hashlib import sha256
 from pathlib import Path
 
-from ...engine.cli import save
-from ...engine.course import Course
-from ...engine.errors import UsageError
+from ...engine.front.cli import save
+from ...engine.model.course import Course
+from ...engine.model.errors import UsageError
 from ...engine.report.harmless import harmless_line
 from ...engine.report.notes import listed
-from ..vetting import vet
+from ..handout.handout import handout_files
+from ..handout.pages import render
+from ..key.vetting import vet
 from .gradescope import gradescope_files
-from .handout import handout_files
-from .pages import render
 from .starter import starter
 from .student import student_files
 

@@ -9,11 +9,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ...engine.assignment import GRADER
-from ...engine.course import Course
-from ...engine.errors import UsageError
-from ..config import with_named_zone
-from ..solution import solution_source
+from ...engine.model.assignment import GRADER
+from ...engine.model.course import Course
+from ...engine.model.errors import UsageError
+from ..key.solution import solution_source
+from ..settings.config import with_named_zone
 from .imports import packages_needed, with_imports
 
 CODE = (".py", ".js", ".css", ".html")

@@ -6,12 +6,12 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...engine.errors import GraderFault, UsageError
 from ...engine.grading.session import with_session
 from ...engine.intake.files import write_whole
-from ...engine.worker.launcher import Launcher
-from ..answer_key import AnswerKey
-from ..solution import solution_with
+from ...engine.model.errors import GraderFault, UsageError
+from ...engine.running.launcher import Launcher
+from ..key.answer_key import AnswerKey
+from ..key.solution import solution_with
 
 REFUSAL = "Not built, since the solution would not earn full marks"
 ADVICE = "(A build holds what the checks import, and the data files that they name in quotes.)"

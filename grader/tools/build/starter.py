@@ -5,12 +5,12 @@ import re
 from textwrap import indent
 
 from ...calls import Thing, is_effect, walk
-from ...engine.assignment import Assignment
-from ...engine.course import Course
+from ...engine.model.assignment import Assignment
+from ...engine.model.course import Course
 from ...engine.report.pasting import lines_to_paste
 from ...rubric import Case, Part, Task
-from ..solution import solution_source
-from ..source import with_stubs
+from ..key.solution import solution_source
+from ..key.source import with_stubs
 from .package import template
 
 HEADER = "# Name:\n# Section:\n# Date:\n"

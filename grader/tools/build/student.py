@@ -3,16 +3,16 @@
 import json
 from string import Template
 
-from ...engine.course import Course
-from ...engine.errors import UsageError
+from ...engine.model.course import Course
+from ...engine.model.errors import UsageError
 from ...engine.player.scenes import scenes_of
-from ...engine.worker.launcher import Launcher
-from ..answer_key import AnswerKey
-from .excerpts import excerpts
-from .handout import as_markdown, handout_files
+from ...engine.running.launcher import Launcher
+from ..handout.excerpts import excerpts
+from ..handout.handout import as_markdown, handout_files
+from ..handout.pages import render
+from ..key.answer_key import AnswerKey
 from .leaks import find_leaks
 from .package import solution_files, stored_course, student_side, template
-from .pages import render
 from .proof import prove_solution, try_out
 from .starter import starter
 

@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...engine.cli import add_command
-from ..options import add_course_options
-from .platforms import NAMES
+from ...engine.front.cli import add_command
+from ..settings.options import add_course_options
+from .lms.platforms import NAMES
 
 if TYPE_CHECKING:
-    from ...engine.cli import Commands
+    from ...engine.front.cli import Commands
 
 
 def add_class(commands: "Commands") -> None:

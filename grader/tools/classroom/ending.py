@@ -4,9 +4,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from ...engine.report.harmless import harmless_line
-from .folder import CHANGES, GRADEBOOK, GRADES, PAGE
-from .overview import Cause, ClassOverview
-from .records import MOST_NAMED, Posting, named, who
+from .lms.records import MOST_NAMED, Posting, named, who
+from .pages.overview import Cause, ClassOverview
+from .results.folder import CHANGES, GRADEBOOK, GRADES, PAGE
 
 LONGEST = 5000  # characters of a line
 

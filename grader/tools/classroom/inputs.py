@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
-from ...engine.cli import save
-from ...engine.course import Course
-from ...engine.errors import UsageError
-from ..config import course_of, with_due
-from ..vetting import vet
-from .concerns import concern
-from .downloads import Download, read_download
-from .folder import LINKS, check_folder
-from .gradebook import Gradebook, read_gradebook
-from .links import offer_links, read_links
-from .marks import read_marks
-from .matching import Matching, match
-from .records import Concern
-from .sheets import number, read_sheet
-from .whose_marks import Marks
+from ...engine.front.cli import save
+from ...engine.model.course import Course
+from ...engine.model.errors import UsageError
+from ..key.vetting import vet
+from ..settings.config import course_of, with_due
+from .lms.concerns import concern
+from .lms.downloads import Download, read_download
+from .lms.gradebook import Gradebook, read_gradebook
+from .lms.links import offer_links, read_links
+from .lms.matching import Matching, match
+from .lms.records import Concern
+from .lms.sheets import number, read_sheet
+from .marks.table import read_marks
+from .marks.whose_marks import Marks
+from .results.folder import LINKS, check_folder
 
 MARKS = "marks.csv"
 

@@ -8,20 +8,20 @@ from contextlib import closing
 from dataclasses import asdict
 
 from ...engine.player.command import UNCONFINED
-from .concerns import concern
-from .downloads import Download
 from .ending import ending
-from .folder import CHANGES, GRADEBOOK, GRADES, ResultsFolder, saved_lines
-from .grading import Result, grade_students
-from .groups import groups_of
-from .history import MEMORY, recall
 from .inputs import Inputs, offers, read_inputs, write_offers
-from .overrides import watch_overrides
-from .overview import ClassOverview
-from .pages import write_pages
-from .posting import Poster
-from .settling import Settler
-from .tables import changes_between, changes_csv, finals_in, grades_csv
+from .lms.concerns import concern
+from .lms.downloads import Download
+from .marks.overrides import watch_overrides
+from .marks.posting import Poster
+from .marks.settling import Settler
+from .pages.drafting import write_pages
+from .pages.overview import ClassOverview
+from .results.folder import CHANGES, GRADEBOOK, GRADES, ResultsFolder, saved_lines
+from .results.grading import Result, grade_students
+from .results.groups import groups_of
+from .results.history import MEMORY, recall
+from .results.tables import changes_between, changes_csv, finals_in, grades_csv
 from .upload import write_upload
 
 

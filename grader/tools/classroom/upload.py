@@ -4,15 +4,15 @@ import html
 import re
 from collections.abc import Iterator
 
-from .folder import FEEDBACK, GRADES, STUDENTS, UPLOAD, ResultsFolder
-from .gradebook import Gradebook
-from .history import History, cell_key
-from .layout import NAMES, Row
-from .pages import feedback_page
-from .platforms.file_names import zip_of
-from .platforms.record import Feedback, HandBack, Platform
-from .records import Record, named, who
-from .sheets import CONTROL, Sheet, as_text, number
+from .lms.gradebook import Gradebook
+from .lms.layout import NAMES, Row
+from .lms.platforms.file_names import zip_of
+from .lms.platforms.record import Feedback, HandBack, Platform
+from .lms.records import Record, named, who
+from .lms.sheets import CONTROL, Sheet, as_text, number
+from .pages.drafting import feedback_page
+from .results.folder import FEEDBACK, GRADES, STUDENTS, UPLOAD, ResultsFolder
+from .results.history import History, cell_key
 
 TO_IMPORT, ZIP = f"{UPLOAD}/{GRADES}", f"{UPLOAD}/feedback.zip"
 

@@ -40,7 +40,7 @@ def run(script: str) -> int:
     sys.path.insert(0, HOME)
     importlib.import_module("grader")
     sys.path.remove(HOME)
-    return int(importlib.import_module("grader.engine.home").main(script, sys.argv[1:]))
+    return int(importlib.import_module("grader.engine.front.home").main(script, sys.argv[1:]))
 
 
 def trouble_with(script: str) -> str:

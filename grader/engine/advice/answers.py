@@ -1,0 +1,115 @@
+"""Explain a wrong answer, where the answer or the function's own text shows the cause."""
+
+import ast
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ...calls import Call, Opaque
+from ..model.outcome import WrongAnswer
+from .crashes import NO_BRACKETS, NO_RETURN
+from .reading import IN_PLACE, Function, always_leaves, called_name, code_of, holds, inside
+
+NO_F = "Python fills in braces only if the text has an f before its opening quote."
+GIVE_NEW = ("sorted", "reversed", "upper", "lower", "strip")  # these leave what they are given as it was
+
+
+def explain(answer: WrongAnswer, call: Call | None) -> str:
+    """Return a sentence on the likely cause of a wrong answer, or none."""
+    gave, expected = answer.gave, answer.expected
+    if isinstance(gave, Opaque) and gave in ("method object", "function object", "builtin_function_or_method object"):
+        return NO_BRACKETS
+    if type(gave) is str and "{self." in gave:
+        return NO_F
+    function = Function.named(answer.source, answer.function)
+    if gave is None and expected is not None:
+        return explain_none(function, call) if function else NO_RETURN
+    if function and (said := next(slips_in(function), "")):
+        return said
+    if type(gave) is list and type(expected) is list and gave != expected:
+        if len(gave) > 2 and gave == expected[::-1]:
+            return "These are the right items, in the opposite order. Which end should come first?"
+        through_set = function and "set" in map(called_name, function.all(ast.Call))
+        if through_set and sorted(map(repr, gave)) == sorted(map(repr, expected)):
+            return "These are the right items, in another order. A set does not keep the order of its items."
+    return ""
+
+
+def explain_none(function: Function, call: Call | None) -> str:
+    """Say how a function came to give None."""
+    returns = function.all(ast.Return)
+    for node in returns:
+        said = function.set_to_none(node.value.id) if isinstance(node.value, ast.Name) else ""
+        if said := said or function.gives_none(node.value):
+            return said
+    last = function.node.body[-1]
+    for statement in function.all(ast.Expr):
+        is_sum = statement is last and isinstance(statement.value, ast.BinOp | ast.BoolOp | ast.Compare)
+        is_recursion = isinstance(statement.value, ast.Call) and code_of(statement.value.func) == function.name
+        if is_sum or (is_recursion and any(node.value for node in returns)):
+            return f"Line {statement.lineno} works out a value, but does nothing with it. Is a return missing there?"
+    bare = [node for node in returns if node.value is None or code_of(node.value) == "None"]
+    if len(bare) == len(returns):
+        if "print" in map(called_name, function.all(ast.Call)):
+            return "It prints, but returns no value. Printing shows a value; only return hands it to the caller."
+        return f"It has no return with a value. {NO_RETURN}"
+    runs_off = not always_leaves(function.node.body)
+    if bare:
+        also = ", and so does reaching the function's end" if runs_off else ""
+        which = f"The return on line {bare[0].lineno}" if len(bare) == 1 else "A return with None or nothing after it"
+        return f"{which} gives None{also}. What should the answer be in that case?"
+    if not runs_off:
+        return ""
+    if empty := function.empty_parameter(call):
+        if said := function.other_kind_of_empty(*empty):
+            return said
+        for loop in function.all(ast.For):
+            over_it = empty[0] in (name.id for name in inside(ast.Expr(loop.iter), ast.Name))
+            if over_it and holds(loop, returns[-1].lineno):
+                return (
+                    f"Here {empty[0]} is empty, so the loop on line {loop.lineno} never runs, and no return in it "
+                    "is reached. The function then ends and gives None. What should it return?"
+                )
+    return f"{NO_RETURN} Follow this call through your conditions: which case has no return?"
+
+
+def slips_in(function: Function) -> Iterator[str]:
+    """Yield a sentence for each thing in a function that is legal Python, but hardly ever what was meant."""
+    for loop in function.loops:
+        skips = any(inside(loop, ast.Continue)) or any(inside(loop, ast.Break))
+        if always_leaves(loop.body) and not skips and not isinstance(loop.body[0], ast.Return):
+            yield (
+                f"The loop on line {loop.lineno} always returns in its first round, so it never sees the rest. "
+                "Should a return wait until the loop has ended?"
+            )
+        if isinstance(loop, ast.For) and removes_as_it_goes(loop):
+            yield (
+                f"The loop on line {loop.lineno} removes items from {code_of(loop.iter)} while it goes over it, "
+                "so it skips some. Go over a copy, or build a new list."
+            )
+    for statement in function.all(ast.Expr):
+        line, code = statement.lineno, code_of(statement)
+        match statement.value:
+            case ast.Compare(ops=[ast.Eq()]):
+                yield f"Line {line} only compares: {code}. To give a value, write one = sign."
+            case ast.Attribute(attr=name) if name in IN_PLACE:
+                yield f"Line {line} names a method, but does not call it. It needs round brackets: {code}()"
+            case ast.Call() as inner if called_name(inner) in GIVE_NEW:
+                yield f"On line {line}, {code} makes a new value, which is then lost. Assign it to a name."
+    for node in function.all(ast.BoolOp):
+        match node:
+            case ast.BoolOp(op=ast.Or(), values=[ast.Compare(ops=[ast.Eq()]), *_, ast.Constant(value=value)]) if value:
+                yield f"On line {node.lineno}, `{code_of(node)}` is always true. Each side of `or` needs its own test."
+    for first, second in pairwise(function.all(ast.stmt)):
+        follows = (second.lineno, second.col_offset) == (first.lineno + 1, first.col_offset)
+        if follows and isinstance(first, ast.Assign) and isinstance(second, ast.Assign):
+            left, right = code_of(first.targets[0]), code_of(first.value)
+            if left != right and (code_of(second.targets[0]), code_of(second.value)) == (right, left):
+                yield f"Line {first.lineno} overwrites {left}. To swap, write {left}, {right} = {right}, {left}"
+
+
+def removes_as_it_goes(loop: ast.For) -> bool:
+    """Return whether a loop takes items out of the very list that it goes over, and carries on."""
+    items = code_of(loop.iter)
+    removes = {f"{items}.remove", f"{items}.pop"} & {code_of(node.func) for node in inside(loop, ast.Call)}
+    leaves = any(inside(loop, ast.Break)) or any(inside(loop, ast.Return))
+    return isinstance(loop.iter, ast.Name) and bool(removes) and not leaves

@@ -1,0 +1,187 @@
+"""Why student code gave no answer, as facts, with the student's own lines. report/fault_words.py words them."""
+
+import re
+import signal
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ..intake.submission import Submission
+from ..model.limits import Limits
+from ..report.notes import Note
+from ..worker.describe import MOST_FRAMES, until_repeat
+from ..worker.protocol import Raised
+from .watchdog import GROWN, Clock
+
+STACK = re.compile(rb"Stack \(most recent call first\)|Fatal Python error: |Timeout \(\d|Windows fatal exception")
+FRAME = re.compile(r'File "(.*)", line (\d{1,9}) in (.*)')
+LOOP = re.compile(r"while\b|for\b(?!.* in ([(\[]|range\(\d{1,3}\)))")  # but not a `for` that is plainly short
+# The kinds of fault that a worker may report. The judge finds out the rest for itself.
+REPORTED = {
+    *(
+        "raised",
+        "syntax",
+        "import",
+        "package",
+        "unreadable",
+        "missing",
+        "unindented",
+        "nested",
+        "rebound",
+        "stub",
+        "avoided",
+    ),
+    *("recursion", "exit", "input", "more_input", "skipped", "memory", "file", "scratch", "processes"),
+}
+STATUSES = {"timeout": "timeout", "alarm": "timeout", "lost": "blocked"}  # any other kind is an error
+STATUSES |= dict.fromkeys(["absent", "missing", "unindented", "nested", "unwritten"], "todo")
+DEEP_STACK = 90  # frames; faulthandler writes 100 at most
+
+
+class Frame(NamedTuple):
+    """A line of the student's."""
+
+    file: str
+    line: int
+    function: str
+    code: str
+
+
+@dataclass
+class Fault:
+    """Why there is no answer."""
+
+    kind: str  # a key of fault_words.SENTENCES
+    type: str = ""  # the exception's class
+    message: str = ""  # the exception's own text
+    name: str = ""  # what is missing or avoided, the file that cannot be read, or the signal
+    owner: str = ""  # where a missing name was looked for
+    near: str = ""  # what may be a misspelling of it
+    number: float = 0  # the limit that was passed, or the exit status
+    bases: tuple[str, ...] = ()  # the names of the exception's classes, if the call itself raised it
+    rescued: bool = False  # it lies in a part of a file that a rescue left out
+    allowed: tuple[str, ...] = ()  # the packages that it could have imported
+    note: Note | None = None  # why the submission has no such module
+    frames: list[Frame] = field(default_factory=list)  # outermost first
+    source: str = ""  # the text of the file that raised
+    printed: bytes | None = None  # if the log would not tell it the same way twice
+
+    @property
+    def status(self) -> str:
+        """The status of a check that ends in it."""
+        return STATUSES.get(self.kind, "error")
+
+    @property
+    def costly(self) -> bool:
+        """Whether it used up the time or the memory, so that it is not worth meeting again."""
+        return self.kind in ("timeout", "alarm", "memory")
+
+    @property
+    def exception(self) -> str:
+        """The last line of Python's own traceback."""
+        return f"{self.type}: {self.message}" if self.message else self.type
+
+    @property
+    def functions(self) -> list[list[str]]:
+        """The file and the function of each frame."""
+        return [[frame.file, frame.function] for frame in self.frames]
+
+
+@dataclass
+class FaultReader:
+    """Reads what a worker said, or left in its log, against the submission's own files."""
+
+    submission: Submission
+    limits: Limits
+
+    def raised(self, raised: Raised) -> Fault:
+        """Return the fault for an exception that the worker described."""
+        frames = self.frames(raised["frames"][:MOST_FRAMES])
+        if raised["kind"] == "memory":
+            return self.out_of_memory(frames)
+        texts: Any = {name: str(raised.get(name, ""))[:400] for name in ("type", "message", "name", "owner", "near")}
+        fault = Fault(raised["kind"] if raised["kind"] in REPORTED else "raised", frames=frames, **texts)
+        fault.bases, fault.rescued = tuple(map(str, raised.get("bases", [])[:50])), bool(raised.get("skipped"))
+        if fault.kind == "file":
+            fault.number = self.limits.scratch_file_mb
+        if fault.kind == "scratch":
+            fault.number = self.limits.scratch_mb
+        if frames:
+            fault.source = "\n".join(self.lines(frames[-1].file))
+        return fault
+
+    def ended(self, status: int, clock: Clock, log: bytes) -> Fault:
+        """Return the fault for a worker that gave no reply."""
+        if clock.overfull:
+            return Fault("scratch", number=self.limits.scratch_mb, printed=b"")
+        printed, *stack = STACK.split(log, 1)
+        found = FRAME.findall(b"".join(stack).decode(errors="replace").replace("\r", ""))
+        found = [(unescaped(file), line, unescaped(function)) for file, line, function in reversed(found)]
+        frames = until_repeat(self.frames(found))
+        if clock.grown > GROWN * max(1, clock.seconds) and clock.expired:
+            return self.out_of_memory(frames)
+        if clock.expired or log[len(printed) :].startswith(b"Timeout"):
+            if len(printed) <= self.limits.output_kb * 1024:  # how much it got to print depends on the machine
+                printed = b""
+            return Fault("timeout", number=clock.seconds, frames=self.loop(frames), printed=printed)
+        if status == -9:
+            return Fault("killed", frames=frames[-MOST_FRAMES:], printed=printed)
+        if len(found) > DEEP_STACK:
+            return Fault("overflow", frames=sorted(self.frames(found))[:1], printed=printed)
+        if status < 0 or stack:
+            return Fault("crash", name=signal_name(-status), frames=frames[-MOST_FRAMES:], printed=printed)
+        return Fault("ended", number=status, frames=frames[-MOST_FRAMES:], printed=printed)
+
+    def announced(self, log: bytes) -> Frame | None:
+        """Return the statement whose line and file a rescue has put at the start of a log."""
+        place = re.match(r"(\d{1,9}) (.*)", log[:2000].decode(errors="replace"))
+        return next(iter(self.frames([(place[2], place[1], "<module>")])), None) if place else None
+
+    def out_of_memory(self, frames: list[Frame]) -> Fault:
+        """Return the one fault for memory, whether it was time or memory that ran out first."""
+        return Fault("memory", number=self.limits.memory_mb, frames=self.loop(frames), printed=b"")
+
+    def frames(self, places: list[Any]) -> list[Frame]:
+        """Return those of some (file, line, function) that are lines of the submission."""
+        frames = []
+        for file, line, function in places:
+            lines = self.lines(file)
+            number = min(int(line), len(lines))  # a syntax error may lie just past the end
+            if number > 0:
+                frames.append(Frame(file, number, str(function)[:100], lines[number - 1].strip()[:200]))
+        return frames
+
+    def loop(self, frames: list[Frame]) -> list[Frame]:
+        """End at the head of the outermost loop. Unlike the line it was stopped on, that is always the same."""
+        for depth, frame in enumerate(frames):
+            heads, indent = [], 10**9
+            for number, line in reversed(list(enumerate(self.lines(frame.file)[: frame.line], 1))):
+                code = line.lstrip()
+                if code and not code.startswith("#") and len(line) - len(code) < indent:
+                    indent = len(line) - len(code)
+                    if code.startswith("def "):
+                        break
+                    if LOOP.match(code):
+                        heads.append(frame._replace(line=number, code=code.strip()[:200]))
+            if heads:
+                return [*frames[:depth], heads[-1]][-MOST_FRAMES:]
+        return frames[-MOST_FRAMES:]
+
+    def lines(self, file: str) -> list[str]:
+        """Return the lines of the submission's file of this name."""
+        for source in self.submission.modules.values():
+            if file in (source.name, str(source.path)):
+                return source.lines()
+        return []
+
+
+def unescaped(name: str) -> str:
+    """Return a file name as it was before faulthandler wrote it in ASCII."""
+    return re.sub(r"\\x([\da-f]{2})|\\u([\da-f]{4})", lambda code: chr(int(code[1] or code[2], 16)), name)
+
+
+def signal_name(number: int) -> str:
+    """Return a signal's name, if it has one."""
+    with suppress(ValueError):
+        return signal.Signals(number).name
+    return ""

@@ -1,0 +1,161 @@
+"""Run a submission inside pytest's own process, so that pdb and editors can stop in it.
+
+Nothing is confined here. It is for students' own code on their own machines.
+"""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from functools import partial
+from tempfile import TemporaryDirectory
+from types import CodeType
+from typing import Any
+from unittest.mock import patch
+
+import pytest
+
+from ..intake.submission import Source
+from ..worker.describe import no_input
+from ..worker.protocol import Raised, Request, RescuePlan
+from ..worker.runner import Runner
+from .deadline import Deadline, TooLong
+from .faults import Fault
+from .student_code import Reply, StudentCode
+from .watchdog import ASLEEP, Clock
+
+QUITTING = ("BdbQuit", "Exit")  # what `q` raises in pdb, and in pytest's wrapper of it
+
+
+class Kept(io.StringIO):
+    """The start of what one call prints."""
+
+    def write(self, text: str) -> int:
+        return super().write(text) if self.tell() < 2**16 else len(text)
+
+
+@dataclass
+class InProcessCode(StudentCode):
+    """A StudentCode with no worker."""
+
+    unseen: bool = False  # no breakpoint stops in it, and what it prints is kept for the report
+    timed: bool = True
+    in_process = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.confined = False
+        self.runner: Runner | None = None
+        self.to_close, self.deadline = ExitStack(), Deadline()
+        self.outputs: list[Kept] = []
+        self.filenames = {source.name: self.filename(source) for source in self.submission.modules.values()}
+        self.names = {filename: name for name, filename in self.filenames.items()}
+        self.seconds = 0.0  # that the last request had
+
+    def filename(self, source: Source) -> str:
+        """Return the name to compile a file under. A debugger finds its breakpoints by that."""
+        if self.unseen or not source.path:
+            return f"<unseen {source.name.replace('/', ' ')}>"
+        return os.path.abspath(source.path)
+
+    def running(self) -> bool:
+        return self.runner is not None
+
+    def finish(self) -> bool:
+        self.to_close.close()
+        self.runner = None
+        return False
+
+    def printed(self, index: int) -> bytes:
+        return self.outputs[index].getvalue().encode(errors="backslashreplace") if index < len(self.outputs) else b""
+
+    def fresh_runner(self) -> Runner:
+        """Get ready to import the submission anew, in a scratch folder as a worker has."""
+        setup, self.loaded = self.setup(), set()
+        setup["sources"] = renamed(setup["sources"], self.filenames)
+        setup["rescue"] = self.rescue_plan()
+        scratch = self.to_close.enter_context(TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True))
+        self.to_close.callback(os.chdir, os.getcwd())
+        os.chdir(scratch)
+        self.to_close.enter_context(patch("builtins.input", self.ask_for_input))
+        if self.unseen:
+            self.to_close.enter_context(patch("builtins.compile", partial(compile_apart, compile, self.names)))
+        runner = Runner(setup, self.next_call if self.unseen else None)
+        self.to_close.enter_context(runner.package)
+        return runner
+
+    def rescue_plan(self) -> RescuePlan:
+        """Return what to leave out of the files, under the names that they have here."""
+        plan = self.rescues.plan()
+        stalled = [place for place, part in self.rescues.left_out.items() if part.fault.costly]
+        plan["skipped"] = [(self.filenames[file], line) for file, line in stalled]
+        return plan
+
+    def next_call(self) -> None:
+        """Keep each call's prints apart."""
+        self.outputs.append(Kept())
+        sys.stdout = sys.stderr = self.outputs[-1]
+
+    @contextmanager
+    def surroundings(self, clock: Clock) -> Iterator[None]:
+        """Give one request its deadline, and if it is unseen, no terminal."""
+        with ExitStack() as stack:
+            if self.unseen:
+                stack.enter_context(redirect_stdout(sys.stdout))
+                stack.enter_context(redirect_stderr(sys.stderr))
+                stack.enter_context(patch("sys.breakpointhook", lambda: None))
+            if self.timed:
+                stack.enter_context(self.deadline.after(ASLEEP * clock.seconds))
+            yield
+
+    def ask_for_input(self, prompt: object = "", real_input: Any = input) -> str:
+        """Stand in for input(). pdb may read the keyboard; the student's code may not, as in the official run."""
+        return str(real_input(prompt)) if sys._getframe(1).f_code.co_filename not in self.names else no_input()
+
+    def ask(self, request: Request, count: int, clock: Clock) -> list[Reply]:
+        self.runner, self.outputs, self.seconds = self.runner or self.fresh_runner(), [], clock.seconds
+        if "rescue" in request:
+            request["rescue"] = self.rescue_plan()
+        with self.surroundings(clock):
+            response = self.runner.answer(request)
+        replies = self.read(renamed(response, self.names))
+        if any(reply.fault and reply.fault.costly for reply in replies):
+            self.finish()  # so that the next import leaves out what never ends
+        return replies
+
+    def fault_of(self, raised: Raised) -> Fault:
+        """Tell apart what a worker never raises: time that is up, Ctrl+C, and the debugger's `q`."""
+        fault = super().fault_of(raised)
+        if fault.type == "KeyboardInterrupt":
+            raise KeyboardInterrupt
+        if fault.type in QUITTING:
+            pytest.exit("Left the debugger.")
+        if fault.type == TooLong.__name__:
+            return Fault("timeout", number=self.seconds, frames=self.fault_reader.loop(fault.frames), printed=b"")
+        return fault
+
+
+def compile_apart(real_compile: Callable[..., Any], filenames: Collection[str], *arguments: Any, **named: Any) -> Any:
+    """Compile as Python does, but give the code of some files a constant more, which nothing uses.
+
+    Code objects are equal whatever their file's name. debugpy keeps a list of those that had no breakpoint, and would
+    take the code that is replayed for the same as the code that ran unseen.
+    """
+
+    def set_apart(value: Any) -> Any:
+        if isinstance(value, CodeType) and value.co_filename in filenames:
+            return value.replace(co_consts=(*map(set_apart, value.co_consts), ("unseen",)))
+        return value
+
+    return set_apart(real_compile(*arguments, **named))
+
+
+def renamed(value: Any, names: dict[str, str]) -> Any:
+    """Return a copy of some JSON with other names for some files."""
+    if isinstance(value, dict):
+        return {key: renamed(part, names) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [renamed(part, names) for part in value]
+    return names.get(value, value) if isinstance(value, str) else value

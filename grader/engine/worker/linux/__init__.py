@@ -1,0 +1,1 @@
+"""On Linux: the fork server, and the confinement that each worker enters."""

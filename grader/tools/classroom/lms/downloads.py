@@ -1,0 +1,125 @@
+"""Tell which platform a download came from, and list its students. Nothing is unpacked."""
+
+import hashlib
+import re
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ....engine.model.course import Course
+from ....engine.model.errors import Refused, UsageError
+from .concerns import concern
+from .entries import Entry, Student, entries_at, is_paperwork
+from .gradebook import Gradebook
+from .platforms import NAMES, platform_named
+from .platforms.record import Platform
+from .sheets import id_key
+
+DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # no folder's name on Windows
+SYSTEM = sys.getfilesystemencoding()
+SCRIPTS = {"main.py", "check.py", "hand_in.py", "__init__.py"}  # of one student's folder
+
+
+@dataclass
+class Download:
+    """A whole class's work."""
+
+    platform: Platform
+    students: list[Student]
+    strays: list[str]  # entries that may be work, but are named for no student
+    warnings: list[str] = field(default_factory=list)
+
+
+def read_download(
+    path: Path, course: Course, name: str | None = None, skip: Collection[str] = (), book: Gradebook | None = None
+) -> Download:
+    """List the students of a zip or a folder, from the platform of that name, less the top-level entries in skip.
+
+    The gradebook helps only with names that could be read in two ways.
+    """
+    if not path.exists():
+        raise UsageError(f"There is no file or folder '{path}'.")
+    rows = book.rows if book else []
+    try:
+        entries = [entry for entry in entries_at(path) if entry.name not in skip]
+        entries = _unwrapped(entries, course, {id_key(id) for row in rows for id in row.ids})
+    except Refused as refusal:
+        raise UsageError(f"{refusal} Give the zip as it was downloaded, or a folder.") from refusal
+    except OSError as error:
+        raise UsageError(f"'{path}' cannot be read: {error.strerror}.") from error
+    platform = platform_named(name or _platform_of(entries))
+    if platform.name == "plain" and _holds_any(entries, _own_files(course)):
+        raise UsageError(f"'{path}' is one submission, not a class. Grade it with `grader grade`.")
+    named = platform.named(entries)
+    if not named:
+        named_so = "" if platform.name == "plain" else f" that are named as {platform.name.title()} names them"
+        raise UsageError(f"'{path}' holds no submissions{named_so}.")
+    roster = {id_key(row.id): row.name for row in rows} if book and book.platform is platform else {}
+    found = platform.students(named, roster)
+    students = [student for student in found if student.is_real]
+    if len(students) > (most := course.limits.students):
+        raise UsageError(f"'{path}' holds {len(students):,} students; the limit is {most:,}. Split it.")
+    _keep_apart(students)
+    taken = {entry.name for entry in named}
+    strays = [entry.name for entry in entries if entry.name not in taken and not is_paperwork(entry)]
+    warnings = [f"The work of the Test Student ({each.id}) was left out." for each in found if not each.is_real]
+    return Download(platform, sorted(students, key=lambda student: student.id), strays, warnings)
+
+
+def _unwrapped(entries: list[Entry], course: Course, ids: set[str]) -> list[Entry]:
+    """Step into a lone folder that holds the class, unless it is the one student of a class of one."""
+    work = [entry for entry in entries if not is_paperwork(entry)]
+    if len(work) == 1 and work[0].inside and _platform_of(entries) == "plain":
+        inner = work[0].inside()
+        several = sum(not is_paperwork(entry) for entry in inner) > 1
+        is_student = id_key(work[0].name) in ids or _holds_any(inner, _own_files(course) | SCRIPTS)
+        if _platform_of(inner) != "plain" or (several and not is_student):
+            return inner
+    return entries
+
+
+def _platform_of(entries: list[Entry]) -> str:
+    """Return the platform whose names at least half of the entries have."""
+    counts = {name: len(platform_named(name).named(entries)) for name in NAMES if name != "plain"}
+    best = max(counts, key=counts.__getitem__)
+    work = sum(not is_paperwork(entry) for entry in entries)
+    return best if counts[best] and 2 * counts[best] >= work else "plain"
+
+
+def _own_files(course: Course) -> set[str]:
+    """Return the names that lie at the top of one student's work."""
+    return {course.assignment.package, *(f"{module}.py" for module in course.assignment.parts)}
+
+
+def _holds_any(entries: list[Entry], names: set[str]) -> bool:
+    return any(entry.name.lower() in names for entry in entries)
+
+
+def _keep_apart(students: list[Student]) -> None:
+    """Give every student an id of their own, and a folder name that is safe and distinct on any system."""
+    ids = Counter(student.id for student in students)
+    seen: Counter[str] = Counter()
+    for student in students:
+        if ids[id := student.id] > 1:
+            while student.id in ids:
+                seen[id] += 1
+                student.id = f"{id}~{seen[id]}"
+            source = ", ".join(entry.name for entry in student.entries[:3])
+            student.concerns.append(concern("same_id", count=ids[id], id=id, source=source))
+            student.doubt = student.doubt or concern("rivals", count=ids[id], id=id)
+    spellings = Counter(_folded(student.id) for student in students)
+    for student in students:
+        safe = re.sub(r"[^\w .@+~()-]", "_", student.id)[:50].strip(". ")
+        safe = safe.encode(SYSTEM, "replace").decode(SYSTEM).replace("?", "_")
+        if safe != student.id or not safe or DEVICE.match(safe) or spellings[_folded(safe)] > 1:
+            mark = hashlib.sha256(student.id.encode(errors="surrogatepass")).hexdigest()[:10]
+            safe = f"{safe.replace('.', '_')}={mark}"  # "=" is in no unmarked name
+        student.folder = safe
+
+
+def _folded(name: str) -> str:
+    """Return a name as a file system that ignores case and the form of accents would see it."""
+    return unicodedata.normalize("NFD", name).casefold()

@@ -1,0 +1,95 @@
+"""The top level of a download, a zip or a folder alike, and the students that a reader finds there."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from ....engine.intake.archives import files_in_zip, folders_in_zip
+from ....engine.intake.files import File, files_at, is_clutter
+from .records import Concern
+
+PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".toml", ".md", ".html", ".json", ".yml", ".ini", ".db")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file or a folder of the download. A folder on disk is not listed until its files are wanted."""
+
+    name: str
+    files: Callable[[], Iterable[File]]
+    inside: "Callable[[], list[Entry]] | None" = None  # what a folder holds; None for a file
+
+    def renamed(self, name: str) -> "Entry":
+        """Return a file under the name its author gave it, or a folder as it is."""
+        if self.inside:
+            return self
+        return Entry(name, lambda: (replace(file, name=name) for file in self.files()))
+
+
+@dataclass
+class Student:
+    """One student, or one group, and the attempt to grade."""
+
+    id: str
+    name: str
+    entries: list[Entry]
+    late: bool = False
+    submitted: datetime | None = None
+    attempts: int = 1
+    known_as: list[str] = field(default_factory=list)  # ids that hold beyond this platform, such as an email
+    concerns: list[Concern] = field(default_factory=list)
+    doubt: Concern | None = None  # why the id must not be trusted to find a row of the gradebook
+    originals: list[Entry] = field(default_factory=list)  # the entries, under the names that the platform gave
+    title: str = ""  # of the assignment, if the download says
+    is_team: bool = False
+    is_real: bool = True  # not the student that a platform makes for teachers to try things as
+    gradable: bool = True
+    folder: str = ""  # a safe and distinct name, for the results
+
+    def files(self) -> Iterator[File]:
+        """List the attempt's files under the student's own names."""
+        for entry in self.entries:
+            yield from entry.files()
+
+
+def entries_at(path: Path) -> list[Entry]:
+    """List the top level of a folder or a zip."""
+    if path.is_dir():
+        return [_entry_on_disk(path / name) for name in sorted(os.listdir(path)) if not is_clutter(name)]
+    archive = next(files_at(path))
+    return _entries_in_zip(list(files_in_zip(archive)), folders_in_zip(archive))  # an empty folder is a student too
+
+
+def _entry_on_disk(path: Path) -> Entry:
+    name = os.fsencode(path.name).decode(errors="backslashreplace")  # the same in any locale
+    return Entry(name, partial(files_at, path), partial(entries_at, path) if os.path.isdir(path) else None)
+
+
+def _entries_in_zip(files: list[File], folders: set[str]) -> list[Entry]:
+    """Gather files, and the paths of folders, by their first step."""
+    entries = []
+    files_in: dict[str, list[File]] = defaultdict(list)
+    folders_in: dict[str, set[str]] = defaultdict(set)
+    for file in files:
+        first, slash, rest = file.name.partition("/")
+        if slash:
+            files_in[first].append(replace(file, name=rest))
+        else:
+            entries.append(Entry(file.name, [file].copy))
+    for folder in folders:
+        first, _, rest = folder.partition("/")
+        if first and not is_clutter(first):
+            folders_in[first].add(rest)
+    for name in files_in.keys() | folders_in.keys():
+        inside = partial(_entries_in_zip, files_in[name], folders_in[name])
+        entries.append(Entry(name, files_in[name].copy, inside))
+    return sorted(entries, key=lambda entry: entry.name)
+
+
+def is_paperwork(entry: Entry) -> bool:
+    """Return whether an entry is a loose table, page or note, and so nobody's work."""
+    return not entry.inside and entry.name.lower().endswith(PAPERWORK)

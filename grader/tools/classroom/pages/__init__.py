@@ -1,0 +1,1 @@
+"""The pages for staff: the class, and each student's work."""

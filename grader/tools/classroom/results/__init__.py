@@ -1,0 +1,1 @@
+"""The folder of results: what a run grades, writes there and remembers."""

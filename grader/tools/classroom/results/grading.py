@@ -1,0 +1,141 @@
+"""Grade the solution, and then every student whose work or whose grader has changed since the last run."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import asdict, dataclass, field
+
+from ....engine.intake.submission import Submission, gather
+from ....engine.model.course import Course
+from ....engine.model.errors import GraderFault
+from ....engine.report.notes import Note
+from ...key.pool import Pool
+from ...key.solution import solution_with
+from ..lms.entries import Student
+from ..lms.records import Concern
+from ..pages.render import compile_all
+from .folder import ResultsFolder
+from .judging import Job, Summary, grade_one
+from .reuse import stamp_of, stamp_of_run
+
+__all__ = ["Result", "Summary", "grade_students"]
+
+MOST_FAULTS = 10  # if the grader fails on so many before it has graded one, the others need not wait
+UNREADABLE = Concern("The files could not be read", "Download this work again, and grade again.", "", blocking=True)
+GRADER_FAILED = Concern(
+    "The grader itself failed, so there is no score",
+    "This is not the student's fault. Mend the cause, such as a full disk or a bug in a check, and grade again.",
+    "",
+    blocking=True,
+)
+
+
+@dataclass
+class Result:
+    """How one student of the download has done."""
+
+    student: Student
+    summary: Summary | None = None  # None if they have no score
+    concerns: list[Concern] = field(default_factory=list)  # what the grading found that a person must look at
+    reused: bool = False  # an earlier run graded it
+
+    @property
+    def notes(self) -> list[str]:
+        """All that the grading has to say, the urgent first."""
+        urgent = [concern.detail for concern in self.concerns]
+        return list(dict.fromkeys(urgent + (self.summary.notes if self.summary else [])))
+
+
+def grade_students(
+    students: list[Student], course: Course, jobs: int | None, folder: ResultsFolder, afresh: bool = False
+) -> Generator[Result, None, None]:
+    """Yield every student's result, as they finish. Each grading is stored at once, so a stopped run loses none."""
+    run, store = stamp_of_run(course), folder.store
+    by_folder = {student.folder: student for student in students}
+    settled: list[Result] = []  # those that need no judge
+    hint_tables: dict[str, str] = {}  # one and the same in every job
+
+    def jobs_to_do() -> Iterator[Job]:
+        if afresh or store.get("solution") != run:
+            store.put({"solution": None})
+            yield Job(solution_with(course), "", run, hint_tables)
+        for student in students:
+            job = job_for(student, course, run, hint_tables)
+            if isinstance(job, Result):
+                settled.append(job)
+            elif not afresh and (stored := store.get(f"summary/{job.folder}")) and stored["stamp"] == job.stamp:
+                settled.append(result_of(student, Summary.from_json(stored["summary"]), reused=True))
+            else:
+                yield job
+        compile_all()  # while the last judges are at work
+
+    faults: list[GraderFault] = []
+    graded = False
+    with Pool(course, jobs) as judges:
+        for job, answer in judges.map(grade_one, jobs_to_do()):
+            if not job.folder:
+                require_full_marks(answer if isinstance(answer, GraderFault) else answer.summary, course)
+                store.put({"solution": run})
+            elif isinstance(answer, GraderFault):
+                faults.append(answer)
+                store.put({f"summary/{job.folder}": None})
+                yield ungraded(by_folder[job.folder], GRADER_FAILED, f"Not graded: the grader itself failed. {answer}")
+            else:
+                summary, documents, new_tables = answer
+                hint_tables.update(new_tables)
+                stored = {"stamp": job.stamp, "summary": asdict(summary)}
+                store.put({f"summary/{job.folder}": stored, f"documents/{job.folder}": documents})
+                graded = True
+                yield result_of(by_folder[job.folder], summary)
+            graded = graded or any(result.reused for result in settled)
+            yield from settled
+            settled.clear()
+            if len(faults) >= MOST_FAULTS and not graded:
+                break
+    if faults and not graded:
+        raise faults[0]
+    yield from settled
+    stored_names = store.names("summary/") + store.names("documents/")
+    store.put({name: None for name in stored_names if name.partition("/")[2] not in by_folder})
+
+
+def require_full_marks(solution: Summary | GraderFault, course: Course) -> None:
+    """Stop the run unless the solution has passed every check."""
+    if isinstance(solution, GraderFault):
+        raise solution
+    if solution.first_failure:
+        raise GraderFault(
+            f"The solution earns {solution.score} of {course.max_score}, so a check, a limit or the solution is wrong, "
+            f"and no result was written. It fails {solution.first_failure}"
+        )
+
+
+def job_for(student: Student, course: Course, run: str, hint_tables: dict[str, str]) -> Job | Result:
+    """Return the grading of a student's work, or their result if there is none to do."""
+    if not student.gradable:
+        return Result(student)
+    try:
+        submission = submission_of(student, course)
+    except Exception as error:  # one student's files never stop the class
+        return ungraded(student, UNREADABLE, f"Not graded: the files could not be read. {error}")
+    return Job(submission, student.folder, stamp_of(submission, run), hint_tables)
+
+
+def result_of(student: Student, summary: Summary, reused: bool = False) -> Result:
+    """Return the result of a student who has a score."""
+    return Result(student, summary, concerns=list(summary.concerns), reused=reused)
+
+
+def ungraded(student: Student, concern: Concern, why: str) -> Result:
+    """Return the result of a student who has no score."""
+    return Result(student, concerns=[concern._replace(detail=why)])
+
+
+def submission_of(student: Student, course: Course) -> Submission:
+    """Read a student's files."""
+    submission = gather(student.files(), course)
+    if student.attempts > 1:
+        when = f", handed in {student.submitted:%Y-%m-%d %H:%M %Z}".rstrip() if student.submitted else ""
+        submission.notes.insert(0, Note("latest_attempt", attempts=student.attempts, when=when))
+        missing = [f"{module}.py" for module, note in submission.absent.items() if not note.flagged]
+        if missing:
+            submission.notes.append(Note("earlier_attempt", files=" or ".join(missing)))
+    return submission

@@ -1,0 +1,104 @@
+"""What a judge makes of one submission: a short summary for the class's tables, and the long texts to store."""
+
+import json
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ....engine.intake.submission import Submission
+from ....engine.model.report import Report
+from ....engine.report.harmless import harmless_line
+from ....engine.report.text import to_text
+from ...handout.feedback import feedback_page
+from ..lms.records import Concern
+from ..pages.listing import examples_of, work_of
+from .folder import Documents
+from .own_text import own_text
+from .wrong_answers import group_id, name_of
+
+if TYPE_CHECKING:
+    from ....engine.grading.key import Key
+    from ....engine.grading.session import PytestSession
+
+
+@dataclass
+class Summary:
+    """What the class's tables need of one report."""
+
+    scores: list[int]  # task by task
+    statuses: list[str]
+    mistakes: list[list[str]]  # for each task with wrong answers: its id, their group's id, the group's name
+    first_failure: str  # a check's id and message
+    notes: list[str]
+    concerns: list[Concern]
+    confined: bool
+    own_text: str  # a digest of what the student added to the starter
+    own_lines: int
+
+    @property
+    def score(self) -> int:
+        """The automatic score."""
+        return sum(self.scores)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Summary":
+        """Read what `asdict` made of one."""
+        stored["concerns"] = [Concern(*each) for each in stored["concerns"]]
+        return cls(**stored)
+
+
+class Job(NamedTuple):
+    """One grading for a judge to do."""
+
+    submission: Submission
+    folder: str  # the student's; the solution has none
+    stamp: str
+    hint_tables: dict[str, str]  # as JSON, by task: those that any judge of this run has worked out
+
+
+class Graded(NamedTuple):
+    """What a judge sends back."""
+
+    summary: Summary
+    documents: Documents
+    hint_tables: dict[str, str]  # those that it had to work out itself
+
+
+def grade_one(session: "PytestSession", job: Job) -> Graded:
+    """Grade a submission, and return all that is kept of its report."""
+    session.key.diagnoses = True  # staff see known mistakes even if students get no hints
+    take_tables(session.key, job.hint_tables)
+    report = session.grade(job.submission)
+    code = {name: source.data.decode("latin-1") for name, source in report.submission.modules.items()}
+    texts = report.to_json(), feedback_page(report), to_text(report)
+    new = {id: table for id, table in session.key.hint_tables.items() if id not in job.hint_tables}
+    return Graded(
+        summarise(report),
+        Documents(*texts, code, work_of(report), examples_of(report)),
+        {id: json.dumps(table.to_json()) for id, table in new.items()},
+    )
+
+
+def take_tables(key: "Key", hint_tables: dict[str, str]) -> None:
+    """Add the hint tables of other judges to this one's key."""
+    from ....engine.grading.hints import HintTable  # not at the top, since the command itself needs no worker
+
+    for id in hint_tables.keys() - key.hint_tables.keys():
+        key.hint_tables[id] = HintTable.from_json(json.loads(hint_tables[id]), key.course.shapes)
+
+
+def summarise(report: Report) -> Summary:
+    """Return the short part of what is kept of a report."""
+    failing = [task.worst for task in report.tasks if task.status != "passed"]
+    flagged = [note for note in report.remarks if note.flagged]
+    digest, lines = own_text(report.submission, report.course)
+    return Summary(
+        scores=[task.score for task in report.tasks],
+        statuses=[task.status for task in report.tasks],
+        mistakes=[[task.id, id, name_of(task)] for task in report.tasks if (id := group_id(task))],
+        first_failure=f"{failing[0].id}: {' '.join(failing[0].message.split())}" if failing else "",
+        notes=report.notes,
+        concerns=[Concern(note.wording.cause, note.wording.step, harmless_line(str(note))) for note in flagged],
+        confined=report.confined,
+        own_text=digest,
+        own_lines=lines,
+    )

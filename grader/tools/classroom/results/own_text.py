@@ -1,0 +1,38 @@
+"""What a student has added to the starter, with all spacing taken out. Two are the same or not: there is no score."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from ....engine.intake.submission import Submission
+from ....engine.model.course import Course
+from ....engine.model.errors import UsageError
+from ...build.starter import HEADER, starter_files
+
+NOT_WORK = ("main", "__init__")  # modules that come with the starter, and are not graded
+LABELS = tuple("".join(line.split()) for line in HEADER.splitlines())  # such as "#Name:", which everyone fills in
+STARTERS: dict[Path, set[str]] = {}  # by the assignment's folder; a judge serves one course
+
+
+def own_text(submission: Submission, course: Course) -> tuple[str, int]:
+    """Return a digest of the lines that are not the starter's, and how many they are."""
+    starter = starter_lines(course)
+    files = {source.data: source for name, source in sorted(submission.modules.items()) if name not in NOT_WORK}
+    lines = [squeezed(line) for source in files.values() for line in source.lines()]
+    own = [line for line in lines if line and line not in starter and not line.startswith(LABELS)]
+    return hashlib.sha256("".join(own).encode()).hexdigest(), len(own)
+
+
+def starter_lines(course: Course) -> set[str]:
+    """Return the starter's lines, squeezed. There are none if it cannot be built, which grading does not need."""
+    folder = course.assignment.folder
+    if folder not in STARTERS:
+        STARTERS[folder] = set()
+        with suppress(LookupError, OSError, UsageError):
+            STARTERS[folder] = {squeezed(line) for text in starter_files(course).values() for line in text.splitlines()}
+    return STARTERS[folder]
+
+
+def squeezed(line: str) -> str:
+    """Return a line with no spacing at all."""
+    return "".join(line.split())

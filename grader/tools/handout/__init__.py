@@ -1,0 +1,1 @@
+"""The handout: its pages for a course, and the excerpts that feedback shows."""

@@ -1,0 +1,1 @@
+"""grader new: start an assignment."""

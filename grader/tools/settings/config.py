@@ -1,0 +1,188 @@
+"""Read course.toml, and the flags that win over it."""
+
+import argparse
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from ...engine.model.assignment import load_assignment
+from ...engine.model.course import Course
+from ...engine.model.errors import UsageError
+from ...engine.model.limits import Limits
+
+LARGEST = 100_000  # bytes
+VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
+# Each key but those of [points], [by_hand] and [limits]: the field of Course that it sets.
+KEYS = {name: name for name in ("title", "parts", "seed", "show_generated", "show_hints", "refunds", "rescue")}
+KEYS |= {"python": "python", "timezone": "timezone"}
+KEYS |= {"gradescope.visibility": "visibility", "gradebook.column": "column"}
+KEYS |= {f"late.{name}": name for name in ("due", "percent_per_day", "grace_minutes", "most_percent")}
+LIMITS = {f"limits.{limit.name}": limit for limit in fields(Limits)}
+WORDS = {str: "text in quotes", int: "a whole number", bool: "true or false"}
+LEAST = {"memory_mb": 64, "cpu_seconds": 0.1, "simulation_cpu_seconds": 0.1}
+MARK_COLUMNS = ("id", "name", "adjust", "override", "due", "comment")  # of --marks, beside the keys of [by_hand]
+GRADE_COLUMNS = ("score", "max_score", "late", "notes", "days_late", "penalty", "final", "final_max")  # of grades.csv
+
+
+def course_of(options: argparse.Namespace) -> Course:
+    """Return the course that a command's options describe."""
+    flags = [getattr(options, name, None) for name in ("config", "parts", "seed", "assignment")]
+    return load_course(*flags)
+
+
+def load_course(
+    config: Path | None = None, parts: str | None = None, seed: int | None = None, assignment: Path | None = None
+) -> Course:
+    """Return the course that a config file and the flags describe."""
+    with naming(config):
+        settings = list(flatten(read_toml(config))) if config else []
+        folders = [value for key, value in settings if key.lower() == "assignment"]
+        if not all(isinstance(folder, str) for folder in folders):
+            raise UsageError("assignment must be a folder's path in quotes.")
+    if config and folders and not assignment:
+        assignment = config.parent / folders[-1]
+    course = Course.of(load_assignment(assignment))
+    with naming(config):
+        for key, value in settings:
+            if key.lower() != "assignment":
+                course = with_setting(course, key, value)
+    if parts is not None:
+        course = replace(course, parts=parse_parts(course, parts))
+    return course if seed is None else replace(course, seed=seed)
+
+
+@contextmanager
+def naming(config: Path | None) -> Iterator[None]:
+    """Put the config's path before the text of any UsageError."""
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(f"{config}: {error}") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Return what a TOML file holds."""
+    import tomli
+
+    try:
+        if path.stat().st_size > LARGEST:
+            raise UsageError(f"it is larger than {LARGEST:,} bytes.")
+        return tomli.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise UsageError(f"{error.strerror}.") from None
+    except UnicodeError:
+        raise UsageError("save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"it is not valid TOML: {error}") from None
+
+
+def flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield dotted keys and their values, so that lists.top = 5 and "lists.top" = 5 are the same."""
+    for key, value in table.items():
+        if isinstance(value, dict) and prefix.count(".") < 2:
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def with_setting(course: Course, key: str, value: Any) -> Course:
+    """Return the course with one setting changed, if the key is known and the value fits it."""
+
+    def require(holds: bool, wanted: str) -> None:
+        if not holds:
+            raise UsageError(f"{key} must be {wanted}, not {repr(value)[:60]}.")
+
+    if key.lower().startswith("points."):
+        tasks = [f"points.{task.id}" for name in course.assignment.parts for task in course.part(name).tasks]
+        key = known(key, tasks)
+        require(type(value) is int and 0 <= value <= 10**6, "a whole number, 0 or more")
+        return replace(course, points={**course.points, key.removeprefix("points."): value})
+    if key.lower().startswith("by_hand."):
+        require(type(value) in (int, float) and 0 < value <= 10**6, "a number above 0")
+        return replace(course, by_hand={**course.by_hand, hand_mark_name(key, course): value})
+    key = known(key, [*KEYS, *LIMITS, "assignment"])
+    if key == "late.due":
+        return with_due(course, str(value), key)
+    if key in ("late.percent_per_day", "late.most_percent"):
+        require(type(value) in (int, float) and 0 <= value <= 100, "a number from 0 to 100")
+        return replace(course, **{KEYS[key]: value})
+    if key in LIMITS:
+        name, whole = LIMITS[key].name, LIMITS[key].type is int
+        least = LEAST.get(name, 1 if whole else 0.001)
+        fits = type(value) in (int, int if whole else float) and least <= value <= 10**6
+        require(fits, f"{WORDS[int] if whole else 'a number'} from {least} to 1000000")
+        return replace(course, limits=replace(course.limits, **{name: value}))
+    if key == "parts":
+        names = value if isinstance(value, list) else [value]
+        require(
+            all(isinstance(name, str) for name in names), f'a list of names, such as ["{course.assignment.parts[0]}"]'
+        )
+        return replace(course, parts=parse_parts(course, ",".join(names)))
+    kind = type(getattr(course, KEYS[key]))
+    require(type(value) is kind, WORDS[kind])
+    require(KEYS[key] != "visibility" or value in VISIBILITIES, f"one of {', '.join(VISIBILITIES)}")
+    if key == "python":
+        require(bool(re.fullmatch(r"(3\.[1-9]\d)?", value)), 'a version from "3.10" on, such as "3.12"')
+    if key == "late.grace_minutes":
+        require(0 <= value <= 10**6, "a whole number from 0 to 1000000")
+    if key == "timezone" and value:
+        from zoneinfo import available_timezones
+
+        zones = {zone.lower(): zone for zone in available_timezones()}
+        require(value.lower() in zones, 'the name of a zone, such as "America/New_York"')
+        value = zones[value.lower()]
+    return replace(course, **{KEYS[key]: value})
+
+
+def hand_mark_name(key: str, course: Course) -> str:
+    """Return the name of a key of [by_hand], if it can be told from every other column of the tables."""
+    name = " ".join(key.partition(".")[2].split())
+    others = [*MARK_COLUMNS, *GRADE_COLUMNS, *course.by_hand, *(task.id for task in course.tasks)]
+    if not re.fullmatch(r"\w[\w .-]{0,59}", name) or name.casefold() in map(str.casefold, others):
+        raise UsageError(f"{key[:100]!r} needs another name: a few words that no other column of marks or grades has.")
+    return name
+
+
+def with_due(course: Course, text: str, given_by: str) -> Course:
+    """Return the course with the due date that someone has typed."""
+    from .late import read_time
+
+    try:
+        return replace(course, due=read_time(text).isoformat())
+    except ValueError as wanted:
+        raise UsageError(f"{given_by} must be {wanted}, not {text[:60]!r}.") from None
+
+
+def with_named_zone(course: Course) -> Course:
+    """Return the course with this computer's zone by name, if lateness is to be priced on another computer."""
+    if course.timezone or not (course.percent_per_day or course.due):
+        return course
+    from tzlocal import get_localzone_name
+
+    try:
+        return with_setting(course, "timezone", get_localzone_name())
+    except (UsageError, LookupError, ValueError):
+        raise UsageError("This computer's time zone has no name. Set timezone in the config, for [late].") from None
+
+
+def known(key: str, keys: list[str]) -> str:
+    """Return a key as the kit spells it, whatever its letter case, or name the nearest one."""
+    spellings = {each.lower(): each for each in keys}
+    if key.lower() not in spellings:
+        misplaced = [each for each in [*KEYS, *LIMITS] if each.split(".")[-1] == key.split(".")[-1]]
+        near = misplaced or get_close_matches(key[:100], keys, 1)
+        raise UsageError(f"unknown key {key[:100]!r}." + "".join(f" Did you mean {each!r}?" for each in near))
+    return spellings[key.lower()]
+
+
+def parse_parts(course: Course, text: str) -> tuple[str, ...]:
+    """Return the parts that a list with commas names, in the handout's order."""
+    names = text.lower().replace(",", " ").split()
+    for name in names or [""]:
+        if name not in (*course.assignment.parts, "all"):
+            raise UsageError(f"No part {name[:100]!r}. The parts are {', '.join(course.assignment.parts)}, or all.")
+    return tuple(name for name in course.assignment.parts if name in names or "all" in names)
