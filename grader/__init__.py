@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 HOMES = {
-    "Assignment": "engine.assignment",
+    "Assignment": "engine.model.assignment",
     "Part": "rubric",
     "Answers": "answers",
     **dict.fromkeys(["Shape", "Thing", "Call"], "calls"),

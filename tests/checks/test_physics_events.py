@@ -13,7 +13,7 @@ from commands import failing, graded_together, source, write
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-PLAIN = Path(__file__).parents[1] / "grader/staff/variants/plain/events.py"
+PLAIN = Path(__file__).parents[2] / "grader/staff/variants/plain/events.py"
 search_all_pairs = runpy.run_path(str(PLAIN))["simulate"]
 quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 dimensions = st.sampled_from([2, 3])

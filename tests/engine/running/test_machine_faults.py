@@ -13,7 +13,7 @@ from commands import environment, failing, write
 from machines import linux_only, refusing, with_small_disk, without_namespaces
 
 from grader.engine.model.errors import GraderFault
-from grader.engine.worker import launcher
+from grader.engine.running import launcher
 from grader.engine.worker.scratch import remove
 
 pytestmark = linux_only
