@@ -4,7 +4,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from ...engine.report.harmless import harmless_line
-from .lms.records import MOST_NAMED, Posting, named, who
+from .lms.words import MOST_NAMED, named, who
+from .marks.records import Posting
 from .pages.overview import Cause, ClassOverview
 from .results.folder import CHANGES, GRADEBOOK, GRADES, PAGE
 

@@ -10,12 +10,11 @@ from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
 from ..key.vetting import vet
 from ..settings.config import course_of, with_due
-from .lms.concerns import concern
+from .lms.concerns import Concern, concern
 from .lms.downloads import Download, read_download
 from .lms.gradebook import Gradebook, read_gradebook
 from .lms.links import offer_links, read_links
 from .lms.matching import Matching, match
-from .lms.records import Concern
 from .lms.sheets import number, read_sheet
 from .marks.table import read_marks
 from .marks.whose_marks import Marks

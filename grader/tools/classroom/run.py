@@ -9,19 +9,21 @@ from dataclasses import asdict
 
 from ...engine.player.command import UNCONFINED
 from .ending import ending
+from .grading import grade_students
 from .inputs import Inputs, offers, read_inputs, write_offers
 from .lms.concerns import concern
 from .lms.downloads import Download
+from .marks.grade_tables import changes_between, changes_csv, finals_in, grades_csv
 from .marks.overrides import watch_overrides
 from .marks.posting import Poster
+from .marks.remembering import history_after
 from .marks.settling import Settler
 from .pages.drafting import write_pages
 from .pages.overview import ClassOverview
 from .results.folder import CHANGES, GRADEBOOK, GRADES, ResultsFolder, saved_lines
-from .results.grading import Result, grade_students
 from .results.groups import groups_of
 from .results.history import MEMORY, recall
-from .results.tables import changes_between, changes_csv, finals_in, grades_csv
+from .results.summary import Result
 from .upload import write_upload
 
 
@@ -55,7 +57,7 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], 
         course, download, inputs.matching, inputs.marks, Poster(book, history, overwrite) if book else None
     )
     records = settler.records(results)
-    watch_overrides(records, history)
+    overrides = watch_overrides(records, history)
 
     overview = ClassOverview(course, records, groups, reused=sum(result.reused for result in results))
     overview.concerns = inputs.concerns + inputs.matching.concerns
@@ -71,7 +73,7 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], 
     if book:
         overview.column = book.heading
         folder.add(GRADEBOOK, book.sheet.content())
-    history.finals, history.marks = finals_in(records), str(inputs.marks_file or history.marks)
+    history = history_after(history, records, book, str(inputs.marks_file or ""), overrides)
     folder.remember(MEMORY, asdict(history))
     return overview
 

@@ -8,8 +8,9 @@ from .lms.gradebook import Gradebook
 from .lms.layout import NAMES, Row
 from .lms.platforms.file_names import zip_of
 from .lms.platforms.record import Feedback, HandBack, Platform
-from .lms.records import Record, named, who
 from .lms.sheets import CONTROL, Sheet, as_text, number
+from .lms.words import named, who
+from .marks.records import Record
 from .pages.drafting import feedback_page
 from .results.folder import FEEDBACK, GRADES, STUDENTS, UPLOAD, ResultsFolder
 from .results.history import History, cell_key
@@ -114,9 +115,7 @@ def comment_cell(book: Gradebook, row: Row, old: str, comments: list[str], histo
     """Return a cell of HTML with what a person wrote on the platform, and then ours in place of an earlier run's."""
     strips = book.export.strips_comments
     if comments:
-        key = cell_key(book, row)
-        history.comments[key] = list(dict.fromkeys(history.comments.get(key, []) + comments))
-        for ours in sorted(history.comments[key], key=len, reverse=True):
+        for ours in sorted(history.comments.get(cell_key(book, row), []) + comments, key=len, reverse=True):
             old = without(old, ours if strips else paragraph(ours))
     theirs = as_html(old.strip()) if strips else old
     return "\n".join(filter(None, [theirs.strip(), *map(paragraph, comments)]))

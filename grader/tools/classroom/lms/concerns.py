@@ -1,183 +1,51 @@
-"""Why a download, a match or a grade needs a person, by kind: the words for one case, the cause, and the next step."""
+"""A reason for a person to look. It keeps its kind and its facts, and is put into words only to be shown."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
+from ....engine.report.notes import NOTES
 from ....engine.report.wording import Wording
-from .records import Concern
+from . import download_concerns, grade_concerns
 
-LINK = "Put the student's id under gradebook_id in the file of links, and grade again."
-SETTLE = "To settle it, give an override in --marks."
-PRICE = "Or give the penalty, or 0, as adjust in --marks."
+# A report's note keeps its kind, and has one fact: the sentence that the student is shown.
+FROM_REPORTS = {kind: wording._replace(sentence="{note}") for kind, wording in NOTES.items()}
+HELD = download_concerns.HELD | grade_concerns.HELD
+WORDINGS = FROM_REPORTS | download_concerns.OTHERS | grade_concerns.OTHERS | HELD
 
-# Until one of these is settled, some grade is missing or may be wrong, and the exit status is 1.
-BLOCKING = {
-    "stray": Wording(
-        "{file}: Not graded: it is named for no student.",
-        "A file is named for no student",
-        "Unzip the download, name the file as that student's others are named or remove it, and grade the folder.",
-    ),
-    "attempts_unordered": Wording(
-        "Cannot tell which attempt is the latest ({dates}).",
-        "The order of attempts is unclear",
-        "Unzip the download, remove the older attempts, and grade the folder.",
-    ),
-    "other_gradebook": Wording(
-        "{why}",
-        "Nothing matches: the download and the gradebook may not belong together",
-        "Download both again, from one assignment and for the same students. If they do belong, link their ids.",
-    ),
-    "no_shared_id": Wording("Not matched: the download and the gradebook share no id.", "No id is shared", LINK),
-    "not_on_roster": Wording(
-        "Not on the roster: no row of the gradebook has the id {id}.",
-        "Not in the gradebook",
-        f"If they have left the course, remove their work. If not, export the gradebook again. Or: {LINK}",
-    ),
-    "id_of_several": Wording(
-        "Not matched: more than one student in the gradebook has the id {id}.", "An id could mean two students", LINK
-    ),
-    "two_readings": Wording(
-        "Not matched: the name '{file}' could be that of {ids}.", "An id could mean two students", LINK
-    ),
-    "other_name": Wording(
-        "Not matched: the gradebook's {id} is not called {name}.", "The id fits, but the name does not", LINK
-    ),
-    "rivals": Wording(
-        "Not matched: {count} submissions lead to the gradebook's {id}.",
-        "Two submissions lead to one student",
-        "Remove the one that does not count from the download, or link each to its own student, and grade again.",
-    ),
-    "teams_alike": Wording(
-        "Not matched: the download's name fits {names} alike.",
-        "A team's name could mean two teams",
-        "Give the team a row for each member in the file of links, and grade again.",
-    ),
-    "team_unsure": Wording(
-        "Not matched: only a team's name leads to these rows, and {why}.",
-        "The download and the gradebook disagree",
-        "Download both again, from one assignment and for the same students. Or link the team's members.",
-    ),
-    "unmarked": Wording(
-        "No mark for {names}{whose}.",
-        "A hand mark is missing, so there is no final grade",
-        "Fill it in, in the file of marks, and grade again with --marks.",
-    ),
-    "time_unknown": Wording(
-        "No penalty was taken: {why}.",
-        "Cannot tell whether the work is late",
-        f"Look up its time. A Moodle worksheet gives times if it is downloaded in English. {PRICE}",
-    ),
-    "zone_unknown": Wording(
-        "No penalty was taken: its time has no zone, and this computer's and the due date's give different answers.",
-        "The download's time zone is unknown",
-        "Set timezone in the config, and grade again.",
-    ),
-    "withdrawn": Wording(
-        "The gradebook holds '{old}'{whose} from an override that is gone, and there is no grade to replace it.",
-        "An imported override was withdrawn",
-        f"Clear that grade on the platform, and export again. Or: {SETTLE}",
-    ),
-    "due_unknown": Wording(
-        "No penalty was taken: no due date is known.", "There is no due date", f"Set late.due in the config. {PRICE}"
-    ),
-}
-OTHERS = {
-    "same_id": Wording(
-        "{count} submissions have the id {id}. This one is from: {source}.",
-        "Two submissions have one id",
-        "Remove the one that does not count from the download, and grade again.",
-    ),
-    "nameless": Wording(
-        "{file} does not say whose this is.", "The export does not name the student", "Export the submissions again."
-    ),
-    "other_column": Wording(
-        "The download is of '{title}', and the column that was filled is '{column}'.",
-        "The download is of another column's assignment",
-        "Before you import, make sure that --column is the one that you mean.",
-    ),
-    "marks_dropped": Wording(
-        "An earlier run into this folder had the marks in '{file}', and this one has none.",
-        "The marks were left out",
-        "If they still hold, grade again with --marks before you upload. If not, give a file with only its header.",
-    ),
-    "other_marks": Wording(
-        "'{unused}' was filled in later than '{used}', and was not used.",
-        "There are two files of marks",
-        "Move what you typed into the file that you give, and delete the other.",
-    ),
-    "not_english": Wording(
-        "Drafts, reopened attempts and times are not read from it, and no comment is put in it.",
-        "The worksheet is not in English",
-        "Look for drafts and reopened attempts yourself, or switch Moodle to English and download both files again.",
-    ),
-    "work_changed": Wording(
-        "The override{whose} was given when the score was: {then}. Now it is: {now}. The override still stands.",
-        "The work has changed since its override",
-        "Remove the override. If it should stand, change its comment to say so.",
-    ),
-    "idle_adjustment": Wording(
-        "The adjustment{whose} has no effect, since an override sets the grade.",
-        "An override hides an adjustment",
-        "Give this student an override of their own, and no adjustment.",
-    ),
-    "kept_late": Wording(
-        "Kept the grade '{old}'{whose}. --overwrite would make it {new}. The work was late.",
-        "Another grade is in the gradebook, perhaps by the platform's late policy",
-        "If it is, leave it. The policy deducts from whatever is imported, so put no penalty into an override.",
-    ),
-    "no_work": Wording(
-        "No work was matched, and the row is left as it was.",
-        "No work",
-        "Give an override of 0 or EX in --marks, or wait for the work. For a team's member, link their id.",
-    ),
-    "not_downloaded": Wording(
-        "The gradebook shows work, and none was matched.",
-        "Work is missing from the download",
-        "Download every submission again, and grade again.",
-    ),
-    "draft": Wording(
-        "This is a draft that was never submitted. It is graded as it stands.",
-        "A draft was graded",
-        f"Decide whether a draft counts. {SETTLE}",
-    ),
-    "reopened": Wording(
-        "The attempt was reopened, and no new one was submitted. Work from before that may be missing.",
-        "An attempt was reopened",
-        f"Fetch the earlier attempt from the platform, and grade it by itself. {SETTLE}",
-    ),
-    "late_by_our_date": Wording(
-        "The penalty follows the course's due date, but the gradebook does not call this work late.",
-        "The platform may have a later due date",
-        "If it has, move late.due, or give this student's due in --marks.",
-    ),
-    "kept": Wording(
-        "Kept the grade '{old}'{whose}. --overwrite would make it {new}.",
-        "Another grade is in the gradebook",
-        "Give the right grade as an override in --marks, or use --overwrite. Until then the zip lacks their feedback.",
-    ),
-    "automatic_zero": Wording(
-        "Replaced '{old}'{whose} with {new}: the work came late, so that looks like the platform's zero for no work.",
-        "A zero was replaced",
-        "If a person gave that zero, give it again as an override in --marks.",
-    ),
-    "locked": Wording(
-        "The grade{whose} is locked, so the import will skip {new}.",
-        "A grade is locked",
-        "Unlock it on the platform before you import.",
-    ),
-    "excuse_by_hand": Wording(
-        "Excused{whose}, but {platform} cannot import that. The row is left as it was.",
-        "An excusal cannot be imported",
-        "Excuse them on the platform itself.",
-    ),
-    "team_differs": Wording(
-        "The members' grades differ, and in {platform} one member's row sets the whole group's.",
-        "A team's members have different grades",
-        "Before you import, set the assignment to give each student their own grade.",
-    ),
-}
+
+@dataclass(frozen=True)
+class Concern:
+    """One case of one kind of trouble."""
+
+    kind: str
+    facts: dict[str, str] = field(hash=False)
+
+    @property
+    def wording(self) -> Wording:
+        """The words for its kind."""
+        return WORDINGS[self.kind]
+
+    @property
+    def cause(self) -> str:
+        """A heading, the same for everyone with this kind of trouble."""
+        return self.wording.cause
+
+    @property
+    def step(self) -> str:
+        """What to do about it."""
+        return self.wording.step
+
+    @property
+    def detail(self) -> str:
+        """One or two sentences on this case."""
+        return self.wording.sentence.format_map(self.facts)
+
+    @property
+    def blocking(self) -> bool:
+        """Whether it holds a grade back until it is settled."""
+        return self.kind in HELD
 
 
 def concern(kind: str, **facts: Any) -> Concern:
     """Return a concern, such as concern("not_on_roster", id="4821")."""
-    wording = BLOCKING.get(kind) or OTHERS[kind]
-    return Concern(wording.cause, wording.step, wording.sentence.format_map(facts), kind in BLOCKING)
+    return Concern(kind, {name: str(fact) for name, fact in facts.items()})

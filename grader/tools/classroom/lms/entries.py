@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ....engine.intake.archives import files_in_zip, folders_in_zip
 from ....engine.intake.files import File, files_at, is_clutter
-from .records import Concern
+from .concerns import Concern
 
 PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".toml", ".md", ".html", ".json", ".yml", ".ini", ".db")
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from .records import Concern
+from .concerns import Concern
 from .sheets import Sheet, bare_id
 
 # Headings of ids that the institution gives out, which other systems therefore know too.

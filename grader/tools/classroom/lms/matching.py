@@ -6,14 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from .concerns import concern
+from .concerns import Concern, concern
 from .downloads import Download
 from .entries import Student
 from .gradebook import Gradebook
 from .layout import Row
 from .links import Links, link_key
 from .platforms.record import Found
-from .records import Concern
 from .sheets import id_key, letters, tidy
 
 Index = dict[str, list[Row]]

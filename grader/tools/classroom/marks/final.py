@@ -5,7 +5,8 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from ....engine.model.course import Course
 from ...settings.late import CENT, final_maximum, late_by, penalty_for
-from ..lms.records import Final, Line, shown
+from ..lms.words import shown
+from .records import Final, Line
 from .table import Mark
 
 TOTAL = "Final grade"

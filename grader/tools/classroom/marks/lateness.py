@@ -6,10 +6,9 @@ from itertools import product
 
 from ....engine.model.course import Course
 from ...settings.late import days_late, latest_due, on_the_clock, read_time
-from ..lms.concerns import concern
+from ..lms.concerns import Concern, concern
 from ..lms.entries import Student
 from ..lms.layout import Work
-from ..lms.records import Concern
 from .table import Mark
 
 

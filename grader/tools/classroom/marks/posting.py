@@ -3,17 +3,17 @@
 import re
 from dataclasses import dataclass
 
-from ..lms.concerns import concern
+from ..lms.concerns import Concern, concern
 from ..lms.gradebook import Gradebook
 from ..lms.layout import Row
-from ..lms.records import Action, Concern, Final, Posting
 from ..lms.sheets import number, tidy
 from ..results.history import History, cell_key, same_grade
+from .records import Action, Final, Posting
 
 
 @dataclass
 class Poster:
-    """Fills a gradebook, and notes in the history what it wrote."""
+    """Fills a gradebook."""
 
     book: Gradebook
     history: History
@@ -37,15 +37,14 @@ class Poster:
         if action == "kept":
             kind = "kept_late" if came_late and book.platform.deducts else "kept"
             return Posting(row.id, row.name, final, old, old, action), [concern(kind, **facts)]
-        key, written = cell_key(book, row), self.history.written
-        written[key] = self.still_ours(row) or written.get(key, [])
+        ours = self.still_ours(row) or self.history.written.get(cell_key(book, row), [])
         if action == "same":
-            return Posting(row.id, row.name, final, old, old, action), concerns
+            return Posting(row.id, row.name, final, old, old, action, ours), concerns
         if row.locked:
             concerns.append(concern("locked", **facts))
-        written[key] = [*(grade for grade in written[key] if grade != new), new]
+        ours = [*(grade for grade in ours if grade != new), new]
         row.cells[book.column.index] = new
-        return Posting(row.id, row.name, final, old, new, action), concerns
+        return Posting(row.id, row.name, final, old, new, action, ours), concerns
 
     def action_for(self, row: Row, new: str, final: Final) -> Action:
         """Return what is to be done with a cell."""

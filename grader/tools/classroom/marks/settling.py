@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ....engine.model.course import Course
-from ..lms.concerns import concern
+from ..lms.concerns import Concern, concern
 from ..lms.downloads import Download
 from ..lms.entries import Student
 from ..lms.layout import Row
 from ..lms.matching import Matching
-from ..lms.records import Concern, Final, Record, who
-from ..results.grading import Result
+from ..lms.words import who
+from ..results.summary import Result
 from .final import final_of, team_final, unmarked
 from .lateness import Lateness, is_zone_in_doubt, lateness_of
 from .posting import Poster
+from .records import Final, Record
 from .table import Mark
 from .whose_marks import Marks
 

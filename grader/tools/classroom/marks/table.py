@@ -12,8 +12,8 @@ from ....engine.model.course import Course
 from ....engine.model.errors import UsageError
 from ...settings.config import MARK_COLUMNS
 from ...settings.late import final_maximum, read_time
-from ..lms.records import shown
 from ..lms.sheets import THOUSANDS_OR_DECIMAL, Sheet, number, read_sheet, tidy
+from ..lms.words import shown
 
 
 @dataclass

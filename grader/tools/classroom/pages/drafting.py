@@ -11,7 +11,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ....engine.report.page import GRADE_PLACE
-from ..lms.records import Record, who
+from ..lms.words import who
+from ..marks.records import Record
 from ..results.folder import CODE, FEEDBACK, GROUPS, PAGE, REPORT, REVIEW, STUDENTS, Documents, ResultsFolder
 from ..results.groups import Group, groups_csv
 from .overview import ClassOverview, by_name

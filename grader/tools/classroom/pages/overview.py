@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ....engine.model.course import Course
-from ..lms.records import Concern, Posting, Record
+from ..lms.concerns import Concern
+from ..marks.records import Posting, Record
 from ..results.groups import Group
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ....engine.report.harmless import harmless_line
 from ..lms.sheets import csv_text
-from .grading import Result
+from .summary import Result
 
 
 @dataclass

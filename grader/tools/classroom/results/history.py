@@ -17,9 +17,9 @@ from .folder import GRADEBOOK, GRADES, REPORT, STUDENTS, ResultsFolder
 MEMORY = "grades"
 
 
-@dataclass
+@dataclass(frozen=True)
 class History:
-    """All that one run leaves for the next. It is stored as JSON."""
+    """All that one run leaves for the next. marks/remembering.py makes each from the one before."""
 
     finals: dict[str, list[str]] | None = None  # the last run's [name, grade], by id; None before the first run
     written: dict[str, list[str]] = field(default_factory=dict)  # the grades put in a cell, oldest first
@@ -42,22 +42,22 @@ def recall(folder: ResultsFolder, book: Gradebook | None, matching: Matching) ->
     """Return the folder's history. If it keeps none, its tables tell what the last run did."""
     if stored := folder.recall(MEMORY):
         return History(**stored)
-    history = History()
+    finals, written = None, {}
     try:
         sheet = read_sheet(folder.out / GRADES, lambda header, _: {"id", "score", "max_score"} <= set(header), "")
         rows = [dict(zip(sheet.header, cells, strict=False)) for cells in sheet.body]
         ids = {link_key(id): id for id in [*matching.rows, *matching.unmatched]}
         by_id = {ids.get(link_key(bare_id(row["id"])), row["id"]): row for row in rows}
-        history.finals = {id: [row.get("name", ""), row.get("final", row["score"])] for id, row in by_id.items()}
+        finals = {id: [row.get("name", ""), row.get("final", row["score"])] for id, row in by_id.items()}
         if book:
             unedited = {
                 id: row for id, row in by_id.items() if not _is_edited(row, folder.out / STUDENTS / id / REPORT)
             }
             old = read_gradebook(folder.out / GRADEBOOK, book.heading, book.maximum)
-            history.written = _written_in(old, unedited, matching)
+            written = _written_in(old, unedited, matching)
     except UsageError:  # what cannot be read shows no grade to be ours, so none is replaced
         pass
-    return history
+    return History(finals, written)
 
 
 def _is_edited(row: dict[str, str], report: Path) -> bool:

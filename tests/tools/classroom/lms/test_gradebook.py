@@ -24,9 +24,9 @@ from grader.engine.model.errors import UsageError
 from grader.tools.classroom.lms.downloads import read_download
 from grader.tools.classroom.lms.gradebook import read_gradebook
 from grader.tools.classroom.lms.links import offer_links, read_links
-from grader.tools.classroom.lms.records import Final
 from grader.tools.classroom.marks.posting import Poster
-from grader.tools.classroom.results.history import History
+from grader.tools.classroom.marks.records import Final
+from grader.tools.classroom.results.history import History, cell_key
 
 seeded = settings(derandomize=True, max_examples=15, deadline=None, database=None)
 CANVAS = "Student,ID,Section,{}\nPoints Possible,,,{}\nAda Quill,1,A,{}\n"
@@ -44,7 +44,10 @@ def read(path, text, *options):
 
 def filled(book, score=97, overwrite=False, late=False, history=None):
     """Fill the first student's cell, and return it."""
-    Poster(book, history or History(), overwrite).post(book.rows[0], Final(Decimal(score), Decimal(100)), late, "")
+    history = history or History()
+    posting, _ = Poster(book, history, overwrite).post(book.rows[0], Final(Decimal(score), Decimal(100)), late, "")
+    if posting.is_uploaded:
+        history.written[cell_key(book, book.rows[0])] = posting.ours
     return book.rows[0].cells[book.column.index]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..concerns import Concern
 from ..entries import Entry, Student
 from ..layout import Layout, Row
-from ..records import Concern
 from ..sheets import Sheet
 
 Roster = dict[str, str]  # the names in this platform's own gradebook, by id; empty without one

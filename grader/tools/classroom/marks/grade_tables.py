@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from ....engine.model.course import Course
 from ....engine.report.harmless import harmless_line
-from ..lms.records import Final, Record, shown, who
 from ..lms.sheets import csv_text, number
+from ..lms.words import shown, who
+from .records import Final, Record
 
 Change = tuple[str, str, str, str]  # id, name, before, after
 

@@ -1,49 +1,23 @@
 """What a judge makes of one submission: a short summary for the class's tables, and the long texts to store."""
 
 import json
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ....engine.intake.submission import Submission
-from ....engine.model.report import Report
-from ....engine.report.harmless import harmless_line
-from ....engine.report.text import to_text
-from ...handout.feedback import feedback_page
-from ..lms.records import Concern
-from ..pages.listing import examples_of, work_of
-from .folder import Documents
-from .own_text import own_text
-from .wrong_answers import group_id, name_of
+from ...engine.intake.submission import Submission
+from ...engine.model.report import Report
+from ...engine.report.harmless import harmless_line
+from ...engine.report.text import to_text
+from ..handout.feedback import feedback_page
+from .lms.concerns import concern
+from .pages.listing import examples_of, work_of
+from .results.folder import Documents
+from .results.own_text import own_text
+from .results.summary import Summary
+from .results.wrong_answers import group_id, name_of
 
 if TYPE_CHECKING:
-    from ....engine.grading.key import Key
-    from ....engine.grading.session import PytestSession
-
-
-@dataclass
-class Summary:
-    """What the class's tables need of one report."""
-
-    scores: list[int]  # task by task
-    statuses: list[str]
-    mistakes: list[list[str]]  # for each task with wrong answers: its id, their group's id, the group's name
-    first_failure: str  # a check's id and message
-    notes: list[str]
-    concerns: list[Concern]
-    confined: bool
-    own_text: str  # a digest of what the student added to the starter
-    own_lines: int
-
-    @property
-    def score(self) -> int:
-        """The automatic score."""
-        return sum(self.scores)
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Summary":
-        """Read what `asdict` made of one."""
-        stored["concerns"] = [Concern(*each) for each in stored["concerns"]]
-        return cls(**stored)
+    from ...engine.grading.key import Key
+    from ...engine.grading.session import PytestSession
 
 
 class Job(NamedTuple):
@@ -80,7 +54,7 @@ def grade_one(session: "PytestSession", job: Job) -> Graded:
 
 def take_tables(key: "Key", hint_tables: dict[str, str]) -> None:
     """Add the hint tables of other judges to this one's key."""
-    from ....engine.grading.hints import HintTable  # not at the top, since the command itself needs no worker
+    from ...engine.grading.hints import HintTable  # not at the top, since the command itself needs no worker
 
     for id in hint_tables.keys() - key.hint_tables.keys():
         key.hint_tables[id] = HintTable.from_json(json.loads(hint_tables[id]), key.course.shapes)
@@ -97,7 +71,7 @@ def summarise(report: Report) -> Summary:
         mistakes=[[task.id, id, name_of(task)] for task in report.tasks if (id := group_id(task))],
         first_failure=f"{failing[0].id}: {' '.join(failing[0].message.split())}" if failing else "",
         notes=report.notes,
-        concerns=[Concern(note.wording.cause, note.wording.step, harmless_line(str(note))) for note in flagged],
+        concerns=[concern(note.kind, note=harmless_line(str(note))) for note in flagged],
         confined=report.confined,
         own_text=digest,
         own_lines=lines,

@@ -1,47 +1,23 @@
 """Grade the solution, and then every student whose work or whose grader has changed since the last run."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 
-from ....engine.intake.submission import Submission, gather
-from ....engine.model.course import Course
-from ....engine.model.errors import GraderFault
-from ....engine.report.notes import Note
-from ...key.pool import Pool
-from ...key.solution import solution_with
-from ..lms.entries import Student
-from ..lms.records import Concern
-from ..pages.render import compile_all
-from .folder import ResultsFolder
-from .judging import Job, Summary, grade_one
-from .reuse import stamp_of, stamp_of_run
-
-__all__ = ["Result", "Summary", "grade_students"]
+from ...engine.intake.submission import Submission, gather
+from ...engine.model.course import Course
+from ...engine.model.errors import GraderFault
+from ...engine.report.notes import Note
+from ..key.pool import Pool
+from ..key.solution import solution_with
+from .judging import Job, grade_one
+from .lms.concerns import concern
+from .lms.entries import Student
+from .pages.render import compile_all
+from .results.folder import ResultsFolder
+from .results.reuse import stamp_of, stamp_of_run
+from .results.summary import Result, Summary
 
 MOST_FAULTS = 10  # if the grader fails on so many before it has graded one, the others need not wait
-UNREADABLE = Concern("The files could not be read", "Download this work again, and grade again.", "", blocking=True)
-GRADER_FAILED = Concern(
-    "The grader itself failed, so there is no score",
-    "This is not the student's fault. Mend the cause, such as a full disk or a bug in a check, and grade again.",
-    "",
-    blocking=True,
-)
-
-
-@dataclass
-class Result:
-    """How one student of the download has done."""
-
-    student: Student
-    summary: Summary | None = None  # None if they have no score
-    concerns: list[Concern] = field(default_factory=list)  # what the grading found that a person must look at
-    reused: bool = False  # an earlier run graded it
-
-    @property
-    def notes(self) -> list[str]:
-        """All that the grading has to say, the urgent first."""
-        urgent = [concern.detail for concern in self.concerns]
-        return list(dict.fromkeys(urgent + (self.summary.notes if self.summary else [])))
 
 
 def grade_students(
@@ -77,7 +53,7 @@ def grade_students(
             elif isinstance(answer, GraderFault):
                 faults.append(answer)
                 store.put({f"summary/{job.folder}": None})
-                yield ungraded(by_folder[job.folder], GRADER_FAILED, f"Not graded: the grader itself failed. {answer}")
+                yield Result(by_folder[job.folder], concerns=[concern("grader_failed", why=answer)])
             else:
                 summary, documents, new_tables = answer
                 hint_tables.update(new_tables)
@@ -115,18 +91,13 @@ def job_for(student: Student, course: Course, run: str, hint_tables: dict[str, s
     try:
         submission = submission_of(student, course)
     except Exception as error:  # one student's files never stop the class
-        return ungraded(student, UNREADABLE, f"Not graded: the files could not be read. {error}")
+        return Result(student, concerns=[concern("unreadable", why=error)])
     return Job(submission, student.folder, stamp_of(submission, run), hint_tables)
 
 
 def result_of(student: Student, summary: Summary, reused: bool = False) -> Result:
     """Return the result of a student who has a score."""
     return Result(student, summary, concerns=list(summary.concerns), reused=reused)
-
-
-def ungraded(student: Student, concern: Concern, why: str) -> Result:
-    """Return the result of a student who has no score."""
-    return Result(student, concerns=[concern._replace(detail=why)])
 
 
 def submission_of(student: Student, course: Course) -> Submission:

@@ -3,24 +3,12 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from ....engine.report.harmless import harmless_line
-
-if TYPE_CHECKING:
-    from ..results.grading import Summary
-    from .entries import Student
-
-MOST_NAMED = 20  # in one line of the terminal; the page names them all
-
-
-class Concern(NamedTuple):
-    """A reason for a person to look."""
-
-    cause: str  # a heading, the same for everyone with this kind of trouble
-    step: str  # what to do about it
-    detail: str  # one or two sentences on this student
-    blocking: bool = False  # their grade cannot be final until it is settled: exit status 1
+from ..lms.concerns import Concern
+from ..lms.entries import Student
+from ..lms.words import shown
+from ..results.summary import Summary
 
 
 class Line(NamedTuple):
@@ -68,6 +56,7 @@ class Posting:
     before: str  # the cell as it was exported
     after: str  # the cell now, scaled to the column's maximum
     action: Action
+    ours: list[str] = field(default_factory=list)  # if it is uploaded: the grades that runs have put in the cell
 
     @property
     def is_uploaded(self) -> bool:
@@ -82,27 +71,11 @@ class Record:
     id: str
     name: str
     ids: list[str]  # every id that the download or the gradebook shows, a team's members' too
-    student: "Student | None"  # None if there is no work
-    summary: "Summary | None"  # None if there is no score
+    student: Student | None  # None if there is no work
+    summary: Summary | None  # None if there is no score
     final: Final
     late: bool = False
     submitted: datetime | None = None
     due: datetime | None = None
     postings: list[Posting] = field(default_factory=list)  # several for a team; none without a row
     concerns: list[Concern] = field(default_factory=list)  # all of them: the download's, the grading's, the grade's
-
-
-def who(name: str, id: str) -> str:
-    """Return a name with its id, which tells namesakes apart."""
-    return harmless_line(f"{name} ({id})" if name and name != id else id, 200)
-
-
-def named(names: list[str]) -> str:
-    """Return the first few of some names, and how many more there are."""
-    first = "; ".join(names[:MOST_NAMED])
-    return f"{first} and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else first
-
-
-def shown(points: Decimal) -> str:
-    """Return points with no needless zeros, such as 96 or 87.5."""
-    return f"{points.normalize() + 0:f}"
