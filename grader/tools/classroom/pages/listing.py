@@ -47,9 +47,9 @@ def work_of(report: Report) -> str:
             source, line = place
             anchors[task.id] = marked[source][line] = f"line-{sources.index(source)}-{line}"
     listings = [listing(source, source.lines(), 1, marked[source]) for source in sources]
-    return render(
-        "work.html", notes=report.notes, failing=failing, message=message_for_staff, anchors=anchors, listings=listings
-    )
+    files = {modules[name]: f"{name}.py" for name in reversed(in_order)}  # as a comment on a line names them
+    values = {"notes": report.notes, "failing": failing, "anchors": anchors, "listings": listings}
+    return render("work.html", message=message_for_staff, files=[files[source] for source in sources], **values)
 
 
 def examples_of(report: Report) -> dict[str, str]:

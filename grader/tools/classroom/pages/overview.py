@@ -5,6 +5,7 @@ import statistics
 import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,6 +22,13 @@ class Cause(NamedTuple):
     step: str
     blocking: bool  # some grade cannot be final until it is settled
     cases: list[tuple[Record | None, str]]  # whom it concerns, if anyone, and the detail
+
+    def by_detail(self) -> dict[str, list[Record]]:
+        """Return those whom it concerns, under each detail that they share."""
+        sharing: dict[str, list[Record]] = defaultdict(list)
+        for record, detail in self.cases:
+            sharing[detail] += [record] if record else []
+        return sharing
 
 
 class TaskCount(NamedTuple):
@@ -55,6 +63,7 @@ class ClassOverview:
     concerns: list[Concern] = field(default_factory=list)  # those that are about no one student
     warnings: list[str] = field(default_factory=list)
     column: str = ""  # the heading that was filled, if there is a gradebook
+    column_maximum: Decimal = Decimal(0)
     steps: list[str] = field(default_factory=list)  # what to upload, in order
     changes: list[tuple[str, str, str, str]] = field(default_factory=list)  # id, name, before, after
     reused: int = 0  # how many gradings are an earlier run's

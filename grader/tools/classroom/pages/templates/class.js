@@ -1,8 +1,12 @@
 // Search and sort the table of students. Without this script the page shows every row, in order of name.
 const FIRST_ROWS = 50;
 const [search, count, more, table] = ["search", "count", "more", "students"].map((id) => document.getElementById(id));
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const compareText = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" }).compare;
+const compareText = new Intl.Collator("en", { numeric: true, sensitivity: "base" }).compare;
+const SPELLINGS = [..."abcdefghijklmnopqrstuvwxyz", "ae", "oe", "ss"];
+const spelt = { ı: "i", þ: "th" }; // and each other letter as it is met, such as o for ø
+const inAscii = (letter) => (spelt[letter] ??= SPELLINGS.find((each) => compareText(each, letter) === 0) ?? letter);
+const plain = (text) =>
+  text.replace(/['’‘ʼʻ`´]/g, "").normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[^\0-~]/gu, inAscii);
 const rows = [...table.tBodies[0].rows].map((element) => {
   const cells = [...element.cells].map((cell) => cell.textContent.trim());
   const ids = [...element.querySelectorAll(".ids span")].map((id) => id.textContent);
@@ -11,7 +15,7 @@ const rows = [...table.tBodies[0].rows].map((element) => {
 let most = FIRST_ROWS;
 
 function show() {
-  const words = plain(search.value).split(/[\s,]+/);
+  const words = plain(search.value).split(/[\s,;()\p{Pd}]+/u);
   const typed = search.value.trim();
   const isAnId = /^\d+$/.test(typed) && rows.some((row) => row.ids.includes(typed)); // 13 would match too much
   let found = 0;
@@ -48,6 +52,10 @@ for (const heading of table.tHead.rows[0].cells) {
   heading.append(button);
 }
 search.addEventListener("input", show);
+search.addEventListener("keydown", (event) => {
+  if (event.key === "Enter") table.querySelector("tbody tr:not([hidden]) a")?.click();
+});
+table.addEventListener("click", () => history.replaceState({ search: search.value }, "")); // for Back
 more.addEventListener("click", () => {
   const next = table.querySelector(".further:not([hidden]) a");
   most = Infinity;
@@ -55,19 +63,19 @@ more.addEventListener("click", () => {
   next?.focus();
 });
 document.getElementById("finder").hidden = false;
-addEventListener("pageshow", show); // the browser may have put an earlier search back
+search.value = history.state?.search ?? "";
 show();
 
-// A link to a group opens it, and paper gets every list open.
+// A link to a group opens it, and paper gets every flag.
 function openTarget() {
   const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
-  if (target?.matches("details")) target.open = true;
+  if (target?.matches("details")) target.open = target.parentElement.open = true;
 }
 addEventListener("hashchange", openTarget);
 openTarget();
 let closed = [];
 addEventListener("beforeprint", () => {
-  closed = [...document.querySelectorAll("details:not([open])")];
+  closed = [...document.querySelectorAll("#people details:not([open])")];
   for (const list of closed) list.open = true;
 });
 addEventListener("afterprint", () => {

@@ -1,0 +1,84 @@
+"""Change a table that is a person's own: whole or not at all, and never over a change that someone else has made."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ....engine.model.errors import UsageError
+from ..lms.sheets import Sheet, tidy
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+LOCK_SECONDS = 5
+
+
+def refuse_workbook(path: Path) -> None:
+    """Refuse a file whose formulas, formats and other sheets would be lost if its table were written back."""
+    if path.suffix.lower() in WORKBOOKS:
+        raise UsageError(
+            f"'{path}' is a workbook, and saving to it would lose its formulas and formats. Save it as 'CSV UTF-8' "
+            "and give that, or mark into a new .csv file and give both files to grader class."
+        )
+
+
+@contextmanager
+def editing(path: Path, read: Callable[[Path], Sheet]) -> Iterator[Sheet]:
+    """Yield a table as it is on disk now, and then save what the block has made of it."""
+    refuse_workbook(path)
+    real = path.resolve()
+    try:
+        with FileLock(real.with_name(f".{real.name}.lock"), timeout=LOCK_SECONDS):  # against a second `grader mark`
+            before = real.read_bytes()
+            sheet = read(path)
+            yield sheet
+            _replace(real, before, sheet.content())
+    except Timeout:
+        raise UsageError(f"Another program is saving to '{path}'.") from None
+    except PermissionError:
+        raise UsageError(f"'{path}' is read-only, or open in a spreadsheet. Close it there.") from None
+    except OSError as error:
+        raise UsageError(f"Cannot write '{path}': {error.strerror}.") from None
+
+
+def _replace(path: Path, before: bytes, after: bytes) -> None:
+    """Put new bytes in a file's place in one step, if it still holds the old."""
+    draft = path.with_name(f".{path.name}.part")
+    path.open("r+b").close()  # a rename would take no notice of a file that is read-only
+    try:
+        with draft.open("wb") as stream:
+            shutil.copymode(path, draft)
+            stream.write(after)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.read_bytes() != before:
+            raise UsageError(f"Another program saved '{path}' at the same moment.")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def cell_of(sheet: Sheet, row: list[str], heading: str) -> str:
+    """Return a row's cell, or "" if the table has no such column."""
+    named = dict(zip(sheet.header, row, strict=False))
+    return named.get(tidy(heading), "").strip()
+
+
+def add_row(sheet: Sheet) -> list[str]:
+    """Add an empty row at the end, and return it."""
+    sheet.rows.append([""] * len(sheet.header))
+    sheet.lines = [*sheet.lines, sheet.lines[-1] + 1]
+    return sheet.rows[-1]
+
+
+def set_cell(sheet: Sheet, row: list[str], heading: str, text: str) -> None:
+    """Fill a cell. A column that the table lacks is added at its right."""
+    if tidy(heading) not in sheet.header:
+        width = len(sheet.header)
+        for each in filter(None, sheet.rows[sheet.top :]):
+            each.insert(width, "")
+        sheet.rows[sheet.top][width] = heading
+        sheet.header.append(tidy(heading))
+    row[sheet.header.index(tidy(heading))] = text
