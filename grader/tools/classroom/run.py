@@ -71,7 +71,7 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], 
     folder.add(GRADES, grades_csv(records, course, has_marks=bool(inputs.marks_file)))
     folder.add(CHANGES, changes_csv(overview.changes))
     if book:
-        overview.column = book.heading
+        overview.column, overview.column_maximum = book.heading, book.maximum
         folder.add(GRADEBOOK, book.sheet.content())
     history = history_after(history, records, book, str(inputs.marks_file or ""), overrides)
     folder.remember(MEMORY, asdict(history))

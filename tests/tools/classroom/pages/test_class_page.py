@@ -16,7 +16,7 @@ PEOPLE = {  # by username: the name, and what differs from the solution
     "zholt": ("Zoe Holt", {"Item.label": "text = str(self.count)\nreturn text + self.nmae"}),
     "odd #1%20": ("Odd Id", {"items.discounted": 'raise NotImplementedError("Task items.discounted")'}),
 }
-ABSENT = {f"s{number}": f"Vale {number}" for number in range(1, 61)}
+ABSENT = {f"s{number}": f"Vale {number}" for number in range(1, 60)} | {"s61": "Søren D’Wałek"}
 
 
 @pytest.fixture(scope="module")
@@ -72,11 +72,19 @@ def test_the_table_is_searched_and_sorted_by_keyboard(page, index):
         page.keyboard.press("Control+A")
         page.keyboard.type(typed)
         assert names_shown(page) == ["Émile Fenn"]
+    for typed in ["soren d'walek", "dwalek", "Søren D’Wałek (s61)"]:
+        page.fill("#search", typed)
+        assert names_shown(page) == ["Søren D’Wałek"]
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    assert page.inner_text("h1") == "Søren D’Wałek (9065)" and "No work was handed in" in page.inner_text("main")
+    page.go_back()
+    assert names_shown(page) == ["Søren D’Wałek"]
     page.fill("#search", "")
-    assert len(names_shown(page)) == 50 and names_shown(page)[5:8] == ["Vale 1", "Vale 2", "Vale 3"]
+    assert len(names_shown(page)) == 50 and names_shown(page)[6:9] == ["Vale 1", "Vale 2", "Vale 3"]
     page.locator("#more").press("Enter")
     assert len(names_shown(page)) == 66
-    score = page.get_by_role("button", name="Score of 100")
+    score = page.get_by_role("button", name="Score")
     score.press("Enter")
     assert names_shown(page)[0] == "Pia Wren" and names_shown(page)[5] == "Ada Quill"
     score.press("Enter")
@@ -104,6 +112,7 @@ def test_a_student_is_shown_their_name_their_sum_and_their_comments(page, index)
     page.get_by_role("link", name="Their feedback").click()
     shown = page.inner_text("#final-grade")
     assert all(words in shown for words in ["Émile Fenn", "94", "-4", "90", "Mind the <b>count</b>"])
+    assert not page.is_visible(".score")
 
 
 def test_it_fits_a_phone(page, index):
@@ -118,9 +127,9 @@ def test_it_fits_a_phone(page, index):
     assert MARKUP in page.inner_text("h1") and page.evaluate("document.documentElement.scrollWidth") <= 320
 
 
-def test_paper_has_every_row_and_every_list(page, index):
+def test_paper_has_every_row_and_every_flag(page, index):
     page.goto(index)
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert len(names_shown(page)) == 66
-    assert page.locator("details:not([open])").count() == 0 and not page.is_visible("#search")
+    assert page.locator("#people details:not([open])").count() == 0 and not page.is_visible("#search")
