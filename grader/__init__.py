@@ -8,10 +8,10 @@ if TYPE_CHECKING:
 
 HOMES = {
     "Assignment": "engine.model.assignment",
-    "Part": "rubric",
+    **dict.fromkeys(["Part", "after", "with_files", "with_input"], "rubric"),
     "Answers": "answers",
     **dict.fromkeys(["Shape", "Thing", "Call"], "calls"),
-    **dict.fromkeys(["after", "changes", "prints", "raises", "with_input"], "cases"),
+    **dict.fromkeys(["asks_again", "changes", "exits", "prints", "raises", "shows", "writes"], "cases"),
     **dict.fromkeys(["close", "same"], "compare"),
 }
 

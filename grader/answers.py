@@ -1,43 +1,93 @@
-"""What a check is given: the student's answers to its cases."""
+"""What a check is given: the student's answers to its cases, and the rules for when one is right."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
+from . import compare
 from .calls import Call
-from .compare import alike
-from .engine.model.outcome import Cause, Changed, Forbidden, Hidden, Outcome, WrongAnswer
-from .engine.report.harmless import harmless_output
-from .engine.report.outcome_words import shown
-from .engine.running.faults import STACK, Fault
-from .engine.running.student_code import Reply, StudentCode
-from .engine.running.watchdog import Clock
-from .rubric import Case, Check
-
-__all__ = ["Answer", "Answers", "Failure", "shown"]
+from .cases import Changes, Effect, Several, arguments_then_and_now, as_one, each_answer
+from .engine.model.fault import Fault
+from .engine.model.outcome import Cause, Changed, Forbidden, Hidden, Outcome, Unread, WrongAnswer
+from .engine.model.reply import Reply
+from .engine.running.student_code import StudentCode
+from .rubric import Case, Check, Task
 
 
 class Failure(AssertionError):
     """A check has failed at this call. The outcome is what the student may be told of it."""
 
-    def __init__(self, outcome: Outcome, call: Call, fault: Fault | None = None) -> None:
+    def __init__(self, outcome: Outcome, call: Call | None, fault: Fault | None = None) -> None:
         self.outcome, self.call, self.fault = outcome, call, fault
 
 
-@dataclass
+def answering(reply: Reply, case: Case, task: Task) -> Reply:
+    """Return a reply whose value is what a case asks about, and whose fault is gone if the case expects it."""
+    call, expected = case.call, case.expected
+    if reply.after is None and not isinstance(expected, Effect | Several):
+        return reply
+    effects = [each for each in each_answer(expected) if isinstance(each, Effect)]
+    if reply.fault and not any(effect.excuses(reply.fault) for effect in effects):
+        return reply
+    seen = [each.seen(call, reply) if isinstance(each, Effect) else reply.value for each in each_answer(expected)]
+    arguments = arguments_then_and_now(call, reply)
+    if any(isinstance(effect, Changes) for effect in effects):
+        del arguments[0]
+    changed = [(then, now) for then, now in arguments if not compare.close(now, then, compare.TOLERANCE)]
+    must_keep = changed and not task.may_change and not reply.fault
+    return replace(reply, value=as_one(seen), fault=None, changed=changed[0] if must_keep else None)
+
+
+def agrees(task: Task, call: Call, got: Any, expected: Any) -> bool:
+    """Return whether an answer is right, by its kind's rule or by the task's own."""
+    has_own_rule = task.same is not compare.same
+    if type(expected) is Several:
+        return all(agrees(task, call, *pair) for pair in zip(got, expected, strict=True))
+    if isinstance(expected, Effect):
+        if isinstance(expected, Changes) or (expected.is_compared and has_own_rule):
+            return agrees(task, call, got.value, expected.value)
+        return expected.accepts(got)
+    if task.exact_types and compare.other_type(got, expected):
+        return False
+    if not has_own_rule or compare.alike(got, expected):
+        return task.same(call, got, expected)
+    # An answer of another form is put to the task's rule too, unless that rule takes the form for granted:
+    # then it raises, or as a zip does, it would take an empty list.
+    try:
+        takes_empty = isinstance(expected, tuple | list) and expected and task.same(call, [], expected)
+    except Exception:
+        takes_empty = False
+    try:
+        is_fit = compare.is_ordinary(got) or not compare.is_ordinary(expected)
+        return is_fit and not takes_empty and task.same(call, got, expected)
+    except Exception:
+        return False
+
+
+def has_form(got: Any, expected: Any, alike: Callable[[Any, Any], bool] = compare.alike) -> bool:
+    """Return whether an answer has the form of the expected one, so that a law may be tried on it."""
+    if type(expected) is Several:
+        return type(got) is Several and all(has_form(*pair, alike) for pair in zip(got, expected, strict=True))
+    if isinstance(expected, Effect):
+        return type(got) is type(expected) and alike(got.value, expected.value)
+    return alike(got, expected)
+
+
+@dataclass(slots=True)
 class Answer:
-    """The student's `value` for a `call`, beside the `expected` one. It has the expected form."""
+    """The student's `value` for a `call`, beside the `expected` one."""
 
     call: Call
     value: Any
     expected: Any
+    printed: str  # if the case asks what it prints or shows
     answers: "Answers"
     index: int
 
     @property
     def matches(self) -> bool:
-        """Whether it is the expected answer, by the task's own comparison."""
-        return self.answers.check.task.same(self.call, self.value, self.expected)
+        """Whether it is the expected answer."""
+        return agrees(self.answers.check.task, self.call, self.value, self.expected)
 
     def must_match(self) -> None:
         """Fail the check unless this is the expected answer."""
@@ -50,27 +100,25 @@ class Answer:
             self.fail(otherwise)
 
     def fail(self, remark: str = "") -> NoReturn:
-        """Fail the check: the call, what it gave, what was expected, and any remark."""
-        check = self.answers.check
-        source = "\n".join(self.answers.code.submission.modules[check.task.part.name].lines())
-        self.answers.fail(
-            self,
-            WrongAnswer(
-                self.value, self.expected, remark, check.by_laws, check.task.name, source, check.task.exact_types
-            ),
-        )
+        """Fail the check: the call, the first of its answers that is wrong, what was expected, and any remark."""
+        task, by_laws = self.answers.check.task, self.answers.check.by_laws
+        pairs = list(zip(each_answer(self.value), each_answer(self.expected), strict=True))
+        if len(pairs) > 1:
+            pairs.sort(key=lambda pair: agrees(task, self.call, *pair))
+        source = "\n".join(self.answers.code.submission.modules[task.part.name].lines())
+        gave, expected = pairs[0]
+        self.answers.fail(self, WrongAnswer(gave, expected, task, source, remark=remark, by_laws=by_laws))
 
 
 class Answers:
     """A check's cases as the student answers them: the written ones, then the generated ones.
 
-    One that raised, came back in the wrong form or changed an argument fails the check before it is seen.
+    One that raised, came back in a wrong form or changed an argument fails the check before it is seen.
     """
 
     def __init__(self, check: Check, code: StudentCode, generated: Callable[[], list[Case]]) -> None:
-        self.check, self.code, self.course, self.generated = check, code, code.course, generated
-        self.clock = Clock(code.limits.seconds(check.task.part))
-        self.latest: Answer | None = None
+        self.check, self.code, self.generated = check, code, generated
+        self.clock = code.clock(check.task.part)
         self.seen: list[Answer] = []
         self.written = True
         self.finished = False
@@ -97,12 +145,14 @@ class Answers:
             return
         replies = self.code.answer(self.check.task, cases, self.clock)
         lost = replies[0].fault and replies[0].fault.kind == "lost"  # the worker ended during a later call
-        first = len(replies) - 1 if lost else 0
-        for index in range(first, len(replies)):
-            self.latest = Answer(cases[index].call, replies[index].value, cases[index].expected, self, index)
-            self.seen.append(self.latest)
-            self.screen(self.latest, replies[index])
-            yield self.latest
+        for index in range(len(replies) - 1 if lost else 0, len(replies)):
+            case, reply = cases[index], answering(replies[index], cases[index], self.check.task)
+            answer = Answer(case.call, reply.value, case.expected, reply.printed, self, index)
+            self.seen.append(answer)
+            self.screen(answer, reply)
+            yield answer
+            if reply.lines_read < case.call.lines_read:
+                self.fail(answer, Unread(reply.lines_read, case.call.lines_read))
 
     def screen(self, answer: Answer, reply: Reply) -> None:
         """Fail the check for what is wrong whatever the task."""
@@ -114,17 +164,22 @@ class Answers:
             self.fail(answer, Changed(answer.value, *reply.changed, argument=True))
         if type(reply.earlier) is tuple and len(reply.earlier) == 2:
             self.fail(answer, Changed(answer.value, reply.earlier[0], reply.earlier[1], argument=False))
-        if not alike(answer.value, answer.expected):
+        if has_form(answer.value, answer.expected):
+            return
+        may_be_lawful = self.check.by_laws and has_form(answer.value, answer.expected, compare.alike_but_for_size)
+        if not (may_be_lawful or answer.matches):
             answer.fail()
 
     def fail(self, answer: Answer, cause: Cause) -> NoReturn:
         """End the check, adding the call and what it printed, if the course shows them."""
         fault = cause if isinstance(cause, Fault) else None
         status = fault.status if fault else "failed"
-        if not (self.written or self.course.show_generated or isinstance(cause, Forbidden)):
-            raise Failure(Outcome(status, Hidden(answer.call, cause)), answer.call, fault)
-        if status == "todo" or isinstance(cause, Forbidden):
-            raise Failure(Outcome(status, cause), answer.call, fault)
-        printed = fault.printed if fault and fault.printed is not None else self.code.printed(answer.index)
-        output = harmless_output(STACK.split(printed)[0], int(self.course.limits.output_kb * 1024))
-        raise Failure(Outcome(status, cause, answer.call, answer.expected, output), answer.call, fault)
+        if isinstance(cause, Forbidden):
+            outcome = Outcome(status, cause)
+        elif not (self.written or self.code.course.show_generated):
+            outcome = Outcome(status, Hidden(answer.call, cause))
+        elif status == "todo":
+            outcome = Outcome(status, cause)
+        else:
+            outcome = Outcome(status, cause, answer.call, answer.expected, self.code.printed(answer.index, fault))
+        raise Failure(outcome, answer.call, fault)

@@ -4,10 +4,12 @@
 """
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
+
+from .engine.model.target import Target
 
 
 class Shape:
@@ -19,7 +21,7 @@ class Shape:
     def __init__(self, name: str, module: str, fields: str, default: float | None = None) -> None:
         self.name, self.module, self.fields, self.default = name, module, fields.split(), default
 
-    def __call__(self, *values: Any, **named: Any) -> "Thing":
+    def __call__(self, /, *values: Any, **named: Any) -> "Thing":
         rest = self.fields[len(values) :]
         if not self.fields:
             return Thing(self, with_keywords(values, named))
@@ -31,17 +33,24 @@ class Shape:
 
 
 class Thing:
-    """An object, as its shape and its constructor's arguments. Any attribute but a field is a method to call."""
+    """An object, as its shape and its constructor's arguments, which `*thing` unpacks.
+
+    Every name without an underscore is the student's, as in a named tuple: a field, or else a method to call.
+    """
 
     def __init__(self, shape: Shape, values: tuple[Any, ...]) -> None:
-        self.shape, self.values = shape, values
+        self._shape, self._values = shape, values
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        if name in self.shape.fields:
-            return self.values[self.shape.fields.index(name)]
-        return lambda *arguments, **named: Call(f"{self.shape.name}.{name}", with_keywords((self, *arguments), named))
+        if name in self._shape.fields:
+            return self._values[self._shape.fields.index(name)]
+        method = Target("method", self._shape.module, name, self._shape.name)
+        return lambda *arguments, **named: Call(method, with_keywords((self, *arguments), named))
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._values)
 
     def __repr__(self) -> str:
         return show(self)
@@ -51,8 +60,8 @@ class After(Thing):
     """An object as a call of one of its methods leaves it."""
 
     def __init__(self, last_call: "Call") -> None:
-        super().__init__(last_call.arguments[0].shape, ())
-        self.last_call = last_call
+        super().__init__(last_call.arguments[0]._shape, ())
+        self._last_call = last_call
 
 
 class Keywords(dict[str, Any]):
@@ -73,69 +82,65 @@ def is_missing(value: Any) -> bool:
     return isinstance(value, Opaque) and value == "missing"
 
 
-@dataclass(frozen=True)
-class Effect:
-    """An answer that is not returned: what a call `raises`, what it `prints`, or what it `changes` an argument to."""
-
-    kind: str
-    value: Any
-
-
-def is_effect(value: Any, kind: str) -> bool:
-    """Return whether a value is an Effect of this kind."""
-    return type(value) is Effect and value.kind == kind
-
-
+@dataclass(eq=False, repr=False)
 class Call:
-    """A task, and the arguments to call it with. A method's first argument is its object."""
+    """What to call, and with what. A method's first argument is its object, and a program's are the typed lines."""
 
-    def __init__(
-        self, task: str, arguments: tuple[Any, ...], typed: tuple[str, ...] | None = None, despite: str = ""
-    ) -> None:
-        self.task, self.arguments = task, arguments
-        self.typed = typed  # the lines that input() is given
-        self.despite = despite  # inside after(): an exception that does not end the case
-        self.wire: Any = None  # kept here by wire.call_to_wire, since a call is sent to every student
+    target: Target
+    arguments: tuple[Any, ...]
+    typed: tuple[str, ...] | None = None  # the lines that it can read
+    argv: tuple[str, ...] = ()  # a program's command line
+    files: Mapping[str, str] = field(default_factory=dict)  # the text of each file that it finds in its folder
+    despite: str = ""  # inside after(): an exception that does not end the case
+    is_open: bool = False  # its case is written with no answer, and so asks for all that the solution does
+    lines_read: int = 0  # how many of the typed lines the solution reads, once a key has asked it
+    wire: Any = field(default=None, init=False)  # as it is sent; kept, since every student is sent the same
+
+    @property
+    def task(self) -> str:
+        """The id of the task that it calls."""
+        return self.target.id
 
     @property
     def is_method(self) -> bool:
         """Whether its first argument is the object that it is called on."""
-        owner, _, name = self.task.partition(".")
         first = self.arguments[0] if self.arguments else None
-        return name != "__init__" and isinstance(first, Thing) and first.shape.name == owner
+        return self.target.kind == "method" and isinstance(first, Thing) and first._shape.name == self.target.cls
 
     @property
     def steps(self) -> list["Call"]:
         """The calls that bring its objects into their state, and then itself."""
-        return [*(part.last_call for part in walk(self.arguments) if isinstance(part, After)), self]
+        return [*(part._last_call for part in walk(self.arguments) if isinstance(part, After)), self]
 
-    def involves(self, task: str) -> bool:
-        """Return whether it calls a task: itself, in an earlier step, or to build one of its objects."""
-        if task == self.task:
+    def involves(self, target: Target) -> bool:
+        """Return whether it calls a target: itself, in an earlier step, or to build one of its objects."""
+        if self.target == target or any(step.task == target.id for step in self.steps):
             return True
-        built = [f"{part.shape.name}.__init__" for part in walk(self.arguments) if isinstance(part, Thing)]
-        return task in built or any(step.task == task for step in self.steps)
+        built = [part._shape.name for part in walk(self.arguments) if isinstance(part, Thing)]
+        return target.kind == "constructor" and target.cls in built
 
     def written(self, arguments: list[str]) -> str:
         """Return it as Python, with these texts for its arguments."""
-        owner, _, name = self.task.partition(".")
+        kind, module, name, cls = self.target
+        if kind == "value":
+            return name
         if self.is_method:
             return f"{arguments[0]}.{name}({', '.join(arguments[1:])})"
-        return f"{owner if name == '__init__' else name}({', '.join(arguments)})"
+        return f"{cls if kind == 'constructor' else name or module}({', '.join(arguments)})"
 
     def __repr__(self) -> str:
         """Return it as one expression. report/pasting.py writes the lines that a student can paste."""
-        return self.written([show(argument, exact=True) for argument in self.arguments])
+        named = {"argv": list(self.argv), "files": dict(self.files)}
+        arguments = with_keywords(self.arguments, {name: value for name, value in named.items() if value})
+        return self.written([show(argument, exact=True) for argument in arguments])
 
 
 def parts_of(value: Any) -> tuple[Any, ...]:
     """Return what lies directly inside a value."""
     if isinstance(value, Thing):
-        return value.last_call.arguments if isinstance(value, After) else value.values
+        return value._last_call.arguments if isinstance(value, After) else value._values
     if isinstance(value, dict):
         return tuple(part for item in value.items() for part in item)
-    if isinstance(value, Effect):
-        return (value.value,)
     return tuple(value) if isinstance(value, tuple | list | set) else ()
 
 
@@ -151,11 +156,9 @@ def walk(value: Any) -> Iterator[Any]:
 def show(value: Any, exact: bool = False) -> str:
     """Return a value as Python would write it, less the noise in a float's last digits."""
     if isinstance(value, After):
-        return f"after({value.last_call})"
+        return f"after({value._last_call})"
     if isinstance(value, Thing):
-        return f"{value.shape.name}({', '.join(show(part, exact) for part in value.values)})"
-    if isinstance(value, Effect):
-        return f"{value.kind}({value.value if value.kind == 'raises' else show(value.value, exact)})"
+        return f"{value._shape.name}({', '.join(show(part, exact) for part in value)})"
     if isinstance(value, Keywords):
         return ", ".join(f"{name}={show(part, exact)}" for name, part in value.items())
     if isinstance(value, dict):

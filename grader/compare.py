@@ -2,16 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterable
-from itertools import starmap, zip_longest
+from collections.abc import Collection, Iterable
+from itertools import starmap
 from typing import Any
 
-from .calls import Call, Effect, Thing, is_effect, walk
+from .calls import Call, Opaque, Thing, show, walk
 
 TOLERANCE = 1e-9
 LARGEST = 1e100  # past this, a law's own arithmetic could overflow
 LARGE_INT = 10**6
-COMPOUND = (Thing, Effect, tuple, list, dict)
+COMPOUND = (Thing, tuple, list, dict)
+Pairs = Iterable[tuple[Any, Any]]
 
 
 def same(call: Call, got: Any, expected: Any) -> bool:
@@ -30,18 +31,14 @@ def close(got: Any, expected: Any, tolerance: float) -> bool:
     """Return whether two values have the same form, equal ints, and floats that are within a tolerance."""
     kind = type(expected)
     if kind is float and type(got) is float:
-        return bool(abs(got - expected) <= tolerance or got == expected)
-    if kind is bool:
-        return got is expected
+        return bool(abs(got - expected) <= tolerance or got == expected or (math.isnan(got) and math.isnan(expected)))
     if kind is float or kind is int:
         return is_number(got) and close_numbers(got, expected, tolerance)
     if kind is str and type(got) is str:
         return bool(got == expected or unsigned_zeros(got) == unsigned_zeros(expected))
-    if kind is Effect and expected.kind == "prints":
-        return is_effect(got, "prints") and first_difference(got.value, expected.value) is None
-    pairs = matching_parts(got, expected)
+    pairs = matching_parts(got, expected, tolerance)
     if pairs is None:
-        return type(got) is kind and not isinstance(expected, COMPOUND) and bool(got == expected)
+        return type(got) is kind and not isinstance(expected, (*COMPOUND, set)) and bool(got == expected)
     for part, other in pairs:  # noqa: SIM110  (all() of a generator would take twice as long)
         if not close(part, other, tolerance):
             return False
@@ -49,32 +46,45 @@ def close(got: Any, expected: Any, tolerance: float) -> bool:
 
 
 def close_numbers(got: float, expected: float, tolerance: float) -> bool:
-    """Compare two numbers, of which at least one is an int."""
-    if type(got) is type(expected):
+    """Compare two numbers, of which at least one is an int. A float that is 1 or more from an expected int is wrong."""
+    if type(got) is type(expected) or (type(expected) is int and abs(expected) >= 2**53):
         return got == expected
     try:
         size = abs(expected) if LARGE_INT <= abs(expected) < math.inf else 0
-        return abs(got - expected) <= max(tolerance, TOLERANCE * size)
+        gap = abs(got - expected)
     except OverflowError:  # an int that is larger than any float
         return False
+    return gap <= max(tolerance, TOLERANCE * size) and (gap < 1 or type(expected) is float)
 
 
-def matching_parts(got: Any, expected: Any) -> Iterable[tuple[Any, Any]] | None:
+def matching_parts(got: Any, expected: Any, tolerance: float = 0) -> Pairs | None:
     """Pair the parts of two values that are put together alike. Return None if they are not, or have no parts."""
     kind = type(expected)
     if kind is Thing:
-        if type(got) is not Thing or got.shape is not expected.shape:
+        if type(got) is not Thing or got._shape is not expected._shape:
             return None
-        if not expected.shape.fields:
+        if not expected._shape.fields:
             return []
-        got, expected, kind = got.values, expected.values, type(expected.values)
+        got, expected, kind = got._values, expected._values, tuple
     if kind is tuple or kind is list:
         return zip(got, expected, strict=True) if type(got) in (tuple, list) and len(got) == len(expected) else None
-    if isinstance(expected, dict) and isinstance(got, dict) and got.keys() == expected.keys():
-        return [(got[key], expected[key]) for key in expected]
-    if kind is Effect and is_effect(got, expected.kind):
-        return [(got.value, expected.value)]
-    return None
+    if isinstance(expected, dict) and isinstance(got, dict):
+        keys = matching_keys(got, expected, tolerance)
+        return keys and [*keys, *((got[theirs], expected[ours]) for theirs, ours in keys)]
+    return matching_keys(got, expected, tolerance) if kind is set and type(got) is set else None
+
+
+def matching_keys(got: Collection[Any], expected: Collection[Any], tolerance: float) -> list[tuple[Any, Any]] | None:
+    """Pair each key of a dict or a set with an equal one, or else with a close one. Return None if one has neither."""
+    unpaired = {key: key for key in got}
+    pairs = [(unpaired.pop(key), key) for key in expected if key in unpaired]
+    others = sorted(unpaired, key=show)
+    for key in sorted((key for key in expected if key not in got), key=show):
+        index = next((index for index, other in enumerate(others) if close(other, key, tolerance)), None)
+        if index is None:
+            return None
+        pairs.append((others.pop(index), key))
+    return None if others else pairs
 
 
 def alike(got: Any, expected: Any) -> bool:
@@ -83,37 +93,38 @@ def alike(got: Any, expected: Any) -> bool:
     if kind is float or kind is int:
         if type(got) is not float and type(got) is not int:
             return False
-        return abs(got) < LARGEST or got == expected or is_near_a_vast_number(got, expected)
+        is_rightly_vast = abs(got) < 2 * abs(expected) < 1e300
+        return abs(got) < LARGEST or got == expected or is_rightly_vast
     if isinstance(expected, COMPOUND):
         pairs = matching_parts(got, expected)
         return pairs is not None and all(starmap(alike, pairs))
     return type(got) is kind
 
 
-def is_near_a_vast_number(got: float, expected: float) -> bool:
-    """Return whether an answer past LARGEST is that large because the right one is."""
-    return abs(expected) < 1e300 and abs(got) < 2 * abs(expected)
+def alike_but_for_size(got: Any, expected: Any) -> bool:
+    """Return whether a value has the expected form, but for the lengths of its lists and the keys of its dicts."""
+    if isinstance(got, dict) and isinstance(expected, dict):
+        got, expected = list(got.values()), list(expected.values())
+    if not (isinstance(got, tuple | list) and isinstance(expected, tuple | list)):
+        return alike(got, expected)
+    samples = {type(each): each for each in expected}.values()
+    return not samples or all(any(alike_but_for_size(part, each) for each in samples) for part in got)
+
+
+def is_ordinary(value: Any) -> bool:
+    """Return whether all of a value has crossed, with no NaN or vast number that could slip past a comparison."""
+    return not any(isinstance(part, Opaque) or (is_number(part) and not abs(part) < LARGEST) for part in walk(value))
 
 
 def other_type(got: Any, expected: Any) -> tuple[Any, Any] | None:
     """Return the first part of an answer whose type is not exactly the expected part's, with that part."""
     if type(got) is not type(expected):
         return got, expected
-    pairs = list(matching_parts(got, expected) or [])
-    if isinstance(expected, set | dict):  # in these, 2.0 passes for 2
-        theirs = {key: key for key in got}
-        pairs += [(theirs[key], key) for key in expected if key in theirs]
-    return next(filter(None, starmap(other_type, pairs)), None)
-
-
-def first_difference(printed: str, expected: str) -> int | None:
-    """Return the index of the first line in which two texts differ, but for spaces at the ends of lines."""
-    lines = ([unsigned_zeros(line.rstrip()) for line in text.split("\n")] for text in (printed, expected))
-    return next((index for index, (ours, theirs) in enumerate(zip_longest(*lines)) if ours != theirs), None)
+    return next(filter(None, starmap(other_type, matching_parts(got, expected, TOLERANCE) or [])), None)
 
 
 def is_number(value: Any) -> bool:
-    """An int serves as a float. A bool does not."""
+    """Return whether a value is an int or a float. A bool is neither."""
     return type(value) is float or type(value) is int
 
 

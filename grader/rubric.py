@@ -1,20 +1,19 @@
-"""The rubric: parts hold tasks, and tasks hold checks. The files in checks/ fill it in."""
+"""The rubric: parts hold tasks, tasks hold checks, and checks hold cases. The files in checks/ fill it in."""
 
 import re
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from . import compare
-from .calls import After, Call, Effect, Shape, Thing, is_effect, walk, with_keywords
-from .cases import as_call
-from .engine.running.wire import why_it_cannot_cross
+from .calls import After, Call, Shape, Thing, walk, with_keywords
+from .cases import Changes, Effect, Raises, Several, as_one, each_answer
+from .engine.model.target import Target
 
 if TYPE_CHECKING:
     from .engine.model.assignment import Assignment
-    from .engine.report.drawing import Draw
 
 Same = Callable[[Call, Any, Any], bool]
 Function = TypeVar("Function", bound=Callable[..., None])
@@ -24,7 +23,12 @@ class Case(NamedTuple):
     """A call and its right answer."""
 
     call: Call
-    expected: Any
+    expected: Any = Several()
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether it has any answer. One that is written with none, or generated, has none until a key prepares it."""
+        return bool(each_answer(self.expected))
 
 
 @dataclass(eq=False)
@@ -34,17 +38,12 @@ class Check:
     task: "Task"
     name: str
     title: str
-    points: int
-    cases: list[Case]
-    generated: int
-    by_laws: bool
-    shapes: dict[str, Shape]  # the classes that its cases build or expect, by name
+    points: float
     place: str  # the file and line that it is written on
-
-    @cached_property
-    def effects(self) -> set[str]:
-        """The kinds of Effect that its written cases expect."""
-        return {case.expected.kind for case in self.cases if type(case.expected) is Effect}
+    cases: list[Case] = field(default_factory=list)
+    generated: int = 0
+    by_laws: bool = False
+    shapes: dict[str, Shape] = field(default_factory=dict)  # the classes that its cases build or expect, by name
 
     @cached_property
     def id(self) -> str:
@@ -54,58 +53,47 @@ class Check:
 
 @dataclass(eq=False)
 class Task:
-    """One function or method that students write."""
+    """One function, method, constant or program that students write. docs/tables.md explains the options."""
 
     part: "Part"
-    id: str
-    uses: Sequence[str]
-    same: Same
-    drawing: "Draw | None" = None
-    may_change: bool = False
-    exact_types: bool = False
+    target: Target
+    uses: Sequence[str] = ()  # the tasks of its part that it may call
+    same: Same = compare.same  # says when two answers agree
+    drawing: Callable[..., Any] | None = None  # makes the picture of a wrong answer
+    _: KW_ONLY
+    may_change: bool = False  # a call may change what it is given
+    exact_types: bool = False  # a list is no tuple, and 2.0 is not 2
     forbid: Sequence[str] = ()
+    require: Sequence[str] = ()
+    bonus: bool = False  # its points come on top of the maximum
     place: str = ""  # the file and line that it is written on
     checks: list[Check] = field(default_factory=list)
 
-    @property
-    def name(self) -> str:
-        """The function's own name, such as deposit."""
-        return self.id.partition(".")[2]
-
-    @property
-    def owner(self) -> str:
-        """Its class, or else its module."""
-        return self.id.partition(".")[0]
-
-    def expects(self, kind: str) -> bool:
-        """Return whether any of its written cases expects an Effect of this kind."""
-        return any(kind in check.effects for check in self.checks)
+    def __post_init__(self) -> None:
+        self.id, self.name = self.target.id, self.target.name
 
     def __call__(self, /, *arguments: Any, **named: Any) -> Call:
-        """Stand in for a call of this function."""
-        return Call(self.id, with_keywords(arguments, named))
+        """Stand in for a call of this function, or for a run of this program."""
+        if self.target.kind == "program":
+            return run_of(self.target, *arguments, **named)
+        return Call(self.target, with_keywords(arguments, named))
 
     def check(
-        self, points: int, cases: Sequence[tuple[Any, Any]], generated: int = 20, by_laws: bool = False
+        self, points: float, cases: Sequence[Any], generated: int = 20, by_laws: bool = False
     ) -> Callable[[Function], Function]:
         """Mark a pytest function as a check of this task. Its docstring is the title that students see.
 
-        `cases` are (call, answer) pairs, and the official run adds `generated` more. If the check judges
+        Each case is a call and its answers, and the official run adds `generated` more. If the check judges
         `by_laws` alone, a case's answer only gives the form that the student's must have.
         """
-
-        if type(points) is not int or points < 0:
-            raise ValueError("a check's points must be a whole number, 0 or more")
-        if not cases or not all(isinstance(case, tuple | list) and len(case) == 2 for case in cases):
-            raise ValueError("a check needs a list of cases, each a pair: (call, answer)")
-        written, place = [Case(as_call(call), answer) for call, answer in cases], place_of_caller()
-        roots = [(call if isinstance(call, Thing) else call.arguments, answer) for call, answer in cases]
-        shapes = {part.shape.name: part.shape for part in walk(roots) if isinstance(part, Thing)}
-        if self.owner != self.part.name and self.owner not in shapes:
+        if not is_points(points):
+            raise ValueError("a check's points must be 0 or more, in whole numbers, halves or tenths")
+        if not cases or not isinstance(cases, tuple | list):
+            raise ValueError("a check needs a list of cases, each a call or (call, answer)")
+        written, place = [self.case_of(each) for each in cases], place_of_caller()
+        shapes = shapes_in(cases)
+        if self.target.cls and self.target.cls not in shapes:
             raise ValueError(f"{self.id} is a function, so it must be named {self.part.name}.{self.name}")
-        for number, case in enumerate(written, 1):
-            if problem := self.problem_with(case):
-                raise ValueError(f"case {number} of this check: {problem}")
 
         def mark(function: Function) -> Function:
             name, title = function.__name__.removeprefix("test_"), (function.__doc__ or "").strip()
@@ -113,21 +101,30 @@ class Task:
                 raise ValueError(f"a check's name must start with test_, as in test_{name}")
             if twins := [check for task in self.part.tasks for check in task.checks if check.name == name]:
                 raise ValueError(f"there is already a check named test_{name}, at {twins[0].place}")
-            self.checks.append(Check(self, name, title, points, written, generated, by_laws, shapes, place))
+            self.checks.append(Check(self, name, title, points, place, written, generated, by_laws, shapes))
             vars(function)["check"] = self.checks[-1]
             return function
 
         return mark
 
-    def problem_with(self, case: Case) -> str:
-        """Say why a case cannot be one of this task's, if it cannot."""
-        if not case.call.involves(self.id):
-            return f"it calls {case.call.task}, and not {self.id}"
-        if is_effect(case.expected, "changes") and not case.call.arguments:
-            return "changes() is about a call's first argument, and this call has none"
-        if any(isinstance(part, After) for part in walk(case.expected)):
-            return "after() belongs in the call, not in the answer"
-        return why_it_cannot_cross(case.call.arguments) or why_it_cannot_cross(case.expected)
+    def case_of(self, written: Any) -> Case:
+        """Return a case as an author writes it: a call, with any answers after it."""
+        first, *answers = written if isinstance(written, tuple | list) and written else [written]
+        call = as_call(first)
+        if not call.involves(self.target):
+            raise ValueError(f"{call} calls {call.task}, and not {self.id}")
+        returned = [each for each in answers if not isinstance(each, Effect)]
+        changes = [each.value for each in answers if isinstance(each, Changes)]
+        if len(returned) > 1 or any(isinstance(part, After | Call) for part in walk([returned, changes])):
+            raise ValueError(f"{call} can return only one value, and after() and other calls are no answers")
+        if call.target.kind == "program" and (returned or changes):
+            raise ValueError('a program returns nothing. Say what it does, as in prints("…")')
+        if changes and not call.arguments:
+            raise ValueError("changes() is about a call's first argument, and this call has none")
+        if isinstance(first, Thing) and not answers:
+            answers = [first]
+        call.is_open = not answers
+        return Case(call, as_one(answers))
 
 
 @dataclass(eq=False)
@@ -141,49 +138,97 @@ class Part:
     tasks: list[Task] = field(default_factory=list)
     assignment: "Assignment" = field(init=False, repr=False)  # set when that loads it
 
-    def task(
-        self,
-        id: str,
-        uses: Sequence[str] = (),
-        same: Same = compare.same,
-        drawing: "Draw | None" = None,
-        *,
-        may_change: bool = False,
-        exact_types: bool = False,
-        forbid: Sequence[str] = (),
-    ) -> Task:
-        """Add a task. docs/authoring.md has examples.
-
-        `uses` are the tasks of this part that it may call, `same` says when two answers agree, and `drawing`
-        makes the picture of a wrong answer for the feedback page. With `may_change`, a call may change what it is
-        given. With `exact_types`, a list is no tuple and 2.0 is not 2. `forbid` names what it must not use.
-        """
+    def task(self, id: str, *options: Any, **named: Any) -> Task:
+        """Add a function or a method as a task. The options are the fields of Task."""
         if not re.fullmatch(r"\w+\.\w+", id):
             raise ValueError(f"a task's id is {self.name}.function or Class.method, not {id!r}")
-        if twins := [task for task in self.tasks if task.id == id]:
-            raise ValueError(f"there is already a task {id}, at {twins[0].place}")
-        if isinstance(uses, str) or isinstance(forbid, str):
-            raise ValueError('uses and forbid are lists, such as forbid=["sorted"]')
+        return self.add(Task(self, Target.named(id, self.name), *options, **named, place=place_of_caller()))
 
-        def same_with_types(call: Call, got: Any, expected: Any) -> bool:
-            return same(call, got, expected) and not compare.other_type(got, expected)
+    def program(self, **options: Any) -> Task:
+        """Add the part's file, run as a program, as a task."""
+        return self.add(Task(self, Target("program", self.name), **options, place=place_of_caller()))
 
-        agree = same_with_types if exact_types else same
-        self.tasks.append(Task(self, id, uses, agree, drawing, may_change, exact_types, forbid, place_of_caller()))
-        return self.tasks[-1]
+    def value(self, name: str, **options: Any) -> Task:
+        """Add a constant as a task."""
+        target = Target("value", self.name, name.removeprefix(f"{self.name}."))
+        return self.add(Task(self, target, **options, place=place_of_caller()))
+
+    def add(self, task: Task) -> Task:
+        """Add a task, unless there is one of its id."""
+        if twins := [other for other in self.tasks if other.id == task.id]:
+            raise ValueError(f"there is already a task {task.id}, at {twins[0].place}")
+        if any(isinstance(words, str) for words in (task.uses, task.forbid, task.require)):
+            raise ValueError('uses, forbid and require are lists, such as forbid=["sorted"]')
+        self.tasks.append(task)
+        return task
+
+
+def as_call(call: Any) -> Call:
+    """Return a call as it is, an object as the call of its constructor, and a constant's task as a look at it."""
+    if type(call) is Thing:
+        return Call(Target("constructor", call._shape.module, "__init__", call._shape.name), call._values)
+    if isinstance(call, Task) and call.target.kind == "value":
+        return call()
+    if not isinstance(call, Call):
+        raise TypeError(f"a case is a call or (call, answer), and must start with a call, not {call!r:.60}")
+    return call
+
+
+def shapes_in(written: Any) -> dict[str, Shape]:
+    """Return the classes that some cases build or expect, by name."""
+    shapes = {}
+    for part in walk(written):
+        if isinstance(part, Thing):
+            shapes[part._shape.name] = part._shape
+        elif isinstance(part, Call | Effect):
+            shapes |= shapes_in(part.arguments if isinstance(part, Call) else part.value)
+    return shapes
+
+
+def run_of(program: Target, *lines: Any, argv: Sequence[str] = (), files: Mapping[str, str] | None = None) -> Call:
+    """Return a run of a program, with these lines typed, this command line and these files."""
+    if isinstance(argv, str) or not all(isinstance(word, str) for word in argv):
+        raise TypeError('argv is a list of texts, such as argv=["in.csv"]')
+    typed = tuple(str(line) if compare.is_number(line) else line for line in lines)
+    return with_files(with_input(Call(program, typed, argv=tuple(argv)), *typed), files or {})
+
+
+def with_input(call: Call | Thing, *lines: str) -> Call:
+    """The call, with these lines for it to read."""
+    if not all(isinstance(line, str) and "\n" not in line for line in lines):
+        raise TypeError('each typed line is one line of text, such as "20"')
+    return replace(as_call(call), typed=lines)
+
+
+def with_files(call: Call | Thing, files: Mapping[str, str]) -> Call:
+    """The call, among files that have these names and texts."""
+    for name, text in files.items():
+        if not isinstance(text, str) or not re.fullmatch(r"(\w[\w .-]*/)*\.?\w[\w .-]*", name):
+            raise TypeError(f'a file has a plain name and some text, as in {{"data.txt": "1"}}, unlike {name!r}')
+    return replace(as_call(call), files=dict(files))
+
+
+def after(call: Call, despite: Raises | None = None) -> Any:
+    """The object of a method's call, once that call is made, even if it does what `despite=raises(...)` says."""
+    if not (isinstance(call, Call) and call.is_method) or call.files:
+        raise TypeError("after() takes the call of a method, such as after(Account(10).deposit(5))")
+    if despite and (not isinstance(despite, Raises) or despite.message):
+        raise TypeError("despite takes an exception's class, as in despite=raises(ValueError)")
+    return After(replace(call, despite=despite.value if despite else ""))
+
+
+def is_points(number: Any) -> bool:
+    """Return whether something is 0 or more, in tenths at the finest."""
+    return compare.is_number(number) and 0 <= number <= 10**6 and round(number, 1) == number
+
+
+def total(points: Sequence[float]) -> float:
+    """Add up points with no noise. A whole number comes back as an int."""
+    whole, tenths = divmod(round(sum(points) * 10), 10)
+    return (whole * 10 + tenths) / 10 if tenths else whole
 
 
 def place_of_caller() -> str:
     """Return the file and line from which the function that calls this was called."""
     frame = sys._getframe(2)
     return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
-
-
-def share(points: int, weights: list[int]) -> list[int]:
-    """Split whole points in proportion to some weights. The largest remainders get what is left over."""
-    total = sum(weights) or 1
-    shares = [points * weight // total for weight in weights]
-    by_remainder = sorted(range(len(weights)), key=lambda index: -(points * weights[index] % total))
-    for index in by_remainder[: points - sum(shares)]:
-        shares[index] += 1
-    return shares

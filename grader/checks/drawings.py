@@ -19,7 +19,7 @@ def balls_to_scale(call: Call, gave: Any, expected: Any) -> Drawing:
     arguments = call.arguments
     balls = [each for each in arguments if isinstance(each, Thing)]
     corner = complex(*arguments[1:]) if len(balls) == 1 else None
-    centres = [complex(*ball.coords.values) for ball in balls]
+    centres = [complex(*ball.coords) for ball in balls]
     discs = [(centre, ball.radius) for centre, ball in zip(centres, balls, strict=True)]
     points = [centre + radius * turn for centre, radius in discs for turn in (1 + 1j, -1 - 1j)]
     points += [0, corner] if corner else []
@@ -66,7 +66,7 @@ def velocities_in(balls: list[Thing], expected: Any, gave: Any) -> list[tuple[st
         return []
     kinds = {"before": [ball.velocity for ball in balls], "expected": expected, "gave": gave or []}
     return [
-        (kind, index, complex(*vector.values))
+        (kind, index, complex(*vector))
         for kind, vectors in kinds.items()
         for index, vector in enumerate([vectors] if isinstance(vectors, Thing) else vectors)
     ]

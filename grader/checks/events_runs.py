@@ -4,13 +4,15 @@ import math
 from itertools import combinations
 from typing import Any
 
-from ..answers import Answer, Answers, shown
+from ..answers import Answer, Answers
 from ..calls import Call, Shape, Thing
 from ..compare import TOLERANCE, close
+from ..engine.model.target import Target
+from ..engine.report.outcome_words import shown
 
 Particle = Shape("Particle", "events", "mass position velocity radius")
 Vector = tuple[float, ...]
-SIMULATE = "events.simulate"
+SIMULATE = Target("function", "events", "simulate")
 RUN_TOLERANCE = 1e-6  # each collision magnifies the rounding errors of the last
 COUNT_FACTOR = 2  # how far a gas's count may be from the usual one; the short runs check counting exactly
 
@@ -83,7 +85,7 @@ def wrong_particles(call: Call, got: list[Thing], expected: list[Thing]) -> list
     """Return the indices of those that are out by a millionth of the box, or of the top speed."""
     tolerances = [TOLERANCE, RUN_TOLERANCE * max(call.arguments[1]), RUN_TOLERANCE * top_speed(expected), TOLERANCE]
     pairs = enumerate(zip(got, expected, strict=True))
-    return [index for index, (mine, right) in pairs if not all(map(close, mine.values, right.values, tolerances))]
+    return [index for index, (mine, right) in pairs if not all(map(close, mine, right, tolerances))]
 
 
 def judge_runs(answers: Answers) -> None:

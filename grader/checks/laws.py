@@ -1,4 +1,12 @@
-"""Say which laws a wrong collision still keeps. Velocities are complex numbers here, x + yj."""
+"""What the checks' own comparisons share. Velocities are complex numbers here, x + yj."""
+
+from ..compare import alike
+from ..rubric import Same
+
+
+def in_form(same: Same) -> Same:
+    """Return a comparison that first wants the expected form, such as a pair of as many particles and a count."""
+    return lambda call, got, expected: alike(got, expected) and same(call, got, expected)
 
 
 def laws_kept(masses: list[float], before: list[complex], after: list[complex]) -> str:

@@ -16,7 +16,7 @@ Ball = Shape("Ball", "ball", "mass coords velocity radius")
 
 def same_velocity(call: Call, got: Any, expected: Any) -> bool:
     """Compare to 1e-9 of the larger incoming speed."""
-    speeds = [math.hypot(*ball.velocity.values) for ball in call.arguments]
+    speeds = [math.hypot(*ball.velocity) for ball in call.arguments]
     return close(got, expected, TOLERANCE * max(1, *speeds))
 
 
@@ -47,8 +47,8 @@ def judge_collisions(answers: Answers) -> None:
         for answer in pair:
             if not answer.matches:
                 balls = pair[0].call.arguments
-                before = [complex(*ball.velocity.values) for ball in balls]
-                after = [complex(*each.value.values) for each in pair]
+                before = [complex(*ball.velocity) for ball in balls]
+                after = [complex(*each.value) for each in pair]
                 answer.fail(laws_kept([ball.mass for ball in balls], before, after))
 
 

@@ -3,14 +3,16 @@
 from math import inf
 
 from ..answers import Answers
+from ..compare import alike
 from ..rubric import Part
 from .events_runs import at, cascade_run, galperin, gas, judge_gas, judge_runs, run, same_run, same_velocities
+from .laws import in_form
 
 PART = Part("events", "Part 5: Events", simulates=True)
 to_particle = PART.task("events.time_to_particle")
 to_wall = PART.task("events.time_to_wall", uses=[to_particle.id])
 bounce = PART.task("events.bounce", uses=[to_particle.id], same=same_velocities)
-simulate = PART.task("events.simulate", uses=[to_particle.id, to_wall.id, bounce.id], same=same_run)
+simulate = PART.task("events.simulate", uses=[to_particle.id, to_wall.id, bounce.id], same=in_form(same_run))
 
 A, B, BOX = at((4, 5), (3, 0), 2), at((16, 8), (-1, 0), 3, mass=3), (24, 14)  # from the handout
 LONG = (120, 20)  # room for long flights
@@ -287,4 +289,6 @@ def test_digits_of_pi(answers: Answers) -> None:
 def test_gas(answers: Answers) -> None:
     """A gas keeps its energy, stays inside and apart, and collides as often as it should."""
     for answer in answers:
+        if not alike(answer.value, answer.expected):
+            answer.fail()
         judge_gas(answer)

@@ -8,7 +8,7 @@ from ..calls import Call, Thing
 from ..compare import TOLERANCE, close
 from ..rubric import Part, Task
 from .drawings import balls_to_scale
-from .laws import laws_kept
+from .laws import in_form, laws_kept
 from .test_ball import Ball, at, same_velocity
 from .test_twod import TwoD
 
@@ -31,7 +31,7 @@ def same_shot(call: Call, got: Any, expected: Any) -> bool:
 PART = Part("formulas", "Part 3: Formulas", needs=["twod", "ball"])
 collide_1d = PART.task("formulas.collide_1d")
 disc_mass = PART.task("formulas.disc_mass")
-heading = PART.task("formulas.heading", same=same_heading)
+heading = PART.task("formulas.heading", same=in_form(same_heading))
 rotate = PART.task("formulas.rotate", uses=[heading.id])
 normal_tangent = PART.task("formulas.normal_tangent", uses=[rotate.id])
 blocks = [collide_1d.id, disc_mass.id, normal_tangent.id]  # and, through them, every earlier task
@@ -39,7 +39,7 @@ by_projection = PART.task("formulas.collide_by_projection", uses=blocks, same=sa
 by_rotation = PART.task(
     "formulas.collide_by_rotation", uses=[by_projection.id], same=same_velocity, drawing=balls_to_scale
 )
-oblique_shot = PART.task("formulas.oblique_shot", uses=[by_rotation.id], same=same_shot)
+oblique_shot = PART.task("formulas.oblique_shot", uses=[by_rotation.id], same=in_form(same_shot))
 
 # Both routes are tried on the same collisions: two balls, then the new velocity of each.
 Collision = tuple[Thing, Thing, Thing, Thing]
@@ -75,8 +75,8 @@ def judge_in_the_plane(answers: Answers) -> None:
     """Both velocities must be right. If they are not, say which laws they still keep."""
     for answer in answers:
         masses = [ball.mass for ball in answer.call.arguments]
-        before = [complex(*ball.velocity.values) for ball in answer.call.arguments]
-        after = [complex(*velocity.values) for velocity in answer.value]
+        before = [complex(*ball.velocity) for ball in answer.call.arguments]
+        after = [complex(*velocity) for velocity in answer.value]
         answer.must(answer.matches, laws_kept(masses, before, after))
 
 

@@ -23,7 +23,7 @@ def ball(mass: float, coords: tuple[float, float], velocity: tuple[float, float]
 
 def energy(balls: list[Thing]) -> float:
     """Return the kinetic energy of some balls."""
-    return sum(each.mass * math.hypot(*each.velocity.values) ** 2 / 2 for each in balls)
+    return sum(each.mass * math.hypot(*each.velocity) ** 2 / 2 for each in balls)
 
 
 def judge_frames(answers: Answers) -> None:

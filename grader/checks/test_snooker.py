@@ -6,6 +6,7 @@ from ..answers import Answers
 from ..calls import Shape
 from ..rubric import Part
 from . import snooker_tolerances as within
+from .laws import in_form
 
 Ball = Shape("SnookerBall", "snooker", "x y vx vy wx wy wz", default=0.0)
 TOUCH = 2 * within.RADIUS
@@ -15,10 +16,10 @@ MOST_REMARKS = 4
 
 PART = Part("snooker", "Part 6: Snooker", simulates=True)
 slip = PART.task("snooker.slip")
-coast = PART.task("snooker.coast", uses=[slip.id], same=within.same_coast)
+coast = PART.task("snooker.coast", uses=[slip.id], same=in_form(within.same_coast))
 radial_force = PART.task("snooker.radial_force")
 contact_slip = PART.task("snooker.contact_slip")
-collide = PART.task("snooker.collide", uses=[task.id for task in PART.tasks], same=within.same_contact)
+collide = PART.task("snooker.collide", uses=[task.id for task in PART.tasks], same=in_form(within.same_contact))
 
 
 def judge(answers: Answers, *comparisons: within.Comparison) -> None:

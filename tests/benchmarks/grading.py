@@ -48,7 +48,7 @@ def assertions():
 
     def equal(name, expected):
         if isinstance(expected, Thing):
-            fields = zip(expected.shape.fields, expected.values, strict=True)
+            fields = zip(expected._shape.fields, expected, strict=True)
             return " and ".join(equal(f"{name}.{field}", value) for field, value in fields)
         return f"{name} == {expected!r}" if isinstance(expected, str | bool) else f"near({name}, {show(expected)})"
 

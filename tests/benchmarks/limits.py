@@ -10,7 +10,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from grader.checks import ASSIGNMENT  # noqa: E402
-from grader.engine.grading.session import with_session  # noqa: E402
+from grader.engine.front.judge import with_session
 from grader.engine.running.launcher import Launcher  # noqa: E402
 from grader.tools.key.answer_key import AnswerKey  # noqa: E402
 from grader.tools.key.solution import solution_source, submission_of  # noqa: E402

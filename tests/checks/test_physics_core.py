@@ -56,9 +56,9 @@ def test_every_case_of_the_core_is_clear():
     for call in calls:
         if call.task.endswith("_ball"):
             a, b = call.arguments
-            margins.append(math.dist(a.coords.values, b.coords.values) / (a.radius + b.radius))
+            margins.append(math.dist(a.coords, b.coords) / (a.radius + b.radius))
         elif call.task.endswith("_wall"):
-            (x, y), radius, (xdim, ydim) = call.arguments[0].coords.values, call.arguments[0].radius, call.arguments[1:]
+            (x, y), radius, (xdim, ydim) = call.arguments[0].coords, call.arguments[0].radius, call.arguments[1:]
             margins += [distance / radius for distance in (x, y, xdim - x, ydim - y)]
         elif call.task.endswith("to_string"):
             numbers = [part for part in walk(call.arguments) if isinstance(part, float)]

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from warm import run_warm
 
-from grader.engine.grading.session import with_session
+from grader.engine.front.judge import with_session
 from grader.engine.intake.submission import read_submission
+from grader.engine.report.json_report import to_json
 from grader.engine.running.launcher import Launcher
 from grader.tools.key.answer_key import AnswerKey
 from grader.tools.settings.config import load_course
@@ -92,7 +93,7 @@ def graded_together(paths, config=None, public=False, parts=None, assignment=Non
     course = load_course(config, parts, assignment=assignment)
 
     def grade_all(session):
-        return [json.loads(session.grade(read_submission(path, course)).to_json()) for path in paths]
+        return [json.loads(to_json(session.grade(read_submission(path, course)))) for path in paths]
 
     with Launcher() as launcher:
         return with_session(AnswerKey(course, launcher, public), launcher, grade_all)

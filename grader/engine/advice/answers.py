@@ -20,7 +20,7 @@ def explain(answer: WrongAnswer, call: Call | None) -> str:
         return NO_BRACKETS
     if type(gave) is str and "{self." in gave:
         return NO_F
-    function = Function.named(answer.source, answer.function)
+    function = Function.named(answer.source, answer.task.name)
     if gave is None and expected is not None:
         return explain_none(function, call) if function else NO_RETURN
     if function and (said := next(slips_in(function), "")):

@@ -5,7 +5,7 @@ import builtins
 import re
 
 from ...calls import Call
-from ..running.faults import Fault
+from ..model.fault import Fault
 from .names import explain_unknown, explain_unset
 from .reading import Function, called_name, code_of, holds, inside, parsed
 

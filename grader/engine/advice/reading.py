@@ -152,7 +152,7 @@ class Function:
 
     def empty_parameter(self, call: Call | None) -> tuple[str, object] | None:
         """Return the parameter to which a call of this function gave an empty list, tuple or text, and that value."""
-        if call and call.task.endswith(f".{self.name}"):
+        if call and call.target.name == self.name:
             for name, value in zip(self.parameters, call.arguments, strict=False):
                 if type(value) in (list, tuple, str) and not value:
                     return name, value

@@ -5,8 +5,8 @@ It comes of reading the student's text, never of running it. `reading` finds thi
 """
 
 from ...calls import Call
+from ..model.fault import Fault
 from ..model.outcome import WrongAnswer
-from ..running.faults import Fault
 
 
 def explain_slip(fault: Fault, call: Call | None = None) -> str:

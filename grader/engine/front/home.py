@@ -14,19 +14,22 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from ..grading.key import Key, stored_key
-from ..grading.session import with_session
-from ..intake.submission import Submission, read_submission
+from ..grading.key import Key
+from ..intake.submission import read_submission
 from ..model.assignment import GRADER
 from ..model.course import Course
 from ..model.errors import UsageError
 from ..model.report import Report
+from ..model.submission import Submission
 from ..report.harmless import harmless_line
+from ..report.notes import notes_of
 from ..report.page import Rule, to_html
-from ..report.summary import first_step, total_of
+from ..report.summary import caveat_of, first_step, total_of
 from ..report.text import print_report
 from ..running.launcher import Launcher
 from .cli import add_command, run_command, save
+from .judge import with_session
+from .stored import stored_key
 
 if TYPE_CHECKING:
     from .cli import Commands
@@ -67,7 +70,7 @@ def check(options: argparse.Namespace) -> int:
         print_report(report, f"For your code beside each rule, open this in a browser:\n    {FEEDBACK}")
     except UsageError as error:  # the report is worth having all the same
         print_report(report, str(error))
-    return 0 if report.score == report.max_score else 1
+    return 0 if report.has_full_marks else 1
 
 
 def graded(path: Path, key: Key, task_ids: list[str]) -> Report:
@@ -105,13 +108,13 @@ def hand_in(options: argparse.Namespace) -> int:
 
 def verdict_on(report: Report) -> list[str]:
     """Return a few lines on how the zip has done."""
-    lines = [f"Note: {note}" for note in report.notes]
+    lines = [f"Note: {note}" for note in notes_of(report)]
     if step := first_step(report, "in the report of check.py"):
         unfinished = [task.id for task in report.tasks if task.status != "passed"]
         more = f" and {len(unfinished) - 5} more" if len(unfinished) > 5 else ""
         lines.append(f"Not passed: {', '.join(unfinished[:5])}{more}. Whatever passes, counts.")
         lines.append(f"To earn more, run check.py and start with {step.subject}.")
-    return [*lines, report.caveat, total_of(report)[1]]
+    return [*lines, caveat_of(report), total_of(report)[1]]
 
 
 def work_files(submission: Submission, course: Course) -> list[Path]:

@@ -16,11 +16,11 @@ from ..model.errors import GraderFault, UsageError
 from ..model.report import CheckReport, Report
 from ..report.console import accept_any_text, editor_is_debugging
 from ..report.github import report_to_github
+from ..report.outcome_words import feedback_for
 from ..report.text import print_report
 from ..running.launcher import Launcher
 from ..running.left_out import Rescues
 from ..running.student_code import StudentCode
-from ..running.watchdog import Clock
 
 if TYPE_CHECKING:
     from ..running.in_process import InProcessCode
@@ -125,12 +125,12 @@ class PlainPytest(PytestSession):
             for check, result in (failing or results).items():
                 module, call = check.task.part.name, result.outcome.call
                 calls = [call] if call else [case.call for case in check.cases]
-                clock = Clock(code.limits.seconds(check.task.part))
+                clock = code.clock(check.task.part)
                 if self.option.replay:
-                    print(f"\n{check.task.id}: {result.title}\n{result.feedback or 'It passes.'}")
+                    print(f"\n{check.task.id}: {result.title}\n{feedback_for(result) or 'It passes.'}")
                     code.call(module, calls, clock)
                 elif call:
-                    print(f"\nThis call fails its check. Here it is again, in the debugger:\n{result.feedback}")
+                    print(f"\nThis call fails its check. Here it is again, in the debugger:\n{feedback_for(result)}")
                     code.call(module, calls, clock, mode="debug")
                     pytest.exit("Left the debugger.")
         finally:
@@ -172,7 +172,7 @@ def log(item: pytest.Item, check: CheckReport) -> None:
     item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
     for when in ("setup", "call", "teardown"):
         failed = when == "call" and check.status != "passed"
-        text = f"{check.id.partition('/')[0]}: {check.title}\n{check.feedback}" if failed else None
+        text = f"{check.id.partition('/')[0]}: {check.title}\n{feedback_for(check)}" if failed else None
         report = pytest.TestReport(
             item.nodeid, item.location, {}, "failed" if failed else "passed", text, when, user_properties=points
         )

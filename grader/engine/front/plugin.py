@@ -64,9 +64,9 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def take_over(config: pytest.Config) -> None:
     """Register the plugin that grades, if there is a submission and the command line names checks or nothing."""
-    from ..grading.key import stored_key
     from ..running.launcher import Launcher
     from .plain_pytest import PlainPytest
+    from .stored import stored_key
 
     option, at_home = config.option, LOAD_COURSE not in config.stash
     arguments = config.args if config.args_source is config.ArgsSource.ARGS else []

@@ -2,10 +2,9 @@
 
 from ...answers import Failure
 from ...rubric import Task
+from ..model.fault import Fault, Frame
 from ..model.outcome import Outcome, Unloadable, Waits
-from ..running.faults import Fault, Frame
 from ..running.student_code import StudentCode
-from ..running.watchdog import Clock
 from .standing import Standings
 
 
@@ -19,6 +18,9 @@ class Blame:
 
     def obstacle(self, task: Task) -> Outcome | None:
         """Return why none of a task's checks can run: its file, or a constructor that its cases need."""
+        if task.target.kind == "program" and task.part.name in self.code.submission.modules:
+            stub = self.code.is_stub(task)
+            return Outcome.of(stub) if stub else None
         if fault := self.code.load(task.part):
             return self.unloadable(task, fault)
         awaited = self.unbuildable(task)
@@ -37,7 +39,7 @@ class Blame:
         return self.waits_for(cause) if cause else failure.outcome
 
     def reached(self, task: Task, fault: Fault) -> Task | None:
-        """Return the other task that a fault is no more than a call of: one missing, a stub, avoided or left out."""
+        """Return the other task that is behind a fault, if the fault is only that it is unwritten or cannot be run."""
         for other in self.broken(task):
             if fault.status == "todo" and fault.name == other.name != task.name:  # this task's cases call that one
                 return other
@@ -74,22 +76,19 @@ class Blame:
         )
 
     def comes_from(self, fault: Fault, used: Task) -> bool:
-        """Return whether an import failed only because the file of a failing task is broken or missing."""
+        """Return whether an import failed only because another task's file is missing, broken, or lacks its class."""
         module, theirs = used.part.name, self.code.unloadable.get(used.part.name)
         if fault.kind == "avoided":
             return fault.name == module
         if fault.kind in ("import", "package") and fault.name.rpartition(".")[2] == module:
-            lacks_class = used.name == "__init__" and any(
-                each.kind == "missing" for each in self.standings[used].faults
-            )
+            kinds = [each.kind for each in self.standings[used].faults]
+            lacks_class = used.target.kind == "constructor" and "missing" in kinds
             return theirs is not None or lacks_class
-        if theirs and theirs.frames:
-            return (theirs.kind, theirs.exception, theirs.frames[-1:]) == (
-                fault.kind,
-                fault.exception,
-                fault.frames[-1:],
-            )
-        return False
+        if not (theirs and theirs.frames):
+            return False
+        return (theirs.kind, theirs.exception) == (fault.kind, fault.exception) and theirs.frames[-1:] == fault.frames[
+            -1:
+        ]
 
     def waits_for(self, cause: Task, file: str = "") -> Outcome:
         """Return the outcome of waiting for a task, or for its file. It repeats a cause that the report would lack."""
@@ -101,7 +100,8 @@ class Blame:
 
     def related(self, task: Task) -> list[Task]:
         """Return the tasks that one may call: those that it lists, and any other of its own part."""
-        return [other for other in dict.fromkeys([*self.course.uses[task], *task.part.tasks]) if other is not task]
+        near = dict.fromkeys([*self.course.uses[task], *task.part.tasks])
+        return [other for other in near if other is not task and other.target.kind != "program"]
 
     def broken(self, task: Task) -> list[Task]:
         """Return the failing tasks that one may call. A task that has been refunded in full is no longer failing."""
@@ -109,8 +109,9 @@ class Blame:
 
     def unbuildable(self, task: Task) -> list[Task]:
         """Return the constructors that a task's cases need, and that fail their first check."""
-        needed = {f"{name}.__init__" for check in task.checks for name in check.shapes}
-        constructors = [used for used in self.broken(task) if used.id in needed]
+        needed = {name for check in task.checks for name in check.shapes}
+        constructors = [used for used in self.broken(task) if used.target.kind == "constructor"]
+        constructors = [used for used in constructors if used.target.cls in needed]
         return [used for used in constructors if used.checks[0] in self.standings[used].failing]
 
     def called_by(self, task: Task) -> list[Task]:
@@ -121,10 +122,16 @@ class Blame:
             return []
         called = [function for fault in standing.faults for function in fault.functions]
         if not standing.costly:
-            called += self.code.watch(task.part.name, standing.calls, Clock(self.code.limits.seconds(task.part)))
+            called += self.code.watch(task, standing.calls)
         absent = {fault.name for fault in standing.faults if fault.type == "AttributeError"}
-        methods = [other for other in others if other.name != "__init__"]
-        return [other for other in methods if other.name in absent or self.is_among(other, called)]
+        constants = [other for other in others if other.target.kind == "value" and self.mentions(other, task)]
+        methods = [other for other in others if other.target.kind != "constructor"]
+        return [other for other in methods if other.name in absent or self.is_among(other, called)] + constants
+
+    def mentions(self, constant: Task, task: Task) -> bool:
+        """Return whether a task's file uses a constant, beyond defining it."""
+        source = self.code.submission.modules.get(task.part.name)
+        return task.target.kind != "value" and source is not None and source.data.count(constant.name.encode()) > 1
 
     def is_among(self, task: Task, functions: list[list[str]]) -> bool:
         """Return whether a task's function is among some [file, function]."""

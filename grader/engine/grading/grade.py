@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from ...rubric import Check, Task
+from ..advice.earlier_calls import calls_behind
 from ..model.outcome import OwnMistake
 from ..model.report import Report
 from ..running.student_code import StudentCode
 from .blame import Blame
-from .key import Key
-from .order import RunCheck, Runs
+from .key import Key, RunCheck
+from .order import Runs
 from .refunds import refund
 from .scores import report_of
 
@@ -33,7 +34,8 @@ def grade(
     for task, standing in standings.items():
         if standing.suspects:
             explain(task, runs)
-    return report_of(code, key, standings, tasks, checks)
+    passed = [task for task, standing in standings.items() if not standing.failing and not standing.refunded_with]
+    return report_of(code, key, standings, tasks, checks, key.doubts(code, passed))
 
 
 def explain(task: Task, runs: Runs) -> None:
@@ -52,4 +54,10 @@ def explain(task: Task, runs: Runs) -> None:
         diagnosis = table.diagnose(task, standing.probes)
         standing.mistake, hint = diagnosis.name, diagnosis.hint if key.course.show_hints else ""
     for check in tried:
-        standing.outcomes[check] = replace(standing.outcomes[check], suspect=suspect, hint=hint or None)
+        outcome = standing.outcomes[check]
+        earlier = (
+            ()
+            if suspect or standing.costly
+            else calls_behind(outcome, [*check.cases, *key.generated(check)], task, code)
+        )
+        standing.outcomes[check] = replace(outcome, suspect=suspect, hint=hint or None, earlier=earlier)

@@ -33,9 +33,9 @@ def loans_for(task: Task, damage: Damage) -> list[Loan]:
     if damage.hopeless or (task.part.name in damage.unloadable and not elsewhere):
         return []
     cannot_load = frozenset(other.part.name for other in elsewhere) & damage.unloadable
-    cannot_build = cannot_load | {other.part.name for other in elsewhere if other.name == "__init__"}
+    cannot_build = cannot_load | {other.part.name for other in elsewhere if other.target.kind == "constructor"}
     # The reference's constructor does not suit a frozen class, so a task's own class gets it last.
-    methods = tuple(other for other in damage.broken if other in elsewhere or other.name != "__init__")
+    methods = tuple(other for other in damage.broken if other in elsewhere or other.target.kind != "constructor")
     loans = [Loan(methods, cannot_load), Loan(methods, cannot_build), Loan(damage.broken, cannot_build)]
     adaptable = [other for other in damage.adaptable if other in methods]
     choices = (kept for count in range(len(adaptable)) for kept in combinations(adaptable, count + 1))

@@ -1,17 +1,16 @@
 """The first runs: each task on the student's own code, after the tasks that it may call."""
 
-from collections.abc import Callable
 from functools import partial
 
-from ...answers import Answers, Failure
+from ...answers import Answers
 from ...rubric import Check, Task
 from ..model.outcome import PASSED, Forbidden, NotRun, Outcome
 from ..running.student_code import StudentCode
 from .blame import Blame
-from .key import Key
+from .key import Key, RunCheck
 from .standing import Standing
 
-RunCheck = Callable[[Check, Answers], Failure | None]  # has pytest decide one check
+CALLABLE = ("function", "method", "constructor")
 
 
 class Runs:
@@ -25,7 +24,7 @@ class Runs:
         """Run some tasks, and all that they may call, unless they have been run. Stop after so many have failed."""
         wanted = dict.fromkeys(each for task in tasks for each in (*self.course.uses[task], task))
         order = [task for task in wanted if task not in self.standings]
-        self.key.prepare([check for task in order for check in task.checks])
+        self.key.prove([check for task in order for check in task.checks], self.run_check)
         failures = 0
         for task in order:
             self.standings[task] = self.first_run(task)
@@ -42,10 +41,10 @@ class Runs:
             standing = Standing(dict.fromkeys(task.checks, rest) | {task.checks[0]: outcome})
         else:
             standing = self.run_checks(task.checks, self.code)
-        if self.course.refunds and standing.costly:
-            self.code.avoided.setdefault(module, []).append(task.id)
+        if self.course.refunds and standing.costly and task.target.kind in CALLABLE:
+            self.code.avoided[task.id] = task.target
         elif module in self.code.unloadable and self.code.unloadable[module].costly:
-            self.code.avoided[module] = [module]
+            self.code.avoided[module] = None
         return standing
 
     def run_checks(self, checks: list[Check], code: StudentCode) -> Standing:
@@ -57,9 +56,10 @@ class Runs:
                 standing.outcomes[check] = PASSED
                 continue
             standing.outcomes[check] = self.blame.outcome(check.task, failure, code)
+            calls = [failure.call] if failure.call else []
             if isinstance(failure.outcome.cause, Forbidden):  # that fails the task, whatever its other checks gave
-                return Standing(dict.fromkeys(checks, failure.outcome), calls=[failure.call])
-            standing.calls.append(failure.call)
+                return Standing(dict.fromkeys(checks, failure.outcome), calls=calls)
+            standing.calls += calls
             if failure.fault:
                 standing.faults.append(failure.fault)
                 standing.costly = failure.fault.costly

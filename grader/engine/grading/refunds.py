@@ -1,8 +1,8 @@
 """Second runs: a failing check that passes with the reference in place of what else is broken earns its points."""
 
 from ...rubric import Check, Task
+from ..model.fault import Fault
 from ..model.outcome import PASSED, Outcome, OwnMistake, Waits
-from ..running.faults import Fault
 from .blame import Blame
 from .loans import Damage, Loan, loans_for
 from .order import Runs
@@ -45,11 +45,11 @@ def damage_around(task: Task, blame: Blame) -> Damage:
     standings, broken, unloadable = blame.standings, blame.broken(task), blame.code.unloadable
     standing = standings[task]
     import_hangs = task.part.name in unloadable and unloadable[task.part.name].costly
-    own = [other for other in blame.unbuildable(task) if other.owner == task.owner]
+    own = [other for other in blame.unbuildable(task) if other.target.cls == task.target.cls]
     unbuildable = any(not has_slipped(other, blame) for other in own)
     misleading = [other for other in broken if other in blame.course.uses[task] and not standings[other].costly]
     hangs_alone = standing.costly and not (standing.suspects or misleading)
-    wrong = [other for other in broken if any(each.status == "failed" for each in standings[other].outcomes.values())]
+    wrong = [other for other in broken if standings[other].own_failures and not standings[other].costly]
     wrong.sort(key=lambda other: other not in standing.suspects)
     calls_any = standing.suspects or standing.own_failures != standing.failing
     adaptable = tuple(wrong) if calls_any else ()

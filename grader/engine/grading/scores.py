@@ -1,35 +1,29 @@
 """Turn outcomes into points. Only a pass earns any, and the total never shrinks."""
 
-from ...rubric import Check, Task, share
+from ...rubric import Check, Task, total
 from ..model.course import Course
+from ..model.note import Note
 from ..model.outcome import NOT_CHOSEN
 from ..model.report import CheckReport, Report, TaskReport
-from ..report.notes import Note
-from ..report.rescue_words import notes_on_python
+from ..report.rescue_words import notes_on_python, notes_on_rescues
 from ..running.student_code import StudentCode
 from .key import Key
 from .standing import Standing, Standings
 
 
-def report_of(code: StudentCode, key: Key, standings: Standings, tasks: list[Task], wanted: list[Check]) -> Report:
+def report_of(
+    code: StudentCode, key: Key, standings: Standings, tasks: list[Task], wanted: list[Check], doubts: list[Note]
+) -> Report:
     """End a grading, and return its report. A check that was not wanted earns nothing."""
     faults = [outcome.fault for standing in standings.values() for outcome in standing.outcomes.values()]
-    urgent = code.rescue_notes + notes_on_python(key.course.python, list(filter(None, faults)), code.left_out())
-    return Report(
-        title=key.course.title,
-        public=key.public,
-        refunds=key.course.refunds,
-        seed=key.course.seed,
-        confined=code.finish(),
-        remarks=urgent
-        + code.submission.notes
-        + given_notes(code)
-        + starter_notes(standings, key.course)
-        + refund_notes(standings),
-        tasks=[score_task(task, standings.get(task, Standing()), key.course, wanted) for task in tasks],
-        submission=code.submission,
-        course=key.course,
-    )
+    left_out = code.left_out()
+    notes = notes_on_rescues(left_out) + notes_on_python(key.course.python, list(filter(None, faults)), left_out)
+    notes += doubts + code.submission.notes + given_notes(code)
+    if len(standings) == len(key.course.tasks) and all(fault and fault.kind == "unwritten" for fault in faults):
+        notes.append(Note("untouched"))
+    scored = [score_task(task, standings.get(task, Standing()), key.course, wanted) for task in tasks]
+    notes += refund_notes(standings)
+    return Report(key.course, code.submission, scored, notes, public=key.public, confined=code.finish())
 
 
 def given_notes(code: StudentCode) -> list[Note]:
@@ -40,13 +34,6 @@ def given_notes(code: StudentCode) -> list[Note]:
         if name.endswith(".py") and theirs and theirs.data.split() != data.split():
             notes.append(Note("given_changed", file=theirs.name))
     return notes
-
-
-def starter_notes(standings: Standings, course: Course) -> list[Note]:
-    """Return a note if every task of the course is still a stub."""
-    faults = [outcome.fault for standing in standings.values() for outcome in standing.outcomes.values()]
-    untouched = len(standings) == len(course.tasks) and all(fault and fault.kind == "unwritten" for fault in faults)
-    return [Note("untouched")] if untouched else []
 
 
 def refund_notes(standings: Standings) -> list[Note]:
@@ -65,8 +52,24 @@ def score_task(task: Task, standing: Standing, course: Course, wanted: list[Chec
     for check, worth in zip(task.checks, shares, strict=True):
         outcome = standing.outcomes.get(check, NOT_CHOSEN) if check in wanted else NOT_CHOSEN
         score = worth if outcome.status == "passed" else 0
-        checks.append(CheckReport(check.id, check.title, outcome, score, worth, task.drawing))
-    report = TaskReport(task.id, task.part.title, checks, task.part.name, standing.mistake, standing.probes)
+        checks.append(CheckReport(check.id, check.title, outcome, score, worth))
+    report = TaskReport(task, checks, standing.mistake, standing.probes)
     if 0 < report.score == report.max_score and report.status != "passed":  # a check that is worth nothing has failed
-        [check for check in checks if check.score][-1].score -= 1
+        last = [check for check in checks if check.score][-1]
+        last.score = total([max(0, last.score - 1)])
     return report
+
+
+def share(points: float, weights: list[float]) -> list[float]:
+    """Split points in proportion to some weights: whole ones if all are whole, or else tenths.
+
+    The largest remainders get what is left over.
+    """
+    units = 1 if all(each == int(each) for each in (points, *weights)) else 10
+    count, counts = round(points * units), [round(weight * units) for weight in weights]
+    whole = sum(counts) or 1
+    shares = [count * each // whole for each in counts]
+    by_remainder = sorted(range(len(counts)), key=lambda index: -(count * counts[index] % whole))
+    for index in by_remainder[: count - sum(shares)]:
+        shares[index] += 1
+    return [total([each / units]) for each in shares]

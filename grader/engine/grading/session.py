@@ -1,30 +1,24 @@
 """The pytest side of grading: collect the checks once, then run any of them, for any number of submissions."""
 
-import os
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import pytest
 
-from ...answers import Answers, Failure
+from ...answers import Answers, Failure, has_form
 from ...compare import same
 from ...rubric import Check, Task
-from ..intake.submission import Submission
 from ..model.course import Course
 from ..model.errors import GraderFault, UsageError
 from ..model.report import Report
+from ..model.submission import Submission
 from ..running.launcher import Launcher
 from ..running.student_code import StudentCode
 from ..running.watchdog import AT_MOST
 from .grade import grade
-from .internals import call_alone, run_unreported
+from .internals import run_unreported
 from .key import Key
-
-UNUSED_PLUGINS = """assertion cacheprovider capture debugging doctest faulthandler junitxml legacypath logging
-    monkeypatch pastebin recwarn setuponly setupplan skipping stepwise subtests terminal threadexception tmpdir
-    unittest unraisableexception warnings"""
-T = TypeVar("T")
 
 
 class PytestSession:
@@ -48,7 +42,7 @@ class PytestSession:
         item, self.current, self.error = self.items[check], answers, None
         item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         error, self.current = cast("BaseException | None", self.error), None
-        if isinstance(error, Failure) and isinstance(error.__context__, ArithmeticError | ValueError):
+        if isinstance(error, Failure) and error.__context__ and not isinstance(error.__context__, AssertionError):
             self.rule_out_bug(check, answers, error.__context__)
         if isinstance(error, Failure):
             return error
@@ -59,15 +53,14 @@ class PytestSession:
             raise GraderFault(f"The check {check.id} {why}.") from error
         return None
 
-    def rule_out_bug(self, check: Check, answers: Answers, error: Exception) -> None:
-        """A check's own arithmetic has raised. That is the student's failure only if a wrong answer is behind it."""
-        reference = self.key.reference()
-        if check.by_laws and reference and answers.code is not reference:
-            is_bug = self.run(check, Answers(check, reference, answers.generated)) is not None
-        elif check.by_laws:
-            is_bug = answers.code is reference
-        else:
-            is_bug = all(same(each.call, each.value, each.expected) for each in answers.seen)
+    def rule_out_bug(self, check: Check, answers: Answers, error: BaseException) -> None:
+        """A check's own code has raised. That is the student's failure only if a wrong answer is behind it."""
+        is_bug = answers.code is self.key.reference()
+        if not check.by_laws:
+            is_bug = all(
+                has_form(each.value, each.expected) and same(each.call, each.value, each.expected)
+                for each in answers.seen
+            )
         if is_bug:
             raise GraderFault(f"The check {check.id} raised {error!r} on right answers ({check.place}).") from error
 
@@ -108,10 +101,14 @@ class PytestSession:
         """Word a plain `assert`, or a law that an answer has made impossible to work out, like any failure."""
         try:
             return (yield)
-        except (AssertionError, ArithmeticError, ValueError) as error:
-            if isinstance(error, Failure) or not (self.current and self.current.latest):
+        except (Failure, GraderFault, UsageError):
+            raise
+        except Exception as error:
+            seen = self.current.seen if self.current else []
+            is_misshapen = not all(has_form(each.value, each.expected) for each in seen)
+            if not seen or not (is_misshapen or isinstance(error, AssertionError | ArithmeticError | ValueError)):
                 raise
-            self.current.latest.fail(str(error).partition("\n")[0] if isinstance(error, AssertionError) else "")
+            seen[-1].fail(str(error).partition("\n")[0] if isinstance(error, AssertionError) else "")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
@@ -125,51 +122,3 @@ class PytestSession:
 def check_files(course: Course) -> list[str]:
     """Return the files of checks that a course runs."""
     return [str(course.assignment.checks / f"test_{module}.py") for module in course.modules]
-
-
-def with_session(key: Key, launcher: Launcher, job: Callable[[PytestSession], T]) -> T:
-    """Start pytest, deaf to every config file, plugin and variable but ours, and do a job inside it."""
-    results: list[T] = []
-    errors: list[BaseException] = []
-
-    class Job(PytestSession):
-        def pytest_ignore_collect(self, collection_path: Path) -> bool:
-            """Spare the time of importing the checks of parts that the course leaves out."""
-            return str(collection_path) not in check_files(key.course)
-
-        def pytest_collectreport(self, report: Any) -> None:
-            if report.failed:
-                errors.append(GraderFault(f"The checks could not be collected: {report.longrepr}"))
-
-        @pytest.hookimpl(tryfirst=True)
-        def pytest_runtest_protocol(self, item: pytest.Item) -> bool:
-            """Take the short way for a check that needs no fixture but its answers."""
-            if not isinstance(item, pytest.Function) or item.fixturenames != ["answers"]:
-                return super().pytest_runtest_protocol(item)
-            self.error = call_alone(item, {"answers": self.current})
-            return True
-
-        def pytest_runtestloop(self) -> bool:
-            try:
-                if not errors:
-                    results.append(job(self))
-            except BaseException as error:  # pytest would print it and carry on
-                errors.append(error)
-            return True
-
-    for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_TIMEOUT"):
-        os.environ.pop(variable, None)
-    checks = key.course.assignment.checks
-    options = ["-c", os.devnull, f"--rootdir={checks}", f"--confcutdir={checks}", "--noconftest"]
-    options += [
-        "--disable-plugin-autoload",
-        "-p",
-        "pytest_timeout",
-        *(f"-pno:{name}" for name in UNUSED_PLUGINS.split()),
-    ]
-    status = pytest.main([*options, *check_files(key.course)], plugins=[Job(key, launcher)])
-    if status == pytest.ExitCode.INTERRUPTED and not errors:
-        raise KeyboardInterrupt
-    if errors or not results:
-        raise errors[0] if errors else GraderFault(f"pytest ended with {status!r} before any check ran.")
-    return results[0]

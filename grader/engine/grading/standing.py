@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from ...calls import Call
 from ...rubric import Check, Task
+from ..model.fault import Fault
 from ..model.outcome import Outcome
 from ..model.reply import Reply
-from ..running.faults import Fault
 
 
 @dataclass

@@ -15,7 +15,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from ..model.errors import Refused
-from ..report.notes import Note
+from ..model.note import Note
 from .files import ENVIRONMENT_MARKS, ENVIRONMENT_PARTS, MB, File, is_clutter, refused_on_error
 
 ARCHIVE_ENDING = re.compile(r"\.(zip|tgz|tar(( ?\(\d+\)|-\d+)?\.gz)?)$", re.IGNORECASE)  # also work.tar (1).gz

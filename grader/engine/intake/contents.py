@@ -10,12 +10,12 @@ from pathlib import PurePosixPath
 from ...rubric import Part
 from ..model.course import Course
 from ..model.errors import Refused
-from ..model.limits import Limits
-from ..report.notes import Note
+from ..model.note import Note
+from ..model.settings import Limits
 from .archives import ARCHIVE_ENDING, files_in_archive
 from .files import MB, File, refused_on_error
 from .notebooks import code_cells, without_magics
-from .source import NOTEBOOK_ENDING, PYTHON_ENDING, TEXT_ENDING, Source, class_of
+from .source import NOTEBOOK_ENDING, PYTHON_ENDING, TEXT_ENDING, Candidate
 
 MOST_FILES = 200_000  # of any kind, not counting what is ignored
 MOST_ARCHIVES = 20
@@ -29,8 +29,8 @@ class Contents:
         self.course, self.limits = course, course.limits
         self.parts = [course.part(module) for module in course.modules]
         self.files: list[File] = []  # all that is not ignored
-        self.python: list[Source] = []
-        self.others: list[Source] = []  # notebooks, and text files that may be Python
+        self.python: list[Candidate] = []
+        self.others: list[Candidate] = []  # notebooks, and text files that may be Python
         self.unread: dict[str, Note] = {}  # a file's name: why it was not read
         self.unread_others: dict[str, Note] = {}
         self.downloads: set[str] = set()  # the folders that are a students' download
@@ -57,7 +57,7 @@ class Contents:
         self.python.sort(key=lambda source: source.name)
         self.others.sort(key=lambda source: source.name)
 
-    def sources_of(self, files: list[File], unread: dict[str, Note]) -> list[Source]:
+    def sources_of(self, files: list[File], unread: dict[str, Note]) -> list[Candidate]:
         """Return the code of some files, and record why any of them cannot be read."""
         sources = []
         for file in files:
@@ -118,7 +118,7 @@ class Contents:
             raise Refused(Note("archives_size", file=name, most=self.limits.archive_mb))
         self.archive_bytes += size
 
-    def named(self, part: Part) -> list[Source]:
+    def named(self, part: Part) -> list[Candidate]:
         """Return the Python files that have a part's name."""
         return [source for source in self.python if source.stem.lower() == part.name.lower()]
 
@@ -126,14 +126,14 @@ class Contents:
         """Return whether a Python file of a part's name holds work on it."""
         return not all(source.is_untouched(part) for source in self.named(part))
 
-    def defining(self, part: Part) -> list[Source]:
+    def defining(self, part: Part) -> list[Candidate]:
         """Return the files of other names that define a part's class or any of its functions.
 
         A name that two parts share proves nothing. Another part's file may have a helper with a task's name,
         so it must define most of the tasks.
         """
         elsewhere = {task.name for other in self.parts if other is not part for task in other.tasks}
-        telling = [task for task in part.tasks if class_of(task) or task.name not in elsewhere]
+        telling = [task for task in part.tasks if task.target.cls or task.name not in elsewhere]
         other_parts = {name.lower() for name in self.course.assignment.parts} - {part.name.lower()}
         named, found = self.named(part), []
         for source in [*self.python, *self.others]:
@@ -147,7 +147,7 @@ class Contents:
                 found.append(source)
         return found
 
-    def is_not_work(self, source: Source) -> bool:
+    def is_not_work(self, source: Candidate) -> bool:
         """Return whether a file is one that the assignment gives, or the student's own tests."""
         name = PurePosixPath(source.name).name
         return name in self.course.assignment.given or name.startswith("test_") or name == "conftest.py"
@@ -168,16 +168,16 @@ def total_mb(files: list[File]) -> float:
     return sum(file.size for file in files) / MB
 
 
-def source_of(file: File, limits: Limits) -> Source:
+def source_of(file: File, limits: Limits) -> Candidate:
     """Read a file's code."""
     data = file.read()
     if not is_notebook(file):
-        return Source(file.name, data, file.path)
+        return Candidate(file.name, data, file.path)
     with refused_on_error("damaged_notebook", file.name):
         cells = code_cells(data)
     if sum(map(len, cells)) > limits.file_mb * MB:
         raise Refused(Note("notebook_code_size", file=file.name, most=limits.file_mb))
-    return Source(file.name, "".join(map(without_magics, cells)).encode(errors="replace"))
+    return Candidate(file.name, "".join(map(without_magics, cells)).encode(errors="replace"))
 
 
 def keep_within(files: list[File], limits: Limits) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from ..model.errors import GraderFault, Refused
-from ..report.notes import Note
+from ..model.note import Note
 
 MB = 2**20
 MACHINE_ERRORS = {errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM}

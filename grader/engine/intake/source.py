@@ -1,12 +1,11 @@
 """One file of Python, and what can be told of it from its text alone: it may not parse, and is never run here."""
 
 import re
-from codecs import BOM_UTF8
-from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from ...rubric import Part, Task
+from ..model.submission import Source
 
 # A file's ending, with what browsers, editors and course platforms add to it.
 PYTHON_ENDING = re.compile(r"(\.pyw?)+(( ?\(\d+\)|-\d+)?\.txt)?$", re.IGNORECASE)
@@ -18,18 +17,8 @@ CLASS = re.compile(r"^[ \t]*class[ \t]+(\w+)[ \t]*(?:[:(\[#]|$)", re.MULTILINE)
 FUNCTION = re.compile(r"^def[ \t]+(\w+)", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Source:
-    """One Python file, or the code of one notebook."""
-
-    name: str  # as it was handed in
-    data: bytes
-    path: Path | None = None  # where these very bytes are on disk, if they are
-
-    @cached_property
-    def folder(self) -> tuple[str, ...]:
-        """The folders that it lies in."""
-        return PurePosixPath(self.name).parts[:-1]
+class Candidate(Source):
+    """A file that may be one of the student's modules."""
 
     @cached_property
     def stem(self) -> str:
@@ -40,10 +29,6 @@ class Source:
     def is_notebook(self) -> bool:
         """Whether it was taken out of a notebook."""
         return bool(NOTEBOOK_ENDING.search(self.name))
-
-    def lines(self) -> list[str]:
-        """Return its lines, to quote from."""
-        return [line.decode(errors="replace") for line in self.data.removeprefix(BOM_UTF8).splitlines()]
 
     @cached_property
     def classes(self) -> set[str]:
@@ -61,14 +46,16 @@ class Source:
 
     def defines(self, task: Task) -> bool:
         """Return whether it defines a task's function, or the task's class in any letter case."""
-        if owner := class_of(task):
+        if owner := task.target.cls:
             return owner.lower() in map(str.lower, self.classes)
         return task.name in self.functions
 
     def is_untouched(self, part: Part) -> bool:
         """Return whether it holds no work on a part: it is empty, or has every task as the starter's stub."""
         stubs = set(STUB.findall(self.data))
-        return not self.data.strip() or all(task.id.encode() in stubs for task in part.tasks)
+        functions = [task for task in part.tasks if task.target.kind not in ("program", "value")]
+        is_empty = not any(line.partition("#")[0].strip() for line in self.lines())
+        return is_empty or (bool(functions) and all(task.id.encode() in stubs for task in functions))
 
     def class_in_other_case(self, name: str) -> str:
         """Return the one class that it defines in place of this one, under a name that differs in letter case."""
@@ -77,12 +64,6 @@ class Source:
             return ""
         also_bound = re.search(rf"^({name} *=|(from|import) .*\b{name}\b)", self.text(), re.MULTILINE)
         return "" if also_bound else others[0]
-
-
-def class_of(task: Task) -> str:
-    """Return the class that a task is a method of. A function has none."""
-    owner = task.id.partition(".")[0]
-    return "" if owner == task.part.name else owner
 
 
 def stem_of(name: str) -> str:

@@ -2,30 +2,20 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...rubric import Part
 from ..model.course import Course
 from ..model.errors import Refused, UsageError
-from ..report.notes import Note, listed
+from ..model.note import Note, listed
+from ..model.submission import Submission
 from ..worker.describe import near_match
 from .contents import Contents
 from .files import File, files_at
-from .source import Source, class_of, stem_of
+from .source import Candidate, stem_of
 
-__all__ = ["Source", "Submission", "gather", "read_submission"]
 MOST_NOTES = 5  # on files that were not read
-
-
-@dataclass
-class Submission:
-    """A student's modules, by the names that they are imported under. One Source may be several modules."""
-
-    modules: dict[str, Source] = field(default_factory=dict)
-    absent: dict[str, Note] = field(default_factory=dict)  # module: why it is not among them
-    notes: list[Note] = field(default_factory=list)
-    aliases: dict[str, str] = field(default_factory=dict)  # the student's spelling of a module: ours
 
 
 def read_submission(path: Path, course: Course) -> Submission:
@@ -77,17 +67,17 @@ def choose(part: Part, contents: Contents, submission: Submission) -> None:
         submission.notes += notes_on(chosen, passed_over, part, usual)
 
 
-def ends_in(source: Source, path: str) -> bool:
+def ends_in(source: Candidate, path: str) -> bool:
     """Return whether these are the last steps of a file's path."""
     return f"/{source.name}".endswith(f"/{path}")
 
 
-def distinct(sources: list[Source]) -> list[Source]:
+def distinct(sources: list[Candidate]) -> list[Candidate]:
     """Return the first of each set of copies. A notebook and its export are copies if only comments and gaps differ."""
     if len(sources) < 2:
         return sources
     with_notebook = any(source.is_notebook for source in sources)
-    firsts: dict[bytes, Source] = {}
+    firsts: dict[bytes, Candidate] = {}
     for source in sources:
         lines = source.data.removeprefix(BOM_UTF8).splitlines()
         if with_notebook:
@@ -96,7 +86,7 @@ def distinct(sources: list[Source]) -> list[Source]:
     return list(firsts.values())
 
 
-def in_usual_place(candidates: list[Source], usual: str) -> list[Source]:
+def in_usual_place(candidates: list[Candidate], usual: str) -> list[Candidate]:
     """Return the candidates at the path that the starter has. One whose folder holds the rest, as backups, wins."""
     placed = [source for source in candidates if ends_in(source, usual)]
     tops = [source.name.removesuffix(usual) for source in placed]
@@ -104,7 +94,7 @@ def in_usual_place(candidates: list[Source], usual: str) -> list[Source]:
     return outermost or placed
 
 
-def notes_on(chosen: Source, passed_over: list[Source], part: Part, usual: str) -> list[Note]:
+def notes_on(chosen: Candidate, passed_over: list[Candidate], part: Part, usual: str) -> list[Note]:
     """Return what a student should know of the file that is graded as a part."""
     notes = []
     if passed_over:
@@ -112,7 +102,7 @@ def notes_on(chosen: Source, passed_over: list[Source], part: Part, usual: str) 
         notes.append(Note("preferred", file=chosen.name, module=part.name, others=others))
     elif chosen.name not in (usual, f"{part.name}.py"):
         notes.append(Note("notebook" if chosen.is_notebook else "graded_as", file=chosen.name, module=part.name))
-    for name in sorted({class_of(task) for task in part.tasks} - {""}):
+    for name in sorted({task.target.cls for task in part.tasks} - {""}):
         if theirs := chosen.class_in_other_case(name):
             notes.append(Note("class_case", file=chosen.name, theirs=theirs, name=name))
     return notes
@@ -133,11 +123,11 @@ def why_absent(module: str, contents: Contents) -> Note:
 def note_what_is_missing(contents: Contents, submission: Submission) -> None:
     """Tell staff of a graded module that is not there, or that nothing is, unless a note already says why."""
     course = contents.course
-    missing = [f"{module}.py" for module, note in submission.absent.items() if not note.flagged]
+    missing = [f"{module}.py" for module, note in submission.absent.items() if note.kind == "not_found"]
     if submission.modules:
         if graded := [name for name in missing if name.removesuffix(".py") in course.parts]:
             submission.notes.append(Note("missing", wanted=" and ".join(graded)))
-    elif not any(note.flagged for note in submission.notes):
+    elif not submission.notes:
         found = listed([file.name for file in contents.files]) or "no files"
         submission.notes.append(Note("nothing", wanted=" and ".join(missing), found=found))
 
@@ -157,7 +147,7 @@ def add_helpers(contents: Contents, submission: Submission) -> None:
             submission.aliases.setdefault(source.stem, same[0])
         elif shared:
             submission.modules.setdefault(".".join([*source.folder[max(shared) :], source.stem]), source)
-    for module, source in chosen.items():
-        is_other_module = source.stem.lower() in taken - {module.lower()}
-        if source.stem and source.stem not in submission.modules and not is_other_module:
-            submission.aliases.setdefault(source.stem, module)
+    for module, file in chosen.items():
+        stem = stem_of(file.name)
+        if stem and stem not in submission.modules and stem.lower() not in taken - {module.lower()}:
+            submission.aliases.setdefault(stem, module)

@@ -1,13 +1,10 @@
-"""An assignment is content: a folder of checks/, staff/, solution/ and handout/. This file loads one."""
+"""An assignment is content: a folder of checks/, staff/, solution/ and handout/."""
 
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
-from traceback import walk_tb
 from types import ModuleType
-from zlib import crc32
 
 from ...rubric import Part
 from .errors import UsageError
@@ -27,6 +24,7 @@ class Assignment:
     given: Sequence[str] = ()  # files of the solution's package that students get as they are
     imports: Sequence[str] = ()  # the installed packages that students may use
     folder: Path = field(default=GRADER, init=False)  # holds checks/ and staff/
+    module: Callable[[str], ModuleType] = field(init=False)  # imports one of its files, such as "checks.test_lists"
 
     def __post_init__(self) -> None:
         if not self.package.isidentifier() or self.package in (*sys.stdlib_module_names, "grader"):
@@ -73,10 +71,6 @@ class Assignment:
         except OSError as error:
             raise UsageError(f"{self.checks / '__init__.py'} gives {error.filename}: {error.strerror}.") from None
 
-    def module(self, name: str) -> ModuleType:
-        """Import one of its files, named as in "checks.test_lists"."""
-        return import_from(self.folder, name)
-
     def part(self, name: str) -> Part:
         """Return a part, from its file of checks."""
         part = getattr(self.module(f"checks.test_{name}"), "PART", None)
@@ -84,46 +78,3 @@ class Assignment:
             raise UsageError(f'{self.checks / f"test_{name}.py"}, line 1: it needs PART = Part("{name}", "A title").')
         part.assignment = self
         return part
-
-    def __reduce__(self) -> tuple[Callable[[Path], "Assignment"], tuple[Path]]:
-        """Reach another process as a folder to load."""
-        return load_assignment, (self.folder,)
-
-
-def load_assignment(folder: Path | None = None) -> Assignment:
-    """Return the assignment in a folder, or else the default one."""
-    folder = folder.resolve() if folder else GRADER
-    if not (folder / "checks" / "__init__.py").is_file():
-        raise UsageError(f"{folder} is not an assignment: it has no checks/__init__.py.")
-    name = import_name(folder)
-    if name not in sys.modules:
-        sys.modules[name] = ModuleType(name)
-        sys.modules[name].__path__ = [str(folder)]
-    assignment = getattr(import_from(folder, "checks"), "ASSIGNMENT", None)
-    if not isinstance(assignment, Assignment):
-        raise UsageError(f"{folder / 'checks' / '__init__.py'}, line 1: it needs ASSIGNMENT = Assignment(...).")
-    assignment.folder = folder
-    return assignment
-
-
-def import_from(folder: Path, name: str) -> ModuleType:
-    """Import one of an assignment's files. Whatever that raises is its author's error, told with its line."""
-    full_name = f"{import_name(folder)}.{name}"
-    try:
-        return import_module(full_name)
-    except Exception as error:
-        places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
-        if isinstance(error, SyntaxError):
-            places.append((error.filename or "", error.lineno or 1))
-        own = [(file, line) for file, line in places if {folder / "checks", folder / "staff"} & {*Path(file).parents}]
-        if own:
-            text = error.msg if isinstance(error, SyntaxError) else error
-            raise UsageError(f"{own[-1][0]}, line {own[-1][1]}: {type(error).__name__}: {text}") from None
-        if isinstance(error, ModuleNotFoundError) and error.name == full_name:
-            raise UsageError(f"{folder} has no {name.replace('.', '/')}.py.") from None
-        raise
-
-
-def import_name(folder: Path) -> str:
-    """Return the package that an assignment's folder is imported as. No two folders share one."""
-    return "grader" if folder == GRADER else f"assignment_{crc32(bytes(folder)):08x}"

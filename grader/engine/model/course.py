@@ -1,50 +1,30 @@
-"""A course's choices: which parts, their points, the seed and the limits."""
+"""A course: an assignment and its settings, and so the tasks that are graded, their points and their order."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 from ...calls import Shape
-from ...rubric import Part, Task
-from .assignment import Assignment, load_assignment
+from ...rubric import Part, Task, total
+from .assignment import Assignment
 from .errors import UsageError
-from .limits import Limits
-
-FOR_STUDENTS = ("title", "parts", "show_generated", "show_hints", "refunds", "rescue", "python", "points", "limits")
+from .settings import Settings
 
 
 @dataclass(frozen=True)
-class Course:
-    """Everything that course.toml can say, with the defaults."""
+class Course(Settings):
+    """An assignment, as one course has set it."""
 
     assignment: Assignment
-    title: str
-    parts: tuple[str, ...]
-    seed: int = 0
-    show_generated: bool = True
-    show_hints: bool = True
-    refunds: bool = True
-    rescue: bool = True
-    python: str = ""  # the official run's version, such as "3.12"
-    points: dict[str, int] = field(default_factory=dict)
-    limits: Limits = Limits()
-    visibility: str = "visible"
-    column: str = ""
-    timezone: str = ""  # such as "America/New_York"; if empty, this computer's
-    due: str = ""  # in ISO form
-    percent_per_day: float = 0
-    grace_minutes: int = 0
-    most_percent: float = 100
-    by_hand: dict[str, float] = field(default_factory=dict)  # the most points that a person gives, by name
 
     @classmethod
-    def of(cls, assignment: Assignment | None = None) -> "Course":
+    def of(cls, assignment: Assignment) -> "Course":
         """Return the course that takes an assignment as it comes."""
-        assignment = assignment or load_assignment()
-        return cls(assignment, assignment.title, tuple(assignment.graded or assignment.parts))
+        return cls(assignment, title=assignment.title, parts=tuple(assignment.graded or assignment.parts))
 
     def for_students(self) -> "Course":
-        """Return the course with only those settings that students' own runs need. The others are the staff's."""
-        return replace(Course.of(self.assignment), **{name: getattr(self, name) for name in FOR_STUDENTS})
+        """Return the course with only those settings that students' own runs need."""
+        known = [each.name for each in fields(Settings) if not each.metadata.get("secret")]
+        return Course(self.assignment, **{name: getattr(self, name) for name in known})
 
     def part(self, name: str) -> Part:
         """Return a part of the assignment."""
@@ -67,15 +47,15 @@ class Course:
         """The graded tasks."""
         return [task for name in self.parts for task in self.part(name).tasks]
 
-    def points_of(self, task: Task) -> int:
+    def points_of(self, task: Task) -> float:
         """Return what a task is worth in this course."""
-        default = sum(check.points for check in task.checks)
+        default = total([check.points for check in task.checks])
         return self.points.get(task.id, default) if task.part.name in self.parts else 0
 
     @cached_property
-    def max_score(self) -> int:
-        """The points of all the graded tasks."""
-        return sum(map(self.points_of, self.tasks))
+    def max_score(self) -> float:
+        """The points of all the graded tasks, less the bonus ones."""
+        return total([self.points_of(task) for task in self.tasks if not task.bonus])
 
     @cached_property
     def uses(self) -> dict[Task, list[Task]]:
@@ -85,7 +65,7 @@ class Course:
         """
 
         def within_part(task: Task) -> list[Task]:
-            ids = {*task.uses, task.id.replace(f".{task.name}", ".__init__")} - {task.id}
+            ids = {*task.uses, f"{task.target.cls}.__init__"} - {task.id}
             return [each for used in task.part.tasks if used.id in ids for each in (*within_part(used), used)]
 
         uses: dict[Task, list[Task]] = {}

@@ -1,10 +1,11 @@
-"""How one check ended, as facts. outcome_words.py puts them into words, and no code reads those."""
+"""How one check ended, as facts. report/outcome_words.py puts them into words, and no code reads those."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from ...calls import Call
-from ..running.faults import Fault, Frame
+from ...rubric import Task
+from .fault import Fault, Frame
 
 
 @dataclass(frozen=True)
@@ -13,11 +14,10 @@ class WrongAnswer:
 
     gave: Any
     expected: Any
+    task: Task
+    source: str  # the text of the task's file
     remark: str = ""  # the check's own sentence
     by_laws: bool = False  # then `expected` only gives the form
-    function: str = ""  # the task's own name
-    source: str = ""  # the text of the task's file
-    exact_types: bool = False
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,14 @@ class Changed:
     before: Any
     after: Any
     argument: bool
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A call read fewer of the typed lines than the solution does."""
+
+    read: int
+    expected: int
 
 
 @dataclass(frozen=True)
@@ -78,18 +86,19 @@ class NotRun:
     why: str  # not_chosen, after_timeout or after_import
 
 
-Cause = WrongAnswer | Changed | Forbidden | Fault | Hidden | Unloadable | Waits | OwnMistake | NotRun
+Cause = WrongAnswer | Changed | Unread | Forbidden | Fault | Hidden | Unloadable | Waits | OwnMistake | NotRun
 
 
 @dataclass(frozen=True)
 class Outcome:
     """A check's status, and the cause of any but a pass."""
 
-    status: str  # one of model.URGENCY
+    status: str  # one of report.URGENCY
     cause: Cause | None = None
     call: Call | None = None  # the one that failed
     expected: Any = None  # of that call
-    printed: str = ""  # by that call, already made harmless
+    printed: str = ""  # by that call, up to the limit
+    earlier: tuple[Call, ...] = ()  # the calls before it that it needs in order to fail so
     suspect: str = ""  # a failing task that it calls
     hint: str | None = None
 

@@ -12,8 +12,8 @@ from ..model.errors import GraderFault, UsageError
 
 if TYPE_CHECKING:
     from ..front.cli import Commands
-    from ..intake.submission import Submission
     from ..model.course import Course
+    from ..model.submission import Submission
     from .scenes import Scene
 
     CourseOf = Callable[[argparse.Namespace], Course]
@@ -45,7 +45,7 @@ class SceneNames:
         self.students_course = students_course
 
     def __str__(self) -> str:
-        from ..model.assignment import load_assignment
+        from ..front.loading import load_assignment
         from .scenes import all_scenes, scenes_of
 
         if self.students_course:

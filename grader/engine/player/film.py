@@ -6,11 +6,15 @@ from pathlib import Path
 
 from ...calls import Call
 from ...rubric import Task
-from ..intake.submission import Source, Submission
 from ..model.course import Course
+from ..model.fault import Fault
+from ..model.submission import Source, Submission
+from ..model.target import Target
 from ..report.fault_words import fault_sentence
 from ..report.harmless import harmless_line
-from ..running.faults import Fault, FaultReader
+from ..report.notes import sentence_of
+from ..report.rescue_words import notes_on_rescues
+from ..running.faults import FaultReader
 from ..running.launcher import Launcher
 from ..running.student_code import StudentCode
 from ..running.watchdog import Clock
@@ -38,7 +42,7 @@ def shoot(scene: Scene, submission: Submission, course: Course, launcher: Launch
             todo = f"Finish {culprit}" if stop.kind == "stub" else f"Fix {culprit}, or what it uses,"
             missed = "the rest of this scene" if len(film.frames) > 1 else "this scene"
             film = replace(film, fault=advice(f"{todo} to see {missed}.", stop))
-    rescued = tuple(harmless_line(str(note)) for note in student.rescue_notes)
+    rescued = tuple(map(sentence_of, notes_on_rescues(student.left_out())))
     return replace(film, rescued=rescued, confined=student.finish())
 
 
@@ -57,8 +61,8 @@ def film_of(scene: Scene, student: StudentCode, seconds: float) -> tuple[Film, F
     """Return what the driver gives, and the fault that ended it early, if any."""
     film = Film([], {})
     while left := scene.frames + 1 - len(film.frames):
-        first = Call(f"{CAMERA}.next_frame", (json.dumps(asdict(scene)), len(film.frames)))
-        batch = [first] + [Call(first.task, ())] * (scene.frames // BATCHES)
+        first = Call(Target("function", CAMERA, "next_frame"), (json.dumps(asdict(scene)), len(film.frames)))
+        batch = [first] + [Call(first.target, ())] * (scene.frames // BATCHES)
         replies = student.call(CAMERA, batch[:left], Clock(seconds))
         for reply in replies:
             match reply.value:
@@ -86,10 +90,10 @@ def blame(fault: Fault, scene: Scene, student: StudentCode, tasks: dict[str, Tas
             if source and (source.name, task.name) == (frame.file, frame.function):
                 return task.id
     if student.running():
-        last = student.call(CAMERA, [Call(f"{CAMERA}.last_task", ())], Clock(1))[0].value
+        last = student.call(CAMERA, [Call(Target("function", CAMERA, "last_task"), ())], Clock(1))[0].value
         if last in scene.tasks:
             return str(last)
-    return " or ".join(id for id in scene.tasks if not id.endswith(".__init__"))
+    return " or ".join(id for id in scene.tasks if tasks[id].target.kind != "constructor")
 
 
 def advice(todo: str, fault: Fault) -> str:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from importlib.util import find_spec
 
-from ..intake.submission import Submission
 from ..model.course import Course
+from ..model.submission import Submission
 from ..running.launcher import Launcher
 from .scenes import Film, Scene
 
@@ -30,8 +30,8 @@ def failed_checks(scene: Scene, submission: Submission, course: Course, launcher
     """Run the written checks of the tasks that a scene calls, and return a sentence on each task that fails."""
     if not (find_spec("pytest") and find_spec("pytest_timeout")):
         return [NO_PYTEST]
+    from ..front.judge import with_session
     from ..grading.key import Key
-    from ..grading.session import with_session
 
     course = replace(course, parts=tuple(course.modules), show_hints=False)
     tasks = course.choose(list(scene.tasks))

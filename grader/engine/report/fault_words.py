@@ -2,9 +2,9 @@
 
 from ...calls import Call
 from ..advice.slips import explain_slip
-from ..running.faults import Fault, Frame
+from ..model.fault import Fault, Frame
 from .harmless import harmless_line
-from .notes import misspelt
+from .notes import misspelt, sentence_of
 
 RECURSION = "endless recursion. Does it call itself every time, directly or through another function?"
 LOOKED_FOR = "Looked for '{fault.name}' in {fault.owner}, and it is not there."
@@ -15,8 +15,8 @@ SENTENCES = {
     "stub": "{fault.exception}",
     "package": "{fault.exception}. Only the standard library{allowed} and your own files are allowed.",
     "unreadable": "Python cannot read the characters in '{fault.name}'. Save it as UTF-8.",
-    "absent": "{fault.note}",
-    "refused": "{fault.note}",
+    "absent": "{note}",
+    "refused": "{note}",
     "unwritten": "Not written yet.",
     "missing": LOOKED_FOR + "{misspelt}",
     "unindented": LOOKED_FOR + " There is a function of that name outside the class: is it indented?",
@@ -46,7 +46,9 @@ def fault_sentence(fault: Fault) -> str:
     """Return what happened, in one line."""
     allowed = "".join(f", {name}" for name in fault.allowed)
     signal = f" ({fault.name})" if fault.name else ""
-    return SENTENCES[fault.kind].format(fault=fault, misspelt=misspelt(fault.near), signal=signal, allowed=allowed)
+    note = sentence_of(fault.note) if fault.note else ""
+    facts = {"misspelt": misspelt(fault.near), "signal": signal, "allowed": allowed, "note": note}
+    return SENTENCES[fault.kind].format(fault=fault, **facts)
 
 
 def fault_lines(fault: Fault, call: Call | None = None) -> list[str]:

@@ -8,7 +8,9 @@ from pathlib import Path
 from ..model.report import Report, TaskReport
 from .harmless import harmless_line
 from .listing import failing_lines, function_of, source_named
-from .summary import as_run, needs_words, other_notes, total_of, word_for
+from .notes import attention_of
+from .outcome_words import feedback_for
+from .summary import as_run, caveat_of, needs_words, other_notes, total_of, word_for
 
 MOST_ANNOTATIONS = 10  # GitHub shows no more for one step
 LONGEST_ANNOTATION = 4000
@@ -21,7 +23,7 @@ def report_to_github(report: Report) -> None:
     failing = [task for task in as_run(report).tasks if needs_words(task)]
     for task in failing[:MOST_ANNOTATIONS]:
         print(annotation(task, report))
-    for note in report.attention[:MOST_ANNOTATIONS]:
+    for note in attention_of(report)[:MOST_ANNOTATIONS]:
         print(f"::warning::{quoted(note, '%')}")
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(path, "a", encoding="utf-8", errors="backslashreplace") as file:
@@ -30,14 +32,14 @@ def report_to_github(report: Report) -> None:
 
 def summary(report: Report, failing: list[TaskReport]) -> str:
     """Return the job summary. Whatever a student wrote stands escaped in <pre>, where Markdown does not apply."""
-    left_out, total = total_of(report)
-    blocks = [f"<h2>{escape(harmless_line(report.title))}: {total.removeprefix('Score: ')}</h2>", left_out]
-    blocks += [f"<pre>{escape(note)}</pre>" for note in report.attention]
+    left_out, total = total_of(report, label="")
+    blocks = [f"<h2>{escape(harmless_line(report.course.title))}: {total}</h2>", left_out]
+    blocks += [f"<pre>{escape(note)}</pre>" for note in attention_of(report)]
     rows = [f"| `{task.id}` | {task.score}/{task.max_score} | {word_for(task)} |" for task in as_run(report).tasks]
     blocks.append("\n".join(["| Task | Points | Result |", "|---|--:|---|", *rows]))
     for task in failing:
-        blocks += [f"### `{task.id}`", f"<pre>{escape(task.worst.feedback)}</pre>"]
-    blocks += [f"<p>{escape(note)}</p>" for note in other_notes(report)]
+        blocks += [f"### `{task.id}`", f"<pre>{escape(feedback_for(task.worst))}</pre>"]
+    blocks += [f"<p>{escape(note)}</p>" for note in (*other_notes(report), caveat_of(report)) if note]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -53,7 +55,7 @@ def annotation(task: TaskReport, report: Report) -> str:
         file = source.path.resolve().relative_to(workspace).as_posix()
         properties |= {"file": file, "line": str(line)}
     listed = ",".join(f"{name}={quoted(value, '%:,')}" for name, value in properties.items())
-    return f"::error {listed}::{quoted(check.feedback[:LONGEST_ANNOTATION], '%')}"
+    return f"::error {listed}::{quoted(feedback_for(check)[:LONGEST_ANNOTATION], '%')}"
 
 
 def quoted(text: str, special: str) -> str:

@@ -19,8 +19,8 @@ def harmless_line(text: str, longest: int = 1000) -> str:
     return text[: len(text) - len(code)] + CI_COMMAND.sub(" ", code)
 
 
-def harmless_output(printed: bytes, most: int, most_lines: int = 20) -> str:
+def harmless_output(printed: str, most_lines: int = 20) -> str:
     """Return the start of what a call printed, each line behind a bar."""
-    lines = printed[:most].decode(errors="replace").splitlines()
-    cut = [CUT.strip()] if len(printed) > most or len(lines) > most_lines else []
+    lines = printed.splitlines()
+    cut = [CUT.strip()] if len(lines) > most_lines else []
     return "\n".join(f"| {harmless_line(line)}" for line in lines[:most_lines] + cut)

@@ -7,11 +7,11 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ...calls import Effect
-from ..intake.submission import Source
+from ...cases import Effect
+from ..model.fault import Fault, Frame
 from ..model.outcome import Forbidden, WrongAnswer
 from ..model.report import Report, TaskReport
-from ..running.faults import Fault, Frame
+from ..model.submission import Source
 
 DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
 LONG_QUOTES = re.compile("\"\"\"|'''")
@@ -86,13 +86,12 @@ def functions_in(source: Source) -> list[Block]:
 def function_of(task: TaskReport, report: Report) -> Block | None:
     """Return where a task is written. Of two definitions, Python keeps the later, and so does this."""
     source = report.submission.modules.get(task.module)
-    owner, _, name = task.id.partition(".")
+    kind, _, name, owner = task.task.target
     named = [block for block in functions_in(source) if block.name == name] if source else []
-    owner = "" if owner == task.module else owner.lower()
-    in_place = [block for block in named if block.owner.lower() == owner]
+    in_place = [block for block in named if block.owner.lower() == owner.lower()]
     if in_place:
         return in_place[-1]
-    return named[0] if len(named) == 1 and name != "__init__" else None  # inherited, or indented wrongly
+    return named[0] if len(named) == 1 and kind != "constructor" else None  # inherited, or indented wrongly
 
 
 def source_named(file: str, report: Report) -> Source | None:

@@ -1,8 +1,9 @@
 """What a report says of a submission as a whole. A Note holds the facts, and its kind chooses the sentence."""
 
-from typing import Any
-
+from ..model.note import Note
+from ..model.report import Report
 from .file_notes import FILE_NOTES
+from .harmless import harmless_line
 from .wording import Wording
 
 RESCUED = "Part of a file was left out", "The rest was graded. Adjust the mark if the slip should cost more, or less."
@@ -35,6 +36,12 @@ NOTES = FILE_NOTES | {
     "other_python": Wording("This run used Python {running}. The course's official run is to use Python {stated}."),
     "refund": Wording("A mistake costs points once: {tasks} earned more with a working {lent} in place of yours."),
     "given_changed": Wording("'{file}' is a given file, so your changes to it were not used. Put your code elsewhere."),
+    "answer_table": Wording(
+        "{task} has the answers of the written cases in its text, and is wrong on a call near them: {call}. "
+        "A person will look at it.",
+        "The work may be a table of the written answers",
+        "Read the task's code. Accept the grade, or override it.",
+    ),
     "untouched": Wording(
         "These files are the starter, with no task written yet. Is your work saved, and in this folder?",
         "The work is the untouched starter",
@@ -43,27 +50,27 @@ NOTES = FILE_NOTES | {
 }
 
 
-class Note:
-    """Something to say, such as Note("graded_as", file="Lists.py", module="lists")."""
+def sentence_of(note: Note) -> str:
+    """Return a note in words."""
+    facts = {name: sentence_of(fact) if isinstance(fact, Note) else fact for name, fact in note.facts.items()}
+    return harmless_line(NOTES[note.kind].sentence.format_map(facts | {"near": misspelt(facts.get("near", ""))}))
 
-    def __init__(self, kind: str, **facts: Any) -> None:
-        self.kind, self.facts, self.wording = kind, facts, NOTES[kind]
 
-    @property
-    def flagged(self) -> bool:
-        """Whether staff are told of it."""
-        return bool(self.wording.cause)
+def is_flagged(note: Note) -> bool:
+    """Return whether staff are told of a note."""
+    return bool(NOTES[note.kind].cause)
 
-    def __str__(self) -> str:
-        return self.wording.sentence.format_map(self.facts | {"near": misspelt(self.facts.get("near", ""))})
+
+def notes_of(report: Report) -> list[str]:
+    """Return all of a report's notes in words."""
+    return [sentence_of(note) for note in report.remarks]
+
+
+def attention_of(report: Report) -> list[str]:
+    """Return those that a person should act on."""
+    return [sentence_of(note) for note in report.remarks if is_flagged(note)]
 
 
 def misspelt(near: str) -> str:
     """Return a sentence that offers a name as a misspelling, if there is such a name."""
     return f" There is '{near}': is it misspelt?" if near else ""
-
-
-def listed(names: list[str]) -> str:
-    """Return a few names in quotes."""
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    return ", ".join(f"'{name}'" for name in sorted(names)[:5]) + more

@@ -1,16 +1,32 @@
 """Put a check's outcome into words. One formatter here serves every check."""
 
+import shlex
+from functools import lru_cache
 from os.path import commonprefix
 from typing import Any
 
-from ...calls import Call, Effect, Opaque, Thing, is_effect, is_missing, show
-from ...compare import alike, first_difference, other_type
+from ...answers import has_form
+from ...calls import Call, Opaque, Thing, is_missing, show
+from ...cases import Changes, Effect, each_answer
+from ...compare import alike, other_type
 from ..advice.slips import explain_answer, explain_slip
-from ..model.outcome import Changed, Forbidden, Hidden, NotRun, Outcome, OwnMistake, Unloadable, Waits, WrongAnswer
-from ..running.faults import Fault
+from ..model.fault import Fault
+from ..model.outcome import (
+    Changed,
+    Forbidden,
+    Hidden,
+    NotRun,
+    Outcome,
+    OwnMistake,
+    Unloadable,
+    Unread,
+    Waits,
+    WrongAnswer,
+)
+from ..model.report import CheckReport
 from ..worker.values import EMPTY
 from .fault_words import fault_lines, frame_line
-from .harmless import harmless_line
+from .harmless import harmless_line, harmless_output
 from .pasting import lines_to_paste
 
 LONGEST_VALUE = 600  # characters
@@ -19,7 +35,7 @@ LEAVE_ANSWERS = (
     "That was the answer of the call before. Make a new object each time, and store its values on self, not the class."
 )
 AT_IMPORT = 'Code outside a function runs on import. Put your own trials under: if __name__ == "__main__":'
-PROMPTS = "A prompt that is given to input() does not count as printed. All that is given to print() does."
+REMEMBERS = "By itself the last call is right. What does your code keep from one call to the next?"
 LAST_POINT = "The task's last point needs all of its checks to pass."
 NOT_RUN = {
     "not_chosen": "Not run this time.",
@@ -28,20 +44,67 @@ NOT_RUN = {
 }
 
 
+@lru_cache(maxsize=512)
+def message_for(check: CheckReport) -> str:
+    """Return a check's outcome in words."""
+    return LAST_POINT if check.status == "passed" and check.score < check.max_score else message_of(check.outcome)
+
+
+def feedback_for(check: CheckReport) -> str:
+    """Return a check's message, and then its hint."""
+    return message_for(check) + (f"\nHint: {check.hint}" if check.hint else "")
+
+
+def compared(outcome: Outcome) -> tuple[Any, Any] | None:
+    """Return what a wrong answer gave, or None if that has the wrong form, and what was expected."""
+    answer = outcome.cause
+    if not isinstance(answer, WrongAnswer) or answer.by_laws:
+        return None
+    gave = answer.gave if has_form(answer.gave, answer.expected) else None
+    return harmless_line(gave) if isinstance(gave, str) else gave, answer.expected
+
+
 def message_of(outcome: Outcome) -> str:
     """Return the call, what went wrong with it, what it printed, and any failing task that it calls."""
+    call, printed = outcome.call, harmless_output(outcome.printed)
+    if call and call.target.kind == "program":
+        lines = [*files_lines(call), harmless_line(f"$ {command_of(call)}"), *filter(None, [printed])]
+        return "\n".join([*lines, *typed_lines(call), *cause_lines(outcome), *suspect_lines(outcome)])
     lines = []
-    if outcome.call:
-        lines += [f">>> {line}" for line in lines_to_paste(outcome.call, is_effect(outcome.expected, "changes"))]
-        typed = [line for step in outcome.call.steps for line in step.typed or []]
-        if typed:
-            lines.append(f"typed     {', '.join(map(shown, typed))}")
+    if call:
+        shows_first = any(isinstance(each, Changes) for each in each_answer(outcome.expected))
+        if isinstance(outcome.cause, WrongAnswer):
+            shows_first = isinstance(outcome.cause.expected, Changes)
+        pasted = [line for earlier in outcome.earlier for line in lines_to_paste(earlier)]
+        pasted += lines_to_paste(call, shows_first)
+        lines += [*files_lines(call), *(f">>> {line}" for line in pasted), *typed_lines(call)]
     lines += cause_lines(outcome)
-    if outcome.printed:
-        lines += ["printed", outcome.printed]
-    if outcome.suspect:
-        lines.append(f"It calls {outcome.suspect}, which fails too. Fix that first.")
-    return "\n".join(lines)
+    if outcome.earlier:
+        lines.append(REMEMBERS)
+    if printed:
+        lines += ["printed", printed]
+    return "\n".join(lines + suspect_lines(outcome))
+
+
+def command_of(call: Call) -> str:
+    """Return what starts a program in a terminal."""
+    return shlex.join(["python", f"{call.target.module}.py", *call.argv])
+
+
+def files_lines(call: Call) -> list[str]:
+    """Return the files that a call is made among."""
+    return [f"The file {shown(name)} holds {shown(text)}" for name, text in call.files.items()]
+
+
+def typed_lines(call: Call) -> list[str]:
+    """Return the line that lists what is typed, if anything is."""
+    typed = [line for step in call.steps for line in step.typed or []]
+    return [f"typed     {', '.join(map(shown, typed))}"] if typed else []
+
+
+def suspect_lines(outcome: Outcome) -> list[str]:
+    """Return the line that names a failing task which this one calls, if there is one."""
+    return [f"It calls {outcome.suspect}, which fails too. Fix that first."] if outcome.suspect else []
 
 
 def advice_on(outcome: Outcome) -> str:
@@ -53,11 +116,7 @@ def advice_on(outcome: Outcome) -> str:
 
 def advice_on_answer(answer: WrongAnswer, call: Call | None) -> str:
     """Return the likely cause of a wrong value, unless the check has its own remark."""
-    if (
-        answer.remark
-        or isinstance(answer.expected, Effect)
-        or (call and call.task.partition(".")[2] != answer.function)
-    ):
+    if answer.remark or isinstance(answer.expected, Effect) or (call and call.task != answer.task.id):
         return ""
     return harmless_line(explain_answer(answer, call))
 
@@ -71,12 +130,10 @@ def cause_lines(outcome: Outcome) -> list[str]:
             rule = LEAVE_ARGUMENTS if argument else LEAVE_ANSWERS
             return [f"gave      {shown(gave)}", f"changed   {shown(before)}", f"to        {shown(after)}", rule]
         case Fault() as fault:
-            lines = fault_lines(fault, outcome.call)
-            return (
-                [*lines, f"expected  it to raise {outcome.expected.value}"]
-                if is_effect(outcome.expected, "raises")
-                else lines
-            )
+            wanted = [each.wanted for each in each_answer(outcome.expected) if isinstance(each, Effect)]
+            return fault_lines(fault, outcome.call) + [f"expected  {words}" for words in wanted if words]
+        case Unread(read, expected):
+            return [f"It read {read} of the typed lines, and should have read {expected}."]
         case Hidden():
             return ["The written cases pass, but a generated case of the same kind does not."]
         case Unloadable(module, fault, by_trial):
@@ -106,12 +163,9 @@ def cause_lines(outcome: Outcome) -> list[str]:
 def wrong_answer_lines(answer: WrongAnswer, call: Call | None) -> list[str]:
     """Return what a call gave, what was expected, and any remark."""
     gave, expected = answer.gave, answer.expected
-    if is_effect(expected, "prints"):
-        remark = answer.remark or (PROMPTS if call and call.typed is not None else "")
-        return printing_lines(gave.value, expected.value) + ([remark] if remark else [])
-    if is_effect(expected, "raises"):
-        return [f"gave      {shown(gave)}", f"expected  it to raise {expected.value}"]
-    if is_effect(expected, "changes"):
+    if isinstance(expected, Effect) and call:
+        if lines := expected.lines(gave, call, shown):
+            return [*lines, answer.remark] if answer.remark else lines
         gave, expected = gave.value, expected.value
     lines = [f"gave      {shown(gave)}"]
     if not answer.by_laws:
@@ -119,31 +173,11 @@ def wrong_answer_lines(answer: WrongAnswer, call: Call | None) -> list[str]:
         if alike(gave, expected) or isinstance(gave, list | tuple):
             lines += where_they_part(show(gave), show(expected))
     form = wrong_form(gave, expected)
-    if answer.exact_types and not form and (pair := other_type(gave, expected)):
+    if answer.task.exact_types and not form and (pair := other_type(gave, expected)):
         form = f"{shown(pair[0])} has the type {type(pair[0]).__name__}, where {type(pair[1]).__name__} is expected."
     if remark := answer.remark or f"{form} {advice_on_answer(answer, call)}".strip():
         lines.append(remark)
     return lines
-
-
-def printing_lines(printed: str, expected: str) -> list[str]:
-    """Return the first line that is printed wrongly, beside the right one."""
-    index = first_difference(printed, expected) or 0
-    ours, theirs = (text.split("\n") for text in (printed, expected))
-    if not printed:
-        return ["It printed nothing.", f"expected  {shown(theirs[0])}"]
-    if printed.rstrip() == expected.rstrip():
-        return [
-            f"It printed the right text, ending in {line_breaks(printed)}, where {line_breaks(expected)} must end it."
-        ]
-    got, wanted = (shown(lines[index]) if any(lines[index:]) else "no more lines" for lines in (ours, theirs))
-    return [f"Line {index + 1} of what it prints is the first that differs.", f"gave      {got}", f"expected  {wanted}"]
-
-
-def line_breaks(text: str) -> str:
-    """Say how many line breaks end a text."""
-    count = text[len(text.rstrip()) :].count("\n")
-    return {0: "no line break", 1: "one line break"}.get(count, f"{count} line breaks")
 
 
 def where_they_part(gave: str, expected: str) -> list[str]:
@@ -160,9 +194,9 @@ def wrong_form(value: Any, expected: Any) -> str:
     if alike(value, expected):
         return ""
     if isinstance(value, Thing):
-        missing = [name for name, part in zip(value.shape.fields, value.values, strict=False) if is_missing(part)]
+        missing = [name for name, part in zip(value._shape.fields, value, strict=False) if is_missing(part)]
         if missing:
-            return f"The {value.shape.name} has no attribute named {' or '.join(missing)}."
+            return f"The {value._shape.name} has no attribute named {' or '.join(missing)}."
     if isinstance(value, tuple | list) and isinstance(expected, tuple | list):  # either serves as the other
         expected = type(value)(expected)
     if isinstance(value, dict) and isinstance(expected, dict):
@@ -186,7 +220,7 @@ def wrong_form(value: Any, expected: Any) -> str:
 def kind_of(value: Any) -> str:
     """Name a value's kind as a student would."""
     if isinstance(value, Thing):
-        return f"a {value.shape.name}"
+        return f"a {value._shape.name}"
     if isinstance(value, tuple | list):
         return f"a {type(value).__name__} of {len(value)}"
     if value != value:

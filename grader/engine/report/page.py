@@ -15,7 +15,9 @@ from ..model.report import CheckReport, Report, TaskReport
 from .drawing import figure_of
 from .harmless import harmless_line
 from .listing import Listing, listings_for
-from .summary import WORDS, first_step, other_notes, subject_of, total_of
+from .notes import attention_of
+from .outcome_words import compared, message_for
+from .summary import WORDS, caveat_of, first_step, other_notes, subject_of, total_of, why_blocked
 
 GRADE_PLACE = "<!-- the student's name and final grade -->"  # `grader class` fills it in
 SIGNS = {"passed": "✓", "todo": "○", "blocked": "–"}  # anything else is a cross
@@ -56,13 +58,15 @@ class Rule(NamedTuple):
 
 def to_html(report: Report, rules: Mapping[str, Rule] | None = None, home: str = "") -> str:
     """Return the feedback page. `rules` are by task id, and `home` is markup for the top of a student's own copy."""
-    title, (left_out, total) = escape(harmless_line(report.title)), total_of(report)
+    title, (left_out, total) = escape(harmless_line(report.course.title)), total_of(report)
     body = [f"<h1>{title}</h1>", GRADE_PLACE, f'<p class="score">{total}</p>']
-    body += [f'<p class="note flagged"><strong>Note:</strong> {escape(note)}</p>' for note in report.attention]
+    body += [f'<p class="note flagged"><strong>Note:</strong> {escape(note)}</p>' for note in attention_of(report)]
     if step := first_step(report, "below"):
         link = code(step.subject) if step.by_note else f'<a href="#{escape(step.task.id)}">{code(step.subject)}</a>'
         body.append(f'<p class="first-step">Start with {link}: {escape(step.advice)}</p>')
-    body += [f'<p class="note">{escape(note)}</p>' for note in (left_out, *other_notes(report)) if note]
+    body += [
+        f'<p class="note">{escape(note)}</p>' for note in (left_out, *other_notes(report), caveat_of(report)) if note
+    ]
     body += [home, table(report)]
     for task in report.tasks:
         if task.status != "passed":
@@ -98,7 +102,7 @@ def table(report: Report) -> str:
         for task in tasks:
             name = code(task.id) if task.status == "passed" else f'<a href="#{escape(task.id)}">{code(task.id)}</a>'
             if task.status == "blocked":
-                name += f'<br><span class="faint">{escape(task.worst.message.splitlines()[0])}</span>'
+                name += f'<br><span class="faint">{escape(why_blocked(task))}</span>'
             points = f'<td class="number">{task.score}/{task.max_score}</td>'
             rows.append(f'<tr><th scope="row">{name}</th>{points}<td>{status_of(task.status)}</td></tr>')
         rows.append("</tbody>")
@@ -117,7 +121,7 @@ def section(task: TaskReport, listings: list[Listing], rule: Rule | None) -> str
     if worst.hint:
         opening.append(f'<p class="hint"><strong>Hint:</strong> {escape(worst.hint)}</p>')
     tried = task.status not in ("todo", "blocked") and subject == task.id
-    opening.append(check_in_full(worst) if tried else message(worst))
+    opening.append(check_in_full(worst, task) if tried else message(worst))
     parts = [f'<section id="{escape(task.id)}">', on_one_sheet(opening)]
     if listings:
         parts.append(on_one_sheet(["<h3>Your code</h3>", *map(quotation, listings)]))
@@ -127,7 +131,7 @@ def section(task: TaskReport, listings: list[Listing], rule: Rule | None) -> str
     others = [check for check in task.checks if check is not worst]
     if others and (tried or any(check.status != task.status for check in others)) and subject == task.id:
         parts.append("<h3>Its other checks</h3>")
-        parts += [check_line(check) if repeats(check, worst) else check_in_full(check) for check in others]
+        parts += [check_line(check) if repeats(check, worst) else check_in_full(check, task) for check in others]
     return "\n".join([*parts, "</section>"])
 
 
@@ -139,12 +143,14 @@ def on_one_sheet(parts: list[str]) -> str:
 def repeats(check: CheckReport, first: CheckReport) -> bool:
     """Return whether a check has nothing to add to the first failure: it passes, or ends in the very same error."""
     fault = check.outcome.fault
-    return check.message in ("", first.message) or (fault is not None and fault == first.outcome.fault)
+    if check.status == "passed":
+        return check.score == check.max_score
+    return check.outcome == first.outcome or (fault is not None and fault == first.outcome.fault)
 
 
 def message(check: CheckReport) -> str:
     """Return a check's message, a block for each line, so that one which wraps is not taken for two."""
-    lines = "".join(f"<span>{escape(line)}\n</span>" for line in check.message.splitlines())
+    lines = "".join(f"<span>{escape(line)}\n</span>" for line in message_for(check).splitlines())
     return f'<pre class="message">{lines}</pre>'
 
 
@@ -154,10 +160,10 @@ def check_line(check: CheckReport) -> str:
     return f'<p class="check">{status_of(check.status)} {escape(check.title)} {points}</p>'
 
 
-def check_in_full(check: CheckReport) -> str:
+def check_in_full(check: CheckReport, task: TaskReport) -> str:
     """Return a check's line, its message and any drawing."""
-    drawing = check.drawing
-    figure = figure_of(drawing) if drawing else ""
+    draw, answers, call = task.task.drawing, compared(check.outcome), check.outcome.call
+    figure = figure_of(draw(call, *answers)) if draw and answers and call else ""
     return f'<div class="failure">{check_line(check)}\n{message(check)}{figure}</div>'
 
 

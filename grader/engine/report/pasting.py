@@ -15,7 +15,7 @@ def lines_to_paste(call: Call, show_first: bool = False) -> list[str]:
         text = expression(value)
         if isinstance(value, After):
             return text
-        kind = f"my_{(value.shape.name if isinstance(value, Thing) else type(value).__name__).lower()}"
+        kind = f"my_{(value._shape.name if isinstance(value, Thing) else type(value).__name__).lower()}"
         names.append(kind)
         name = kind if names.count(kind) == 1 else f"{kind}_{names.count(kind)}"
         lines.append(f"{name} = {text}")
@@ -24,11 +24,11 @@ def lines_to_paste(call: Call, show_first: bool = False) -> list[str]:
     def expression(value: Any) -> str:
         """Return a value as Python, after the lines that bring its objects into their state."""
         if isinstance(value, After):
-            first, *rest = value.last_call.arguments
+            first, *rest = value._last_call.arguments
             name = named(first)
-            lines.append(value.last_call.written([name, *map(expression, rest)]))
-            if value.last_call.despite:
-                lines[-1] += f"  # may raise {value.last_call.despite}"
+            lines.append(value._last_call.written([name, *map(expression, rest)]))
+            if value._last_call.despite:
+                lines[-1] += f"  # may raise {value._last_call.despite}"
             return name
         text = show(value, exact=True)
         for inner in outermost_afters(value):

@@ -4,10 +4,10 @@ import re
 import sys
 
 from ..advice.slips import explain_slip
-from ..running.faults import Fault
+from ..model.fault import Fault
+from ..model.note import Note
 from ..running.left_out import LeftOut
 from .fault_words import fault_sentence
-from .notes import Note
 
 MOST_NOTES = 12
 # What beginners meet of newer Pythons, by the 3.x that brought it.

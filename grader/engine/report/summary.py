@@ -3,11 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..model.outcome import Unloadable, Waits
+from ..model.fault import Fault
+from ..model.outcome import Outcome, Unloadable, Waits
 from ..model.report import Report, TaskReport
-from ..running.faults import Fault
 from .harmless import harmless_line
 from .listing import failing_lines, is_within
+from .notes import is_flagged, sentence_of
+from .outcome_words import message_of
 
 WORDS = {"todo": "to do"}
 # The kinds of note on a line that keeps a file from running. What needs that line fails through no fault of its own.
@@ -29,23 +31,40 @@ def as_run(report: Report) -> Report:
     return replace(report, tasks=[task for task in tasks if task.checks])
 
 
-def total_of(report: Report) -> tuple[str, str]:
+def total_of(report: Report, label: str = "Score: ") -> tuple[str, str]:
     """Return a sentence on what was left out, if anything was, and the total. Only whole tasks give a score."""
     checks = [check for task in report.tasks for check in task.checks]
     run = [check for check in checks if check.was_chosen]
     if len(run) < len(checks):
         passed = sum(check.status == "passed" for check in run)
         return "Only some checks were run. Run them all for your score.", f"Checks passed: {passed} of {len(run)}"
-    score, tasks = f"Score: {report.score}/{report.max_score}", len(report.course.tasks)
+    score, tasks = f"{label}{report.score}/{report.max_score}", len(report.course.tasks)
     if len(report.tasks) < tasks:
         return f"This counts {len(report.tasks)} of the {tasks} tasks. Run them all for the whole score.", score
     return "", score
 
 
 def other_notes(report: Report) -> list[str]:
-    """Return the notes that ask nothing of anybody, and what a public run says of the official one."""
-    flagged = set(report.attention)
-    return [note for note in (*report.notes, report.caveat) if note and note not in flagged]
+    """Return the notes that ask nothing of anybody."""
+    return [sentence_of(note) for note in report.remarks if not is_flagged(note)]
+
+
+def caveat_of(report: Report) -> str:
+    """Return what a public run must say of the official one."""
+    if not report.public:
+        return ""
+    text = "These are the written cases. The official run may try more of the same kinds."
+    if report.course.refunds and any(task.status == "blocked" or task.worst.outcome.suspect for task in report.tasks):
+        text += " It may refund a failure that only follows from another."
+    return text
+
+
+def why_blocked(task: TaskReport) -> str:
+    """Return the few words on a blocked task that its row of the table has."""
+    outcome = task.worst.outcome
+    return message_of(
+        Outcome(outcome.status, Waits(outcome.cause.awaited)) if isinstance(outcome.cause, Waits) else outcome
+    )
 
 
 def needs_words(task: TaskReport) -> bool:
@@ -67,7 +86,7 @@ def subject_of(task: TaskReport) -> str:
     """Return what a task's message is about: the task, or else its file as a whole."""
     cause = task.worst.outcome.cause
     lacks_file = isinstance(cause, Fault) and cause.kind in ("absent", "refused")
-    return f"{task.module}.py" if lacks_file else task.heading
+    return f"{task.module}.py" if lacks_file or isinstance(cause, Unloadable) else task.id
 
 
 def first_step(report: Report, where: str) -> Step | None:
@@ -92,5 +111,6 @@ def first_step(report: Report, where: str) -> Step | None:
         if isinstance(cause, Unloadable) or not is_within(frames[-1], task, report):
             return Step(place, f"the message is {where}.", task)
         return Step(task.id, f"look at {place}. The message is {where}.", task)
-    advice = f"see its message {where}." if needs_words(task) else check.message[:1].lower() + check.message[1:]
-    return Step(subject_of(task), advice, task)
+    if needs_words(task):
+        return Step(subject_of(task), f"see its message {where}.", task)
+    return Step(subject_of(task), "not written yet." if task.status == "todo" else "not run.", task)

@@ -1,6 +1,7 @@
 """The report in a terminal. It ends with the score and the first thing to fix, since the end is what is seen."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import groupby
 from textwrap import indent
 
@@ -8,7 +9,19 @@ from ..model.outcome import Hidden
 from ..model.report import Report, TaskReport
 from .console import shows_colour
 from .harmless import harmless_line
-from .summary import as_run, first_step, needs_words, other_notes, subject_of, total_of, word_for
+from .notes import attention_of
+from .outcome_words import message_for
+from .summary import (
+    as_run,
+    caveat_of,
+    first_step,
+    needs_words,
+    other_notes,
+    subject_of,
+    total_of,
+    why_blocked,
+    word_for,
+)
 
 Paint = Callable[[str, str], str]
 STYLES = {"passed": "32", "todo": "33", "note": "33", "blocked": "2", "hint": "36", "strong": "1"}  # others are red
@@ -35,26 +48,35 @@ def to_text(whole: Report, paint: Paint = plain, see_also: str = "") -> str:
     report = as_run(whole)
     explained: list[TaskReport] = []
     for task in report.tasks:
-        if needs_words(task) and all(task.worst.message != other.worst.message for other in explained):
+        if needs_words(task) and all(not is_repeat(task, other) for other in explained):
             explained.append(task)
     blocks = [
-        paint(harmless_line(report.title), "strong"),
-        "\n".join(paint(f"Note: {note}", "note") for note in report.attention),
+        paint(harmless_line(report.course.title), "strong"),
+        "\n".join(paint(f"Note: {note}", "note") for note in attention_of(report)),
         *(failure(task, paint) for task in explained),
         "\n".join(table(report, paint)),
-        "\n".join(note if note == report.caveat else f"Note: {note}" for note in other_notes(report)),
+        "\n".join([*(f"Note: {note}" for note in other_notes(report)), caveat_of(report)]).strip(),
         see_also,
         "\n".join(ending(whole, paint)),
     ]
     return "\n\n".join(filter(None, blocks))
 
 
+def is_repeat(task: TaskReport, other: TaskReport) -> bool:
+    """Return whether two tasks fail in one and the same way, such as for a file that is missing."""
+    one, two = (replace(each.worst.outcome, hint=None) for each in (task, other))
+    faults = one.fault, two.fault
+    if faults[0] and faults[1] and faults[0].note and faults[1].note:
+        return vars(faults[0].note) == vars(faults[1].note)
+    return one == two
+
+
 def ending(report: Report, paint: Paint) -> list[str]:
     """Return the last lines: what to do first, and the total."""
     lines = []
     step = first_step(as_run(report), "above")
-    if report.attention and not (step and step.by_note):
-        lines.append(paint(f"Read the {'note' if len(report.attention) == 1 else 'notes'} at the top.", "note"))
+    if attention_of(report) and not (step and step.by_note):
+        lines.append(paint(f"Read the {'note' if len(attention_of(report)) == 1 else 'notes'} at the top.", "note"))
     if step:
         lines.append(f"Start with {paint(step.subject, 'strong')}: {step.advice}")
     left_out, total = total_of(report)
@@ -69,7 +91,7 @@ def failure(task: TaskReport, paint: Paint) -> str:
     heading = paint(subject_of(task), task.status)
     if check.outcome.call or isinstance(check.outcome.cause, Hidden):  # or else it is true of every check
         heading += f": {check.title}"
-    lines = [heading, indent(check.message, "    ")]
+    lines = [heading, indent(message_for(check), "    ")]
     if check.hint:
         lines.append(paint(f"    Hint: {check.hint}", "hint"))
     others = [other for other in task.checks if other is not check and other.status in ("failed", "error")]
@@ -84,7 +106,7 @@ def table(report: Report, paint: Paint) -> list[str]:
         rows.append(part)
         for task in tasks:
             word = word_for(task)
-            why = task.worst.message.partition("\n")[0] if word == "blocked" else ""
+            why = why_blocked(task) if word == "blocked" else ""
             points = f"{task.score}/{task.max_score}"
             rows.append(f"  {task.id:<{width}} {points:>7}  {paint(word, task.status)}  {why}".rstrip())
     return rows

@@ -1,14 +1,14 @@
-"""Why student code gave no answer, as facts, with the student's own lines. report/fault_words.py words them."""
+"""Read a fault out of what a worker said, or left in its log."""
 
 import re
 import signal
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-from ..intake.submission import Submission
-from ..model.limits import Limits
-from ..report.notes import Note
+from ..model.fault import Fault, Frame
+from ..model.settings import Limits
+from ..model.submission import Submission
 from ..worker.describe import MOST_FRAMES, until_repeat
 from ..worker.protocol import Raised
 from .watchdog import GROWN, Clock
@@ -17,74 +17,9 @@ STACK = re.compile(rb"Stack \(most recent call first\)|Fatal Python error: |Time
 FRAME = re.compile(r'File "(.*)", line (\d{1,9}) in (.*)')
 LOOP = re.compile(r"while\b|for\b(?!.* in ([(\[]|range\(\d{1,3}\)))")  # but not a `for` that is plainly short
 # The kinds of fault that a worker may report. The judge finds out the rest for itself.
-REPORTED = {
-    *(
-        "raised",
-        "syntax",
-        "import",
-        "package",
-        "unreadable",
-        "missing",
-        "unindented",
-        "nested",
-        "rebound",
-        "stub",
-        "avoided",
-    ),
-    *("recursion", "exit", "input", "more_input", "skipped", "memory", "file", "scratch", "processes"),
-}
-STATUSES = {"timeout": "timeout", "alarm": "timeout", "lost": "blocked"}  # any other kind is an error
-STATUSES |= dict.fromkeys(["absent", "missing", "unindented", "nested", "unwritten"], "todo")
+REPORTED = {"raised", "syntax", "import", "package", "unreadable", "missing", "unindented", "nested", "rebound", "stub"}
+REPORTED |= {"avoided", "recursion", "exit", "input", "more_input", "skipped", "memory", "file", "scratch", "processes"}
 DEEP_STACK = 90  # frames; faulthandler writes 100 at most
-
-
-class Frame(NamedTuple):
-    """A line of the student's."""
-
-    file: str
-    line: int
-    function: str
-    code: str
-
-
-@dataclass
-class Fault:
-    """Why there is no answer."""
-
-    kind: str  # a key of fault_words.SENTENCES
-    type: str = ""  # the exception's class
-    message: str = ""  # the exception's own text
-    name: str = ""  # what is missing or avoided, the file that cannot be read, or the signal
-    owner: str = ""  # where a missing name was looked for
-    near: str = ""  # what may be a misspelling of it
-    number: float = 0  # the limit that was passed, or the exit status
-    bases: tuple[str, ...] = ()  # the names of the exception's classes, if the call itself raised it
-    rescued: bool = False  # it lies in a part of a file that a rescue left out
-    allowed: tuple[str, ...] = ()  # the packages that it could have imported
-    note: Note | None = None  # why the submission has no such module
-    frames: list[Frame] = field(default_factory=list)  # outermost first
-    source: str = ""  # the text of the file that raised
-    printed: bytes | None = None  # if the log would not tell it the same way twice
-
-    @property
-    def status(self) -> str:
-        """The status of a check that ends in it."""
-        return STATUSES.get(self.kind, "error")
-
-    @property
-    def costly(self) -> bool:
-        """Whether it used up the time or the memory, so that it is not worth meeting again."""
-        return self.kind in ("timeout", "alarm", "memory")
-
-    @property
-    def exception(self) -> str:
-        """The last line of Python's own traceback."""
-        return f"{self.type}: {self.message}" if self.message else self.type
-
-    @property
-    def functions(self) -> list[list[str]]:
-        """The file and the function of each frame."""
-        return [[frame.file, frame.function] for frame in self.frames]
 
 
 @dataclass
@@ -102,6 +37,8 @@ class FaultReader:
         texts: Any = {name: str(raised.get(name, ""))[:400] for name in ("type", "message", "name", "owner", "near")}
         fault = Fault(raised["kind"] if raised["kind"] in REPORTED else "raised", frames=frames, **texts)
         fault.bases, fault.rescued = tuple(map(str, raised.get("bases", [])[:50])), bool(raised.get("skipped"))
+        if fault.kind == "exit":
+            fault.number = int(raised.get("status", 1)) % 256
         if fault.kind == "file":
             fault.number = self.limits.scratch_file_mb
         if fault.kind == "scratch":

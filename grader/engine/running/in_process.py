@@ -3,11 +3,11 @@
 Nothing is confined here. It is for students' own code on their own machines.
 """
 
-import io
+import builtins
 import os
 import sys
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from tempfile import TemporaryDirectory
@@ -17,23 +17,39 @@ from unittest.mock import patch
 
 import pytest
 
-from ..intake.submission import Source
-from ..worker.describe import no_input
+from ..model.fault import Fault
+from ..model.reply import Reply
+from ..model.submission import Source
 from ..worker.protocol import Raised, Request, RescuePlan
 from ..worker.runner import Runner
+from ..worker.terminal import Terminal
 from .deadline import Deadline, TooLong
-from .faults import Fault
-from .student_code import Reply, StudentCode
+from .student_code import StudentCode
 from .watchdog import ASLEEP, Clock
 
+DEBUGGERS = ("cmd", "pdb", "code")  # the modules that ask for input at pdb's prompt
 QUITTING = ("BdbQuit", "Exit")  # what `q` raises in pdb, and in pytest's wrapper of it
 
 
-class Kept(io.StringIO):
-    """The start of what one call prints."""
+class SharedTerminal(Terminal):
+    """The terminal of student code that runs beside a debugger, which must still reach the real keyboard."""
 
-    def write(self, text: str) -> int:
-        return super().write(text) if self.tell() < 2**16 else len(text)
+    def __init__(self, log: Callable[[bytes], None]) -> None:
+        super().__init__(log, owns_input=False)
+        self.real = sys.stdin, sys.stdout, sys.stderr, builtins.input
+
+    def unplug(self) -> None:
+        """Give Python its own terminal back."""
+        sys.stdin, sys.stdout, sys.stderr, builtins.input = self.real
+
+    def input(self, prompt: object = "") -> str:
+        if sys._getframe(1).f_globals.get("__name__") not in DEBUGGERS:
+            return super().input(prompt)
+        self.unplug()
+        try:
+            return input(prompt)
+        finally:
+            self.plug_in()
 
 
 @dataclass
@@ -49,7 +65,7 @@ class InProcessCode(StudentCode):
         self.confined = False
         self.runner: Runner | None = None
         self.to_close, self.deadline = ExitStack(), Deadline()
-        self.outputs: list[Kept] = []
+        self.outputs: list[bytearray] = []
         self.filenames = {source.name: self.filename(source) for source in self.submission.modules.values()}
         self.names = {filename: name for name, filename in self.filenames.items()}
         self.seconds = 0.0  # that the last request had
@@ -68,8 +84,8 @@ class InProcessCode(StudentCode):
         self.runner = None
         return False
 
-    def printed(self, index: int) -> bytes:
-        return self.outputs[index].getvalue().encode(errors="backslashreplace") if index < len(self.outputs) else b""
+    def logged(self, index: int) -> bytes:
+        return bytes(self.outputs[index]) if index < len(self.outputs) else b""
 
     def fresh_runner(self) -> Runner:
         """Get ready to import the submission anew, in a scratch folder as a worker has."""
@@ -79,10 +95,11 @@ class InProcessCode(StudentCode):
         scratch = self.to_close.enter_context(TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True))
         self.to_close.callback(os.chdir, os.getcwd())
         os.chdir(scratch)
-        self.to_close.enter_context(patch("builtins.input", self.ask_for_input))
         if self.unseen:
             self.to_close.enter_context(patch("builtins.compile", partial(compile_apart, compile, self.names)))
-        runner = Runner(setup, self.next_call if self.unseen else None)
+        self.terminal = SharedTerminal(self.show)
+        runner = Runner(setup, self.terminal, self.next_call if self.unseen else None)
+        self.terminal.unplug()
         self.to_close.enter_context(runner.package)
         return runner
 
@@ -95,24 +112,25 @@ class InProcessCode(StudentCode):
 
     def next_call(self) -> None:
         """Keep each call's prints apart."""
-        self.outputs.append(Kept())
-        sys.stdout = sys.stderr = self.outputs[-1]
+        self.outputs.append(bytearray())
+
+    def show(self, printed: bytes) -> None:
+        """Keep the start of what is printed for the report, or pass it on to whoever is debugging."""
+        if not self.unseen:
+            print(printed.decode(errors="replace"), end="", file=self.terminal.real[1], flush=True)
+        elif self.outputs and len(self.outputs[-1]) < 2**16:
+            self.outputs[-1] += printed
 
     @contextmanager
     def surroundings(self, clock: Clock) -> Iterator[None]:
-        """Give one request its deadline, and if it is unseen, no terminal."""
+        """Give one request its deadline, and if it is unseen, no breakpoints."""
         with ExitStack() as stack:
+            stack.callback(self.terminal.unplug)
             if self.unseen:
-                stack.enter_context(redirect_stdout(sys.stdout))
-                stack.enter_context(redirect_stderr(sys.stderr))
                 stack.enter_context(patch("sys.breakpointhook", lambda: None))
             if self.timed:
                 stack.enter_context(self.deadline.after(ASLEEP * clock.seconds))
             yield
-
-    def ask_for_input(self, prompt: object = "", real_input: Any = input) -> str:
-        """Stand in for input(). pdb may read the keyboard; the student's code may not, as in the official run."""
-        return str(real_input(prompt)) if sys._getframe(1).f_code.co_filename not in self.names else no_input()
 
     def ask(self, request: Request, count: int, clock: Clock) -> list[Reply]:
         self.runner, self.outputs, self.seconds = self.runner or self.fresh_runner(), [], clock.seconds

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from ..model.fault import Fault, Frame
 from ..worker.protocol import RescuePlan
-from .faults import Fault, Frame
 
 MOST_SKIPPED = 12  # statements that stall or end a worker; each costs a time limit to find
 MOST_KEPT = 200

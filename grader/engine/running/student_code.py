@@ -5,23 +5,24 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...calls import Call
+from ...cases import Effect, each_answer
 from ...rubric import Case, Part, Task
-from ..intake.submission import Submission
 from ..model.course import Course
 from ..model.errors import GraderFault
+from ..model.fault import Fault
+from ..model.note import Note
 from ..model.reply import Reply
-from ..report.notes import Note
-from ..report.rescue_words import notes_on_rescues
+from ..model.submission import Submission
+from ..model.target import Target
 from ..worker.protocol import Attempt, Mode, Raised, Request, Setup
-from .faults import Fault, FaultReader
+from .faults import STACK, FaultReader
 from .launcher import Launcher, Worker
 from .left_out import MOST_KEPT, LeftOut, Rescues
 from .watchdog import Clock
-from .wire import call_to_wire, from_wire
+from .wire import call_to_wire, case_to_wire, from_wire
 
-__all__ = ["Reply", "StudentCode"]
 REPLY_BYTES = 2**21  # of JSON that are read for any request
-BYTES_A_CALL = 2**18  # and so many more for each of its calls
+BYTES_A_CALL = 2**20  # and so many more for each of its calls
 LOG_BYTES = 2**24  # of the log of one import
 
 
@@ -32,7 +33,7 @@ class StudentCode:
     submission: Submission
     course: Course
     launcher: Launcher
-    lent: dict[str, tuple[str, list[str]]] = field(default_factory=dict)  # module: (source, tasks)
+    lent: dict[str, tuple[str, list[Target]]] = field(default_factory=dict)  # module: (source, tasks)
     replaced: dict[str, str] = field(default_factory=dict)  # a module that is lent whole: the student's file for it
     rescues: Rescues = field(default_factory=Rescues)
     in_process = False
@@ -44,9 +45,14 @@ class StudentCode:
         self.loaded: set[str] = set()  # in this worker
         self.imported: set[str] = set()  # in any
         self.unloadable: dict[str, Fault] = {}
-        self.avoided: dict[str, list[str]] = {}  # module: what a later worker must not wait for again
+        self.avoided: dict[str, Target | None] = {}  # the tasks and modules that a later worker must not wait for
         self.called: list[Any] = []
+        self.remembers = False  # its modules can keep something from one call to the next
         self.fault_reader = FaultReader(self.submission, self.limits)
+
+    def clock(self, part: Part) -> Clock:
+        """Return the time that one of a part's checks may take."""
+        return Clock(self.limits.seconds(part))
 
     def load(self, part: Part) -> Fault | None:
         """Import a part's module within the part's time limit, and return why it cannot be, if so."""
@@ -56,7 +62,7 @@ class StudentCode:
         """Import a module, and return why it cannot be, if so. One that has failed is not tried again."""
         if module not in self.submission.modules:
             note = self.submission.absent.get(module, Note("not_found", module=module))
-            self.unloadable[module] = Fault("refused" if note.flagged else "absent", note=note)
+            self.unloadable[module] = Fault("absent" if note.kind == "not_found" else "refused", note=note)
         if module not in self.unloadable and not (self.running() and module in self.loaded):
             fault = self.try_import(module, seconds)
             if fault and self.course.rescue and fault.kind != "unreadable":
@@ -92,11 +98,6 @@ class StudentCode:
         """Whether some of it is the reference's."""
         return bool(self.lent or self.replaced)
 
-    @property
-    def rescue_notes(self) -> list[Note]:
-        """A note on each part of a file that was left out."""
-        return notes_on_rescues(self.left_out())
-
     def left_out(self) -> list[LeftOut]:
         """Return the parts that were left out, less those that only follow from a file that is reported whole."""
         failed = {self.submission.modules[name].name for name in self.unloadable if name in self.submission.modules}
@@ -115,34 +116,43 @@ class StudentCode:
 
     def is_stub(self, task: Task) -> Fault | None:
         """Return a task's fault if it is missing or still a stub, without calling it."""
+        if task.target.kind == "program":
+            source = self.submission.modules.get(task.part.name)
+            if not source:
+                return self.load(task.part)
+            return None if any(line.partition("#")[0].strip() for line in source.lines()) else Fault("unwritten")
         self.load(task.part)
-        clock = Clock(self.limits.seconds(task.part))
-        reply = self.ask(Request(action="is_stub", module=task.part.name, task=task.id), 1, clock)[0]
+        reply = self.ask(Request(action="is_stub", target=task.target[:]), 1, self.clock(task.part))[0]
         if reply.value is True:
             return Fault("unwritten")
         return reply.fault if reply.fault and reply.fault.status == "todo" else None
 
-    def call(
-        self, module: str, calls: Sequence[Call], clock: Clock, mode: Mode = "judge", task: Task | None = None
-    ) -> list[Reply]:
-        """Make some calls, under a task's rules if there is one. But in the mode `judge`, they go on after a fault."""
-        if fault := self.load_module(module, clock.seconds):
-            return [Reply(fault=fault)]
-        request = Request(action="calls", module=module, mode=mode, calls=[call_to_wire(call) for call in calls])
-        if task:
-            request.update({"task": task.id, "printed": task.expects("prints"), "forbid": list(task.forbid)})
-        return self.ask(request, len(calls), clock)
+    def call(self, module: str, calls: Sequence[Call], clock: Clock, mode: Mode = "judge") -> list[Reply]:
+        """Make some calls. In the mode `judge` they stop at the first fault."""
+        request = Request(calls=[call_to_wire(call) for call in calls], mode=mode, forgets=mode == "watch")
+        return self.put(module, request, clock)
 
     def answer(self, task: Task, cases: Sequence[Case], clock: Clock, mode: Mode = "judge") -> list[Reply]:
-        """Put some cases of a task. If fewer replies come back, the last is a fault."""
-        calls = [case.call for case in cases]
-        replies = self.call(task.part.name, calls, clock, "all" if task.expects("raises") else mode, task)
-        return [reply.answering(case, task) for reply, case in zip(replies, cases, strict=False)]
+        """Put some cases of a task, under its rules. If fewer replies come back, the last is a fault."""
+        if any(map(may_fault, cases)):
+            mode = "all"
+        request = Request(calls=list(map(case_to_wire, cases)), mode=mode, target=task.target[:], forgets=True)
+        if task.forbid or task.require:
+            request.update({"forbid": list(task.forbid), "require": list(task.require)})
+        return self.put(task.part.name, request, clock)
 
-    def watch(self, module: str, calls: Sequence[Call], clock: Clock) -> list[Any]:
+    def put(self, module: str, request: Request, clock: Clock) -> list[Reply]:
+        """Send a request for calls, once their module is imported. A program's is not: each call runs it."""
+        is_program = request["calls"][0]["target"][0] == "program" and module in self.submission.modules
+        if not is_program and (fault := self.load_module(module, clock.seconds)):
+            return [Reply(fault=fault)]
+        request["action"] = "calls"
+        return self.ask(request, len(request["calls"]), clock)
+
+    def watch(self, task: Task, calls: Sequence[Call]) -> list[Any]:
         """Return [file, function] for each function of the student's that some calls go through."""
         self.called = []
-        self.call(module, calls, clock, "watch")
+        self.call(task.part.name, calls, self.clock(task.part), "watch")
         return self.called
 
     def finish(self) -> bool:
@@ -152,8 +162,15 @@ class StudentCode:
         self.launcher.stop_worker()
         return bool(self.confined)
 
-    def printed(self, index: int) -> bytes:
+    def printed(self, index: int, fault: Fault | None = None) -> str:
         """Return the start of what one call of the last request printed."""
+        data = fault.printed if fault and fault.printed is not None else self.logged(index)
+        data, most = STACK.split(data)[0], int(self.limits.output_kb * 1024)
+        lines = data[:most].decode(errors="replace").splitlines()
+        return "".join(f"{line}\n" for line in ([*lines, "[cut]"] if len(data) > most else lines))
+
+    def logged(self, index: int) -> bytes:
+        """Return the log of one call of the last request."""
         pieces = self.log(index + 1)
         return pieces[index] if index < len(pieces) else b""
 
@@ -179,9 +196,9 @@ class StudentCode:
             "aliases": self.submission.aliases,
             "folders": sorted({folder for source in modules.values() for folder in source.folder}),
             "package": self.course.assignment.package,
-            "lent": self.lent,
+            "lent": {name: (text, [each[:] for each in targets]) for name, (text, targets) in self.lent.items()},
             "task_names": [task.name for task in self.course.uses],
-            "avoided": self.avoided,
+            "avoided": {id: target[:] if target else None for id, target in self.avoided.items()},
             "shapes": {name: (shape.module, shape.fields) for name, shape in self.course.shapes.items()},
             "given": {name: data.decode("latin-1") for name, data in self.course.assignment.given_files().items()},
             "replaced": self.replaced,
@@ -219,6 +236,8 @@ class StudentCode:
         """Return a response's replies, or none if it is not in the worker's form."""
         try:
             self.called = list(response.get("called", []))
+            if response.get("forgot"):
+                self.loaded, self.remembers = set(), True
             for part in response.get("rescued", [])[:MOST_KEPT]:
                 for place in self.fault_reader.frames([(part["file"], part["line"], "<module>")]):
                     fault = self.fault_of(part["raised"])
@@ -243,10 +262,19 @@ class StudentCode:
         if "raised" in attempt:
             reply = Reply(fault=self.fault_of(attempt["raised"]))
         else:
-            reply = Reply(from_wire(attempt["value"], self.course.shapes), printed=str(attempt.get("printed", "")))
-            for name in attempt.keys() & {"before", "after", "earlier"}:
-                setattr(reply, name, from_wire(attempt.get(name), self.course.shapes))
+            reply = Reply(from_wire(attempt["value"], self.course.shapes))
+        for name in attempt.keys() & {"before", "after", "earlier"}:
+            setattr(reply, name, from_wire(attempt.get(name), self.course.shapes))
+        reply.printed, reply.screen = str(attempt.get("printed", "")), str(attempt.get("screen", ""))
+        reply.lines_read, reply.asked_again = int(attempt.get("lines_read", 0)), bool(attempt.get("asked_again"))
+        if "files" in attempt:
+            reply.files = {name: None if text is None else str(text) for name, text in attempt["files"].items()}
         if "forbidden" in attempt:
             name, place = attempt["forbidden"]
             reply.forbidden = str(name)[:100], self.fault_reader.frames([place])[0]
         return reply
+
+
+def may_fault(case: Case) -> bool:
+    """Return whether a case expects its call to end in a fault, so that the calls after it must still be made."""
+    return any(isinstance(each, Effect) and each.is_fault for each in each_answer(case.expected))

@@ -44,7 +44,7 @@ class EndOfInput(EOFError):
 
 
 class OutOfInput(BaseException):
-    """The student's code called input() again, after it was told that its case has no more lines."""
+    """The student's code is stopped, since it waits for a line that its case does not give."""
 
 
 class Skipped(BaseException):
@@ -65,11 +65,6 @@ KINDS = {
     EndOfInput: "more_input",
     OutOfInput: "more_input",
 }
-
-
-def no_input(prompt: object = "") -> str:
-    """Stand in for input()."""
-    raise AskedForInput
 
 
 def near_match(name: str, names: list[str]) -> str:
@@ -100,6 +95,8 @@ def describe(error: BaseException, filenames: set[str], package: str) -> Raised:
     elif isinstance(error, SyntaxError) and error.filename in filenames:
         raised.update({"kind": "syntax", "message": error.msg})
         frames = [(str(error.filename), error.lineno or 1, "<module>")]
+    elif isinstance(error, SystemExit):
+        raised["status"] = int.__int__(error.code) % 256 if isinstance(error.code, int) else int(error.code is not None)
     elif isinstance(error, RecursionError):
         frames = until_repeat(frames)
     elif isinstance(error, ImportError):

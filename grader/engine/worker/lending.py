@@ -3,8 +3,10 @@
 import ast
 import sys
 from contextlib import suppress
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+from .protocol import Target
 
 RELAY = """
 def outer({free}):
@@ -15,18 +17,18 @@ def outer({free}):
 """
 
 
-def lend(module: ModuleType, part: str, source: str, tasks: list[str], own_source: bytes) -> None:
+def lend(module: ModuleType, package: str, source: str, targets: list[Target], own_source: bytes) -> None:
     """Give a student's module some tasks from the reference's version of a part."""
-    package = module.__name__.partition(".")[0]
+    part = targets[0][1]
     reference = sys.modules[f"{package}._lent_{part}"] = ModuleType(f"{package}._lent_{part}")
     reference.__package__ = package
     tree = ast.parse(source)
     with suppress(SyntaxError, ValueError):
         use_their_attributes(tree, ast.parse(own_source))
     exec(compile(tree, "<reference>", "exec", dont_inherit=True), vars(reference))
-    for task in tasks:
-        owner, name = task.split(".")
-        put(module, part, task, getattr(reference if owner == part else getattr(reference, owner), name))
+    for target in targets:
+        _, _, name, cls = target
+        put(module, target, getattr(getattr(reference, cls) if cls else reference, name))
     for name, value in list(vars(reference).items()):
         if (isinstance(value, type) or is_stub(value)) and not name.startswith("_"):
             setattr(reference, name, vars(module).get(name, value))  # it builds the student's objects, with their help
@@ -50,10 +52,19 @@ def take_over(module: ModuleType, reference: ModuleType) -> None:
             setattr(module, name, value)
 
 
-def put(module: ModuleType, part: str, task: str, function: Any) -> None:
+def halves_of(program: bytes, filename: str) -> tuple[CodeType, CodeType]:
+    """Return a program's code as far as its last definition, and the rest. What is lent goes in between."""
+    body = ast.parse(program).body
+    ends = [index + 1 for index, node in enumerate(body) if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    middle = max(ends, default=0)
+    first, rest = (ast.Module(half, []) for half in (body[:middle], body[middle:]))
+    return compile(first, filename, "exec", dont_inherit=True), compile(rest, filename, "exec", dont_inherit=True)
+
+
+def put(module: ModuleType, target: Target, function: Any) -> None:
     """Put a function in place of a task's, under every name that the student has given that."""
-    owner, name = task.split(".")
-    holder = module if owner == part else getattr(module, owner, None)
+    _, _, name, cls = target
+    holder = getattr(module, cls, None) if cls else module
     if not isinstance(holder, type | ModuleType):
         return
     old = getattr(holder, name, None)

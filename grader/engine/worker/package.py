@@ -4,14 +4,14 @@ import builtins
 import re
 import sys
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
 from typing import Any
 
 from .describe import Avoided, Skipped, Unreadable, describe
-from .lending import lend, put, take_over
+from .lending import halves_of, lend, put, take_over
 from .protocol import Raised, Rescued, Setup
 from .rescue import Announce, Rescue
 
@@ -72,8 +72,7 @@ class Package:
 
     def load(self, own: str, module: ModuleType) -> None:
         """Run a module's file, unless that has run as another module, and put in what is lent or avoided."""
-        avoided = self.setup["avoided"]
-        if own in avoided.get(own, []):
+        if own in self.setup["avoided"]:
             raise Avoided(own)
         if own not in self.sources:
             self.run(f"{own}.__init__", module)
@@ -88,15 +87,37 @@ class Package:
         except BaseException:
             del self.ran[filename]
             raise
+        self.stand_in(filename, module)
+        self.offer_other_cases(module)
+
+    def stand_in(self, filename: str, module: ModuleType) -> None:
+        """Put into a file's module whatever is lent, and a stop in place of each task that never finishes."""
         for part, held_in in self.setup["replaced"].items():
             if held_in == filename != self.sources[part][0]:
                 take_over(module, import_module(f"{self.name}.{part}"))
         for part in [name for name, (file, _) in self.sources.items() if file == filename]:
-            for task in avoided.get(part, []):
-                put(module, part, task, Avoided(task).stand_in())
+            for id, target in self.setup["avoided"].items():
+                if target and target[1] == part:
+                    put(module, target, Avoided(id).stand_in())
             if part in self.setup["lent"]:
-                lend(module, part, *self.setup["lent"][part], self.sources[part][1].encode("latin-1"))
-        self.offer_other_cases(module)
+                lend(module, self.name, *self.setup["lent"][part], self.sources[part][1].encode("latin-1"))
+
+    def run_as_main(self, own: str, argv: list[str]) -> None:
+        """Run a file as a program. Nothing of it is rescued, since its top level is the work."""
+        filename, text = self.sources[own]
+        main, data = ModuleType("__main__"), text.encode("latin-1")
+        main.__file__, main.__package__ = filename, self.name
+        code = compiled(data, filename)
+        before = sys.modules["__main__"], sys.argv
+        sys.modules["__main__"], sys.argv = main, [f"{own}.py", *argv]
+        try:
+            if self.setup["lent"] or self.setup["avoided"]:
+                definitions, code = halves_of(data, filename)
+                exec(definitions, vars(main))
+                self.stand_in(filename, main)
+            exec(code, vars(main))
+        finally:
+            sys.modules["__main__"], sys.argv = before
 
     def offer_other_cases(self, module: ModuleType) -> None:
         """Let a class whose name differs from the handout's only in letter case be found under both."""
@@ -177,6 +198,7 @@ class Package:
                 del sys.modules[name]
 
 
+@lru_cache(maxsize=64)
 def compiled(data: bytes, filename: str) -> CodeType:
     """Return a file's code."""
     try:

@@ -7,6 +7,7 @@ A Wire is a value in the form that values.py describes.
 from typing import Any, Literal, TypedDict
 
 Wire = Any
+Target = tuple[str, str, str, str]  # the fields of model/target.py: kind, module, name, class
 Place = tuple[str, int, str]  # file, line, function
 # judge: stop at the first call that raises. all: go on. watch: also note what is called. debug: call in pdb.
 Mode = Literal["judge", "all", "watch", "debug"]
@@ -26,8 +27,8 @@ class Setup(TypedDict):
     sources: dict[str, tuple[str, str]]  # module: its file's name, and its bytes as Latin-1
     aliases: dict[str, str]  # the student's spelling of a module: ours
     folders: list[str]  # names that may stand before a module's, as in src.lab3.lists
-    lent: dict[str, tuple[str, list[str]]]  # module: the reference's source, and the tasks to take from it
-    avoided: dict[str, list[str]]  # module: its tasks that never finish, or its own name if its import does not
+    lent: dict[str, tuple[str, list[Target]]]  # module: the reference's source, and the tasks to take from it
+    avoided: dict[str, Target | None]  # by id, each task that never finishes; with None, a module whose import does not
     task_names: list[str]  # none of which is a misspelling of another
     shapes: dict[str, tuple[str, list[str]]]  # class: its module and fields
     given: dict[str, str]  # the assignment's own files by name, their bytes as Latin-1
@@ -44,9 +45,12 @@ class Hello(TypedDict):
 class CallWire(TypedDict, total=False):
     """One call."""
 
-    task: str
+    target: Target
     arguments: Wire
-    typed: list[str]  # the lines that input() is given
+    typed: list[str]  # the lines that it can read
+    argv: list[str]
+    files: dict[str, str]
+    watches: dict[str, list[str]]  # what to send back: the "screen", some "files", or whether it waits for "input"
     despite: str  # for a call inside after(): an exception that does not end the case
     look_first: bool  # the judge cannot know the arguments' fields, so read those before the call too
 
@@ -54,12 +58,13 @@ class CallWire(TypedDict, total=False):
 class Request(TypedDict, total=False):
     """One thing to do: `load` a module, `swap` the sources or the plan, say if a task `is_stub`, or make `calls`."""
 
-    action: Literal["load", "swap", "is_stub", "calls"]
+    action: str  # a key of Runner.actions
     module: str
-    task: str
+    target: Target
     calls: list[CallWire]
-    printed: bool  # send back what each call prints
-    forbid: list[str]  # the names that `task` must not use
+    forbid: list[str]  # what `target` must not use
+    require: list[str]  # and what it must
+    forgets: bool  # afterwards, drop the modules if they could remember anything of these calls
     mode: Mode
     sources: dict[str, tuple[str, str]]
     rescue: RescuePlan
@@ -76,6 +81,7 @@ class Raised(TypedDict, total=False):
     owner: str
     near: str
     frames: list[Place]
+    status: int  # of a SystemExit
     bases: list[str]  # the names of its classes, if the call itself raised it
     skipped: bool  # it was raised on import, by a part of the file that the call has now needed
 
@@ -99,6 +105,10 @@ class Attempt(TypedDict, total=False):
     earlier: Wire  # the value of the call before, as it was and as it is now, if it changed that
     raised: Raised
     printed: str
+    screen: str
+    files: dict[str, str | None]
+    lines_read: int
+    asked_again: bool
     forbidden: tuple[str, Place]  # a name, and where it was used
 
 
@@ -108,4 +118,5 @@ class Response(TypedDict, total=False):
     attempts: list[Attempt]
     called: list[tuple[str, str]]  # in the mode `watch`: the file and name of each function that ran
     rescued: list[Rescued]  # since the last response
+    forgot: bool  # the modules must be loaded again
     untidy: bool  # a thread or a process was left running

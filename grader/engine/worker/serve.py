@@ -6,10 +6,8 @@ then what the call printed, then its stack if it crashed or ran out of time. The
 
 import builtins
 import faulthandler
-import io
 import json
 import os
-import random
 import re
 import signal
 import sys
@@ -20,51 +18,33 @@ from functools import partial
 from importlib import import_module
 from marshal import loads
 from types import FrameType
-from typing import Any
 
-from .describe import no_input
+from .chance import take_over_seeds
 from .protocol import Hello, Setup
 from .runner import Runner
 from .scratch import MOST_SCRATCH_FILES, use_of
+from .terminal import Terminal
 from .terms import AllowedPackages, Terms
 
 MB = 2**20
 IMPORT = re.compile(r"^[ \t]*(?:import|from) .*", re.MULTILINE)
 
 
-class Text(io.TextIOWrapper):
-    """A text stream that student code may take apart without losing it for the next call."""
+class Log:
+    """Keeps the start of what each call prints, and never fails."""
 
-    def detach(self) -> Any:
-        return self.buffer
-
-
-class Printed(io.RawIOBase):
-    """Standard output for student code: it keeps the start of what each call prints, and never fails."""
-
-    def __init__(self, log: int, most: int) -> None:
-        self.log, self.most, self.room = log, most, most
-        self.text = Text(self, "utf-8", "backslashreplace", newline="\n", write_through=True)  # type: ignore[arg-type]
+    def __init__(self, file: int, most: int) -> None:
+        self.file, self.most, self.room = file, most, most
 
     def next_call(self) -> None:
         """Mark the start of a call."""
-        os.write(self.log, b"\0")
+        os.write(self.file, b"\0")
         self.room = self.most + 1  # one more, to show that it was cut
-        sys.stdout = sys.stderr = self.text
 
-    def write(self, data: Any) -> int:
+    def write(self, data: bytes) -> None:
+        """Add to what this call has printed."""
         if self.room > 0:
-            self.room -= os.write(self.log, bytes(data[: self.room]).replace(b"\0", b"?"))
-        return len(data)
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1
-
-    def close(self) -> None:
-        """Stay open."""
+            self.room -= os.write(self.file, data[: self.room].replace(b"\0", b"?"))
 
 
 def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: False, alone: bool = False) -> None:
@@ -85,18 +65,19 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
     terms = terms or next(messages)
     setup: Setup = next(messages)
     encode, worker, scratch = json.JSONEncoder().encode, os.getpid(), os.getcwd()
-    printed = Printed(log, int(terms["limits"]["output_kb"] * 1024))
+    printed = Log(log, int(terms["limits"]["output_kb"] * 1024))
     try:
         set_limits(terms["limits"], alone)
         confined = confine()
         prepare_python(terms, [text for _, text in setup["sources"].values()])
-        runner = Runner(setup, printed.next_call, out_of_memory=ignore_timeout)
+        runner = Runner(setup, Terminal(printed.write), printed.next_call, out_of_memory=ignore_timeout)
     except Exception as error:  # no student code has run, so the judge will take this as its own fault
         os.write(log, f"\0{type(error).__name__}: {error}".encode(errors="replace"))
         os._exit(1)
     send(replies, encode(Hello(confined=confined)))
     if any("__file__" in text for _, text in setup["sources"].values()):
         write_files(setup["sources"])
+        runner.folder.keep()
     with runner.package:
         for request in messages:
             os.ftruncate(log, os.lseek(log, 0, os.SEEK_SET))
@@ -115,20 +96,22 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
 
 def prepare_python(terms: Terms, texts: list[str]) -> None:
     """Make this Python ready for student code, whose files have these texts."""
-    vars(builtins).update(input=no_input, exit=sys.exit, quit=sys.exit)
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)
     os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR"], os.getcwd()))
     if "tempfile" in sys.modules:
         vars(sys.modules["tempfile"])["tempdir"] = os.getcwd()
     sys.setswitchinterval(1e-4)  # so that a busy thread left running hardly slows the calls
     sys.meta_path.append(AllowedPackages(terms))
+    take_over_seeds()
     imported = {name for text in texts for line in IMPORT.findall(text) for name in re.findall(r"\w+", line)}
     for name in sorted(imported & set(terms["named"])):
         import_module(name)  # now, so that neither its time nor its failure is put down to the student
+    if "numpy" in sys.modules:
+        import_module("numpy.random")  # or it would be loaded, and seeded, in the middle of a case
     if imported & {"multiprocessing", "concurrent"} and not any("set_start_method" in text for text in texts):
         with suppress(ValueError):  # Windows cannot fork
             import_module("multiprocessing").set_start_method("fork")  # a new Python could not import the submission
     warnings.simplefilter("ignore")
-    random.seed(0)  # so that a regrade repeats
 
 
 def time_out(log: int, number: int, frame: FrameType | None) -> None:

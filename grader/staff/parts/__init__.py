@@ -1,5 +1,6 @@
 """For each part: its generators and its rule for a clear case in PART.py, and its known mistakes in PART.toml."""
 
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -22,13 +23,13 @@ def fallback(check: Check, random: Random) -> list[Call]:
 
     That suits physics, where any size makes sense. It would not suit a list that must be sorted.
     """
-    return [Call(case.call.task, varied(case.call.arguments, random)) for case in check.cases]
+    return [replace(case.call, arguments=varied(case.call.arguments, random)) for case in check.cases]
 
 
 def varied(value: Any, random: Random) -> Any:
     """Return a value with each number from a third to three times as large. Signs and zeros stay."""
     if isinstance(value, Thing):
-        return Thing(value.shape, varied(value.values, random))
+        return Thing(value._shape, varied(tuple(value), random))
     if isinstance(value, tuple | list):
         return type(value)([varied(part, random) for part in value])
     return float(f"{value * 3 ** random.uniform(-1, 1):.5g}") if is_number(value) else value

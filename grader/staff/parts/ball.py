@@ -7,6 +7,7 @@ from random import Random
 from ...calls import Call, Thing
 from ...checks.test_ball import Ball
 from ...checks.test_twod import TwoD
+from ...engine.model.target import Target
 from ...tools.key.generate import Generator, between
 from . import twod
 
@@ -19,17 +20,17 @@ def is_clear(call: Call) -> bool:
     """Return whether a case is far from touching, and holds nothing that the handout leaves open."""
     if call.task in ("Ball.contact_wall", "Ball.update_velocity_wall"):
         ball, xdim, ydim = call.arguments
-        (x, y), (vx, vy), radius = ball.coords.values, ball.velocity.values, ball.radius
+        (x, y), (vx, vy), radius = ball.coords, ball.velocity, ball.radius
         walls = [(x, -vx), (xdim - x, vx), (y, -vy), (ydim - y, vy)]  # distance to each, and speed towards it
         return all(is_clear_of_wall(distance / radius, speed) for distance, speed in walls)
     if call.task in ("Ball.contact_ball", "Ball.update_velocity_ball"):
         a, b = call.arguments
-        (ax, ay), (bx, by) = a.coords.values, b.coords.values
+        (ax, ay), (bx, by) = a.coords, b.coords
         distance = math.hypot(bx - ax, by - ay)
         apart = distance / (a.radius + b.radius)
         if call.task == "Ball.contact_ball":
             return bool(abs(apart - 1) >= MARGIN)
-        (avx, avy), (bvx, bvy) = a.velocity.values, b.velocity.values
+        (avx, avy), (bvx, bvy) = a.velocity, b.velocity
         closing = (avx - bvx) * (bx - ax) + (avy - bvy) * (by - ay)
         approaching = closing > MARGIN * distance * math.hypot(avx - bvx, avy - bvy)
         return bool(MARGIN <= apart <= 1 - MARGIN and approaching and min(a.mass, b.mass) > 0)
@@ -90,12 +91,12 @@ def by_walls(random: Random, walls: str, nearest: float, furthest: float) -> tup
 
 def in_contact(task: str, places: list[str], nearest: float, random: Random) -> list[Call]:
     """A ball in contact at each of some places."""
-    return [Call(task, by_walls(random, walls, nearest, 0.94)) for walls in places]
+    return [Call(Target.named(task, "ball"), by_walls(random, walls, nearest, 0.94)) for walls in places]
 
 
 def in_and_out_of_contact(task: str, places: list[str], nearest: float, random: Random) -> list[Call]:
     """At each of some places, a ball in contact and a ball just short of it."""
-    short = [Call(task, by_walls(random, walls, 1.06, 1.8)) for walls in places]
+    short = [Call(Target.named(task, "ball"), by_walls(random, walls, 1.06, 1.8)) for walls in places]
     return in_contact(task, places, nearest, random) + short
 
 

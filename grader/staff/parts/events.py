@@ -33,12 +33,12 @@ def is_clear(call: Call) -> bool:
     """Return whether a case is far from every graze and tie, and holds nothing that the handout leaves open."""
     if call.task == "events.simulate":
         particles, box, duration = call.arguments
-        return is_clear_run([Body(*each.values) for each in particles], box, duration)
+        return is_clear_run([Body(*each) for each in particles], box, duration)
     if call.task == "events.time_to_wall":
         particle, box, axis = call.arguments
-        gaps = wall_gaps(Body(*particle.values), box)
+        gaps = wall_gaps(Body(*particle), box)
         return abs(gaps[axis]) >= MARGIN and min(gaps) > -1
-    a, b = (Body(*each.values) for each in call.arguments)
+    a, b = (Body(*each) for each in call.arguments)
     speed, ahead, aside = approach(a, b)
     if call.task == "events.bounce":
         return gap(a, b) == 0 and ahead > 0 and aside <= 1 - MARGIN

@@ -30,11 +30,11 @@ def is_clear(call: Call) -> bool:
         m1, v1, m2, v2 = call.arguments
         return bool(min(m1, m2) > 0 and abs(v1 - v2) > MARGIN * max(abs(v1), abs(v2)))
     if call.task == heading.id:  # along an axis, or clearly not
-        smaller, larger = sorted(map(abs, call.arguments[0].values))
+        smaller, larger = sorted(map(abs, call.arguments[0]))
         return bool(smaller == 0 or smaller >= MARGIN * larger)
     if call.task == normal_tangent.id:
         a, b = call.arguments
-        distinct = math.dist(a.coords.values, b.coords.values) >= MARGIN * (a.radius + b.radius)
+        distinct = math.dist(a.coords, b.coords) >= MARGIN * (a.radius + b.radius)
         return distinct and ball.is_clear(a.contact_ball(b))
     if call.task in (by_projection.id, by_rotation.id):
         a, b = call.arguments

@@ -18,10 +18,10 @@ def is_clear(call: Call) -> bool:
     """Return whether a case is far from every boundary, and holds nothing that the handout leaves open."""
     if call.task == rebound.id:
         one, xdim, ydim = call.arguments
-        return is_clear_of_walls(complex(*one.coords.values), one.radius, xdim, ydim)
+        return is_clear_of_walls(complex(*one.coords), one.radius, xdim, ydim)
     if call.task == safe_substeps.id:
         balls, dt = call.arguments
-        radii = [math.hypot(*each.velocity.values) * dt / each.radius for each in balls]
+        radii = [math.hypot(*each.velocity) * dt / each.radius for each in balls]
         return all(count == 0 or MARGIN <= count % 1 <= 1 - MARGIN for count in radii)
     return call.task != step.id or story(*call.arguments) is not None
 
@@ -36,8 +36,8 @@ def story(
     balls: list[Thing], xdim: float, ydim: float, dt: float, touching: set[tuple[int, int]], substeps: int = 1
 ) -> Story | None:
     """Replay a frame, with vectors as complex numbers. Return what happens, or None if any of it is unclear."""
-    x = [complex(*each.coords.values) for each in balls]
-    v = [complex(*each.velocity.values) for each in balls]
+    x = [complex(*each.coords) for each in balls]
+    v = [complex(*each.velocity) for each in balls]
     m, r = [each.mass for each in balls], [each.radius for each in balls]
     events: Story = []
     for substep in range(substeps + 1):  # substep 0 is the start, where the set must be the true contacts
@@ -85,7 +85,7 @@ def at_walls(
     for walls, (nearest, furthest), (x_sign, y_sign) in product(places, depths, signs):
         one, xdim, ydim = by_walls(random, walls, nearest, furthest)
         velocity = x_sign * one.velocity.x, y_sign * one.velocity.y
-        calls.append(rebound(ball(one.mass, one.coords.values, velocity, one.radius), xdim, ydim))
+        calls.append(rebound(ball(one.mass, one.coords, velocity, one.radius), xdim, ydim))
     return calls
 
 
@@ -103,7 +103,7 @@ def retold(check: Check, random: Random) -> list[Call]:
     mirrored, order = [random.random() < 0.5 for _ in "xy"], random.choice([1, -1])
 
     def nudged(vector: Thing, by: float, scale: float, mirror: tuple[float, float]) -> tuple[float, float]:
-        parts = zip(vector.values, mirror, mirrored, strict=True)
+        parts = zip(vector, mirror, mirrored, strict=True)
         parts_seen = [extent - part if flipped else part for part, extent, flipped in parts]
         x, y = [round((part + random.uniform(-by, by)) * scale, 2) for part in parts_seen][::order]
         return x, y
@@ -134,7 +134,7 @@ def crowd(random: Random) -> list[Call]:
         vx, vy = (round((gap + random.uniform(-2, 2)) / dt, 2) for gap in (xdim / 2 - x, ydim / 2 - y))
         balls.append(ball(between(random, 0.5, 9), (x, y), (vx, vy), between(random, 1, 2.5)))
     pairs = combinations(enumerate(balls), 2)
-    touching = {(i, j) for (i, a), (j, b) in pairs if math.dist(a.coords.values, b.coords.values) < a.radius + b.radius}
+    touching = {(i, j) for (i, a), (j, b) in pairs if math.dist(a.coords, b.coords) < a.radius + b.radius}
     call = step(balls, xdim, ydim, dt, touching, random.randint(2, 4))
     happenings = [what for _, what, _ in story(*call.arguments) or []]
     return [call] if happenings.count("collide") >= 2 else []

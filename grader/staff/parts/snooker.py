@@ -78,7 +78,7 @@ def struck(way: tuple[float, float], speed: float, top: float = 0, swerve: float
 
 def placed(ball: Thing, x: float, y: float) -> Thing:
     """The same ball somewhere else."""
-    return Ball(x, y, *ball.values[2:])
+    return Ball(x, y, *tuple(ball)[2:])
 
 
 def anywhere(random: Random, ball: Thing) -> Thing:
@@ -149,7 +149,7 @@ def touching(spins: list[str], random: Random) -> list[Call]:
 
 def overlapping(spin: bool, random: Random) -> list[Call]:
     """Two moving balls that overlap on a slant."""
-    a, b = (ball if spin else Ball(*ball.values[:4]) for ball in (any_ball(random), any_ball(random)))
+    a, b = (ball if spin else Ball(*tuple(ball)[:4]) for ball in (any_ball(random), any_ball(random)))
     return [contact_slip(a, beside(a, b, heading(random), between(random, 0.035, 0.049, 3)))]
 
 

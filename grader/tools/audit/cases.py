@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...calls import Effect, Thing, show
-from ...compare import alike
+from ...answers import agrees, has_form
+from ...calls import Thing, show
+from ...cases import Changes
+from ...engine.model.reply import Reply
 from ...rubric import Check, Task
 from ..key.generate import generate, is_clear
 from .findings import Finding
@@ -22,12 +24,12 @@ def check_variety(checks: list[Check], finding: Finding) -> None:
     """No constant, and nothing that a call was given, answers all of a check's written cases."""
     for check in checks:
         first = check.cases[0].expected
-        if check.by_laws or (isinstance(first, Thing) and not first.shape.fields):  # any object of the class will do
+        if check.by_laws or (isinstance(first, Thing) and not first._shape.fields):  # any object of the class will do
             continue
         given = [dict(inputs(case.call.arguments, "argument")) for case in check.cases]
         guesses = {f"always {show(case.expected)}": [case.expected] * len(given) for case in check.cases}
         guesses |= {f"its {name}": [each.get(name) for each in given] for name in given[0]}
-        unchanged = [Effect("changes", each.get("argument 1")) for each in given]
+        unchanged = [Changes(None).seen(case.call, Reply()) if case.call.arguments else None for case in check.cases]
         guesses["nothing, and changes nothing"] = unchanged
         passing = [name for name, answers in guesses.items() if passes(check, answers)]
         finding.add(*(f"{check.place}: {check.id} passes code that gives {name}." for name in passing[:1]))
@@ -47,11 +49,13 @@ def inputs(arguments: tuple[Any, ...], name: str) -> Iterator[tuple[str, Any]]:
     for number, argument in enumerate(arguments, 1):
         yield f"{name} {number}", argument
         if isinstance(argument, Thing):
-            for field, value in zip(argument.shape.fields, argument.values, strict=False):
+            for field, value in zip(argument._shape.fields, argument, strict=False):
                 yield f"{name} {number}'s {field}", value
 
 
 def passes(check: Check, answers: list[Any]) -> bool:
     """Return whether these answers match a check's written cases."""
     pairs = zip(check.cases, answers, strict=True)
-    return all(alike(got, case.expected) and check.task.same(case.call, got, case.expected) for case, got in pairs)
+    return all(
+        has_form(got, case.expected) and agrees(check.task, case.call, got, case.expected) for case, got in pairs
+    )

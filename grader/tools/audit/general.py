@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from textwrap import indent
 
-from ...calls import Effect, Thing
+from ...calls import Thing
+from ...cases import Effect
 from ...compare import is_number
 from ...engine.advice.general_hints import BARE_NUMBERS, CHANGES, MISNAMED, NO_RETURN
 from ...rubric import Case, Task
@@ -40,8 +41,8 @@ def general_mistakes(task: Task) -> Iterator[Mistake]:
     """Yield those that fit a task's cases. One with no hint need only be caught."""
     cases = [case for check in task.checks for case in check.cases]
     direct = [case for case in cases if case.call.task == task.id]  # and not seen through a later call
-    effects = {case.expected.kind for case in direct if isinstance(case.expected, Effect)}
-    for kind in sorted(effects):
+    effects = {case.expected.name for case in direct if isinstance(case.expected, Effect)}
+    for kind in sorted(effects & WITHOUT_EFFECT.keys()):
         yield wrapped(task, *WITHOUT_EFFECT[kind])
     returning = [case for case in direct if case.expected is not None and not isinstance(case.expected, Effect)]
     if returning:
@@ -52,18 +53,18 @@ def general_mistakes(task: Task) -> Iterator[Mistake]:
 
 def slips_in_returning(task: Task, case: Case) -> Iterator[tuple[str, str, str]]:
     """Yield the name, code and hint of each slip that a case which returns a value should show."""
-    call, expected = case
-    fields = expected.shape.fields if isinstance(expected, Thing) else []
+    call, expected = case.call, case.expected
+    fields = expected._shape.fields if isinstance(expected, Thing) else []
     if task.name == "__init__":
         if fields:
             yield "a field misnamed", f"vars(arguments[0])['other'] = vars(arguments[0]).pop('{fields[0]}')", MISNAMED
         return
     yield "prints its answer", "print(answer)", NO_RETURN
-    if fields and all(map(is_number, expected.values)):
+    if fields and all(map(is_number, expected)):
         yield "a list for an object", f"return [getattr(answer, name) for name in {fields}]", BARE_NUMBERS
     first = call.arguments[0] if call.arguments and not task.may_change else None
-    if isinstance(first, Thing) and first.shape.fields:
-        slip = f"object.__setattr__(arguments[0], '{first.shape.fields[0]}', 1234.5)\nreturn answer"
+    if isinstance(first, Thing) and first._shape.fields:
+        slip = f"object.__setattr__(arguments[0], '{first._shape.fields[0]}', 1234.5)\nreturn answer"
         yield "changes what it is given", slip, CHANGES
     elif type(first) is list:
         slip = "import copy\nanswer = copy.copy(answer)\nif arguments and type(arguments[0]) is list:\n"

@@ -58,7 +58,7 @@ def handout_gaps(part: Part, course: Course) -> Iterator[str]:
             yield f"{place(front, number)}: {path.name} is worth {total} points."
 
 
-def heading_gaps(task: Task, heading: str, points: int) -> Iterator[str]:
+def heading_gaps(task: Task, heading: str, points: float) -> Iterator[str]:
     """A heading may give the parameters, with their defaults or without, and the points."""
     wanted = parameters_of(task)
     names = [parameter.partition("=")[0] for parameter in wanted]
@@ -69,15 +69,18 @@ def heading_gaps(task: Task, heading: str, points: int) -> Iterator[str]:
         yield f"the checks give {task.id} {points} points, and the heading does not."
 
 
-def states_other(text: str, points: int) -> bool:
+def states_other(text: str, points: float) -> bool:
     """Return whether some text states a number of points, and not this one."""
     stated = POINTS.search(text)
-    return stated is not None and int(stated[1]) != points
+    return stated is not None and float(stated[1]) != points
 
 
 def parameters_of(task: Task) -> list[str]:
     """Return the parameters of a task in the solution."""
-    return parameters_in(definition(solution_tree(task.part.assignment, task.part.name), task).args)
+    if task.target.kind == "program":
+        return []
+    node = definition(solution_tree(task.part.assignment, task.part.name), task)
+    return parameters_in(node.args) if isinstance(node, ast.FunctionDef) else []
 
 
 def as_written(text: str) -> list[str] | None:

@@ -10,7 +10,9 @@ from ...engine.grading.session import PytestSession
 from ...engine.model.course import Course
 from ...engine.model.report import Report
 from ...engine.report.github import summary
+from ...engine.report.json_report import to_json
 from ...engine.report.junit import to_junit
+from ...engine.report.outcome_words import message_for
 from ...engine.report.text import to_text
 from ...engine.running.student_code import StudentCode
 from ...rubric import Task
@@ -81,6 +83,7 @@ def key_for(session: PytestSession, parts: tuple[str, ...], seed: int | None, pu
     """Return the key for one way of grading. Hints are the same for all, and a repeat needs none."""
     course = replace(session.key.course, parts=parts, refunds=True, show_generated=True, show_hints=seed is None)
     key = AnswerKey(course if seed is None else replace(course, seed=seed), session.launcher, public)
+    key.proven = {check for task in key.course.uses for check in task.checks}  # the solution has a trial of its own
     key.hint_tables = session.key.hint_tables
     return key
 
@@ -100,7 +103,9 @@ def run_trial(session: PytestSession, trial: Trial) -> tuple[list[str], list[str
     elif trial.kind == "starter":
         gaps = [f"has the status {check.status} on {check.id}." for check in checks if check.status != "todo"][:3]
     else:
-        gaps = [f"fails {task.worst.id}.\n{task.worst.message}" for task in report.tasks if task.status != "passed"][:3]
+        gaps = [
+            f"fails {task.worst.id}.\n{message_for(task.worst)}" for task in report.tasks if task.status != "passed"
+        ][:3]
     if trial.seed is None:
         gaps += format_gaps(report)
     return failed, [f"{trial.name} {gap}" for gap in gaps]
@@ -114,12 +119,12 @@ def mistake_gaps(trial: Trial, official: Report, public: Report) -> Iterator[str
     blocks = trial.task.removesuffix("__init__") if trial.task.endswith("__init__") else None
     others = [task for task in official.tasks if task.status != "passed" and task.id != trial.task]
     for task in [task for task in others if not (blocks and task.id.startswith(blocks))][:1]:
-        yield f"also costs {task.id}. Does that list it in `uses`?\n{task.worst.message}"
+        yield f"also costs {task.id}. Does that list it in `uses`?\n{message_for(task.worst)}"
     for report in (official, public):
         worst = next(task.worst for task in report.tasks if task.id == trial.task)
         if trial.hint and worst.hint != trial.hint:
             got = f"the hint: {worst.hint}" if worst.hint else f"no hint. {WHY_NO_HINT}"
-            yield f"gets {got}\n{worst.message}"
+            yield f"gets {got}\n{message_for(worst)}"
             break
 
 
@@ -128,7 +133,7 @@ def format_gaps(report: Report) -> Iterator[str]:
     failing = [task for task in report.tasks if task.status != "passed"]
     formats: dict[str, Callable[[], object]] = {
         "the text report": partial(to_text, report),
-        "the JSON report": report.to_json,
+        "the JSON report": partial(to_json, report),
         "the JUnit report": partial(to_junit, report),
         "the feedback page": partial(feedback_page, report),
         "GitHub's summary": partial(summary, report, failing),

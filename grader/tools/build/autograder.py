@@ -12,14 +12,16 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from ...engine.grading.key import stored_key
-from ...engine.grading.session import with_session
+from ...engine.front.judge import with_session
+from ...engine.front.stored import stored_course
 from ...engine.intake.files import write_whole
 from ...engine.intake.submission import read_submission
 from ...engine.model.errors import GraderFault
 from ...engine.model.report import Report, TaskReport
 from ...engine.report.fault_words import fault_sentence
 from ...engine.report.harmless import harmless_line
+from ...engine.report.notes import attention_of
+from ...engine.report.outcome_words import message_for
 from ...engine.report.summary import WORDS, first_step, other_notes
 from ...engine.running.launcher import Launcher
 from ..key.answer_key import AnswerKey
@@ -39,21 +41,21 @@ for folder in {folders!r}:
 
 def main(submission: Path, results: Path) -> None:
     """Grade a submission, and write its results."""
-    course = stored_key().course
+    course = stored_course()
     with Launcher() as launcher:
         key = AnswerKey(course, launcher)
         require_locked(key, [course.assignment.content, results.resolve().parent])
         report = with_session(key, launcher, lambda session: session.grade(read_submission(submission, course)))
     late = lateness_of(submission.with_name("submission_metadata.json"), course)
     write_whole(results, json.dumps(to_results(report, course.visibility, late), indent=1))
-    print(f"Score: {report.score}/{report.max_score}. Seed: {report.seed}. Fully confined: {report.confined}.")
+    print(f"Score: {report.score}/{report.max_score}. Seed: {report.course.seed}. Fully confined: {report.confined}.")
     print(late.words)
 
 
 def rehearse() -> None:
     """Grade the solution."""
     with Launcher() as launcher:
-        prove_solution(AnswerKey(stored_key().course, launcher), launcher)
+        prove_solution(AnswerKey(stored_course(), launcher), launcher)
     print("The solution earns full marks.")
 
 
@@ -72,17 +74,17 @@ def to_results(report: Report, visibility: str, late: Lateness) -> dict[str, Any
         for part, tasks in enumerate(parts, 1)
         for place, task in enumerate(tasks, 1)
     ]
-    penalty = min(late.penalty, Decimal(report.score))
+    penalty = min(late.penalty, Decimal(str(report.score)))
     if late.penalty:
         line = {"name": "Late work", "score": float(-penalty), "max_score": 0, "status": "failed", "output": late.words}
         tests.append(line | {"number": f"{len(parts) + 1}.1"})
     # `visibility` governs the tests. What stands above them says nothing of the score unless they are shown.
-    above = [harmless_line(report.title), *report.attention, late.words]
+    above = [harmless_line(report.course.title), *attention_of(report), late.words]
     if visibility == "visible":
         first = first_step(report, "below")
         above += [*other_notes(report), f"Start with {first.subject}." if first else "Every check passed."]
     return {
-        "score": float(report.score - penalty) if penalty else report.score,
+        "score": float(Decimal(str(report.score)) - penalty) if penalty else report.score,
         "output": "\n".join(filter(None, above)),
         **dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text"),
         "visibility": visibility,
@@ -96,8 +98,8 @@ def as_test(task: TaskReport) -> dict[str, Any]:
     lines = []
     for check in task.checks:
         lines.append(f"{check.score}/{check.max_score} {WORDS.get(check.status, check.status)}: {check.title}")
-        if check.message and indent(check.message, "    ") not in lines:
-            lines.append(indent(check.message, "    "))
+        if message_for(check) and indent(message_for(check), "    ") not in lines:
+            lines.append(indent(message_for(check), "    "))
     lines += [f"Hint: {task.worst.hint}"] if task.worst.hint else []
     return {
         "name": task.id,

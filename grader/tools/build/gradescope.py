@@ -6,7 +6,7 @@ from ...engine.model.course import Course
 from ...engine.running.launcher import Launcher
 from ..key.answer_key import AnswerKey
 from .imports import packages_needed
-from .package import staff_side, stored_course, student_side, template
+from .package import staff_side, stored_files, student_side, template
 from .proof import prove_solution, try_out
 
 # tzdata is for zoneinfo, which finds no time zones of the system's in a bare image.
@@ -19,7 +19,7 @@ def gradescope_files(course: Course) -> dict[str, bytes]:
         prove_solution(AnswerKey(course, launcher), launcher)
     staff = staff_side(course)
     files = {name: template(name) for name in ("setup.sh", "run_autograder", "not_graded.json")}
-    files |= student_side(course) | staff | stored_course(course, {})
+    files |= student_side(course) | staff | stored_files(course, {})
     files["requirements.txt"] = requirements(course, staff).encode()
     files["python-version"] = course.python.encode()
     try_out(files, "grader.tools.build.autograder")

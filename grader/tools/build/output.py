@@ -9,8 +9,8 @@ from pathlib import Path
 from ...engine.front.cli import save
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
+from ...engine.model.note import listed
 from ...engine.report.harmless import harmless_line
-from ...engine.report.notes import listed
 from ..handout.handout import handout_files
 from ..handout.pages import render
 from ..key.vetting import vet

@@ -4,11 +4,10 @@ Whatever folder an assignment comes from, a build holds it as grader/checks/, an
 """
 
 import ast
-import json
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
+from ...engine.front.stored import stored_text
+from ...engine.grading.hints import HintTable
 from ...engine.model.assignment import GRADER
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
@@ -98,11 +97,9 @@ def solution_files(course: Course, folder: str = "") -> dict[str, bytes]:
     }
 
 
-def stored_course(course: Course, hint_tables: dict[str, Any]) -> dict[str, bytes]:
-    """Return the file that key.stored_key reads."""
-    settings = asdict(with_named_zone(course))
-    del settings["assignment"]  # in a build it is the default one
-    return {"grader/course.json": json.dumps({"course": settings, "hint_tables": hint_tables}).encode() + b"\n"}
+def stored_files(course: Course, hint_tables: dict[str, HintTable]) -> dict[str, bytes]:
+    """Return the file that holds the course's settings, and the answers and hints that the solution gives."""
+    return {"grader/course.json": stored_text(with_named_zone(course), hint_tables).encode()}
 
 
 def template(name: str) -> bytes:

@@ -6,9 +6,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...engine.grading.session import with_session
+from ...engine.front.judge import with_session
 from ...engine.intake.files import write_whole
 from ...engine.model.errors import GraderFault, UsageError
+from ...engine.report.outcome_words import message_for
 from ...engine.running.launcher import Launcher
 from ..key.answer_key import AnswerKey
 from ..key.solution import solution_with
@@ -19,12 +20,13 @@ ADVICE = "(A build holds what the checks import, and the data files that they na
 
 def prove_solution(key: AnswerKey, launcher: Launcher) -> None:
     """Refuse unless the solution passes the official run, under the course's own seed and limits."""
+    key.proven = {check for task in key.course.uses for check in task.checks}  # this is the stricter proof
     try:
         report = with_session(key, launcher, lambda session: session.grade(solution_with(key.course)))
     except GraderFault as fault:
         raise UsageError(f"{REFUSAL}. {' '.join(str(fault).split())}") from None
     if task := report.first_to_fix:
-        raise UsageError(f"{REFUSAL}. {task.worst.id}: {' '.join(task.worst.message.split())}")
+        raise UsageError(f"{REFUSAL}. {task.worst.id}: {' '.join(message_for(task.worst).split())}")
 
 
 def try_out(files: dict[str, bytes], module: str, *arguments: str) -> None:

@@ -4,7 +4,8 @@ import ast
 import re
 from textwrap import indent
 
-from ...calls import Thing, is_effect, walk
+from ...calls import Thing, walk
+from ...cases import Changes, Prints, Raises
 from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
 from ...engine.report.pasting import lines_to_paste
@@ -72,7 +73,7 @@ def with_full_imports(source: str, assignment: Assignment) -> str:
     return source
 
 
-def points_in_words(points: int) -> str:
+def points_in_words(points: float) -> str:
     """Return '1 point' or '12 points'."""
     return "1 point" if points == 1 else f"{points} points"
 
@@ -92,10 +93,9 @@ def main(course: Course) -> str:
         task, case = example_of(part)
         for thing in walk(case.call.arguments):
             if isinstance(thing, Thing):
-                names.setdefault(thing.shape.module, set()).add(thing.shape.name)
-        owner, _, name = case.call.task.partition(".")
+                names.setdefault(thing._shape.module, set()).add(thing._shape.name)
         if not case.call.is_method:
-            names.setdefault(task.part.name, set()).add(name if owner == part.name else owner)
+            names.setdefault(task.part.name, set()).add(case.call.target.cls or case.call.target.name)
         examples += example_lines(case)
     imports = [
         f"from {course.assignment.package}.{module} import {', '.join(sorted(names[module]))}"
@@ -110,14 +110,14 @@ def example_of(part: Part) -> tuple[Task, Case]:
     def awkwardness(example: tuple[Task, Case]) -> tuple[bool, bool, bool]:
         task, case = example
         reads_input = any(step.typed is not None for step in case.call.steps)
-        return is_effect(case.expected, "raises"), reads_input, task.name == "__init__"
+        return isinstance(case.expected, Raises), reads_input, task.target.kind == "constructor"
 
     return min(((task, case) for task in part.tasks for check in task.checks for case in check.cases), key=awkwardness)
 
 
 def example_lines(case: Case) -> list[str]:
     """Return the lines that make a case's call, and print what comes of it."""
-    *before, last = lines_to_paste(case.call, show_first=is_effect(case.expected, "changes"))
-    if is_effect(case.expected, "raises"):
+    *before, last = lines_to_paste(case.call, show_first=isinstance(case.expected, Changes))
+    if isinstance(case.expected, Raises):
         return [*before, "try:", f"    {last}", *RAISED]
-    return [*before, last if is_effect(case.expected, "prints") else f"print({last})"]
+    return [*before, last if isinstance(case.expected, Prints) else f"print({last})"]

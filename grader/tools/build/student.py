@@ -12,7 +12,7 @@ from ..handout.handout import as_markdown, handout_files
 from ..handout.pages import render
 from ..key.answer_key import AnswerKey
 from .leaks import find_leaks
-from .package import solution_files, stored_course, student_side, template
+from .package import solution_files, stored_files, student_side, template
 from .proof import prove_solution, try_out
 from .starter import starter
 
@@ -43,8 +43,8 @@ def student_files(course: Course) -> dict[str, bytes]:
     with Launcher() as launcher:
         key = AnswerKey(course, launcher)
         prove_solution(key, launcher)
-        hint_tables = {task.id: key.hint_table(task).to_json() for task in course.tasks if course.show_hints}
-    files |= stored_course(course.for_students(), hint_tables)
+        hint_tables = {task.id: key.hint_table(task) for task in course.tasks if course.show_hints}
+    files |= stored_files(course.for_students(), hint_tables)
     if leaks := find_leaks(files, course.assignment):
         raise UsageError(f"Not built, since the solution would leak: {'; '.join(leaks[:3])}.")
     try_out(files | solution_files(course), "check")

@@ -3,10 +3,11 @@
 from collections.abc import Generator, Iterator
 from dataclasses import asdict
 
-from ...engine.intake.submission import Submission, gather
+from ...engine.intake.submission import gather
 from ...engine.model.course import Course
 from ...engine.model.errors import GraderFault
-from ...engine.report.notes import Note
+from ...engine.model.note import Note
+from ...engine.model.submission import Submission
 from ..key.pool import Pool
 from ..key.solution import solution_with
 from .judging import Job, grade_one
@@ -106,7 +107,7 @@ def submission_of(student: Student, course: Course) -> Submission:
     if student.attempts > 1:
         when = f", handed in {student.submitted:%Y-%m-%d %H:%M %Z}".rstrip() if student.submitted else ""
         submission.notes.insert(0, Note("latest_attempt", attempts=student.attempts, when=when))
-        missing = [f"{module}.py" for module, note in submission.absent.items() if not note.flagged]
+        missing = [f"{module}.py" for module, note in submission.absent.items() if note.kind == "not_found"]
         if missing:
             submission.notes.append(Note("earlier_attempt", files=" or ".join(missing)))
     return submission

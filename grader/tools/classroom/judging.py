@@ -3,9 +3,12 @@
 import json
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...engine.intake.submission import Submission
+from ...engine.front.stored import table_from_json, table_to_json
 from ...engine.model.report import Report
-from ...engine.report.harmless import harmless_line
+from ...engine.model.submission import Submission
+from ...engine.report.json_report import to_json
+from ...engine.report.notes import is_flagged, notes_of, sentence_of
+from ...engine.report.outcome_words import message_for
 from ...engine.report.text import to_text
 from ..handout.feedback import feedback_page
 from .lms.concerns import concern
@@ -43,35 +46,33 @@ def grade_one(session: "PytestSession", job: Job) -> Graded:
     take_tables(session.key, job.hint_tables)
     report = session.grade(job.submission)
     code = {name: source.data.decode("latin-1") for name, source in report.submission.modules.items()}
-    texts = report.to_json(), feedback_page(report), to_text(report)
+    texts = to_json(report), feedback_page(report), to_text(report)
     new = {id: table for id, table in session.key.hint_tables.items() if id not in job.hint_tables}
     return Graded(
         summarise(report),
         Documents(*texts, code, work_of(report), examples_of(report)),
-        {id: json.dumps(table.to_json()) for id, table in new.items()},
+        {id: json.dumps(table_to_json(table)) for id, table in new.items()},
     )
 
 
 def take_tables(key: "Key", hint_tables: dict[str, str]) -> None:
     """Add the hint tables of other judges to this one's key."""
-    from ...engine.grading.hints import HintTable  # not at the top, since the command itself needs no worker
-
     for id in hint_tables.keys() - key.hint_tables.keys():
-        key.hint_tables[id] = HintTable.from_json(json.loads(hint_tables[id]), key.course.shapes)
+        key.hint_tables[id] = table_from_json(json.loads(hint_tables[id]), key.course.shapes)
 
 
 def summarise(report: Report) -> Summary:
     """Return the short part of what is kept of a report."""
     failing = [task.worst for task in report.tasks if task.status != "passed"]
-    flagged = [note for note in report.remarks if note.flagged]
+    flagged = [note for note in report.remarks if is_flagged(note)]
     digest, lines = own_text(report.submission, report.course)
     return Summary(
         scores=[task.score for task in report.tasks],
         statuses=[task.status for task in report.tasks],
         mistakes=[[task.id, id, name_of(task)] for task in report.tasks if (id := group_id(task))],
-        first_failure=f"{failing[0].id}: {' '.join(failing[0].message.split())}" if failing else "",
-        notes=report.notes,
-        concerns=[concern(note.kind, note=harmless_line(str(note))) for note in flagged],
+        first_failure=f"{failing[0].id}: {' '.join(message_for(failing[0]).split())}" if failing else "",
+        notes=notes_of(report),
+        concerns=[concern(note.kind, note=sentence_of(note)) for note in flagged],
         confined=report.confined,
         own_text=digest,
         own_lines=lines,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...engine.front.cli import add_command, save
 from ...engine.player.command import UNCONFINED, add_play
+from ...engine.report.json_report import to_json
 from ...engine.running.launcher import Launcher
 from ..classroom.command import add_class
 from ..key.solution import solution_with
@@ -61,7 +62,7 @@ def add_commands(commands: "Commands") -> None:
 def grade(options: argparse.Namespace) -> int:
     """Grade one submission."""
     with Launcher() as launcher:
-        from ...engine.grading.session import with_session
+        from ...engine.front.judge import with_session
         from ...engine.intake.submission import read_submission
         from ...engine.report.github import report_to_github
         from ...engine.report.text import print_report
@@ -76,7 +77,7 @@ def grade(options: argparse.Namespace) -> int:
     if not report.confined:
         print(UNCONFINED, file=sys.stderr)
     if options.json:
-        save(options.json, report.to_json())
+        save(options.json, to_json(report))
     if options.junit:
         from ...engine.report.junit import to_junit
 
@@ -87,7 +88,7 @@ def grade(options: argparse.Namespace) -> int:
         save(options.html, feedback_page(report))
     print_report(report)
     report_to_github(report)
-    return 0 if report.score == report.max_score else 1
+    return 0 if report.has_full_marks else 1
 
 
 def build(options: argparse.Namespace) -> int:

@@ -7,6 +7,7 @@ from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
 from ...engine.player.scenes import all_scenes, scenes_of
+from ...rubric import total
 from .markdown import FRONT, MARKDOWN, file_named_by, headings_of, is_page, references_in
 from .task_headings import task_headings
 
@@ -145,12 +146,12 @@ def part_page(course: Course, name: str) -> str:
     return "\n".join(lines)
 
 
-def part_points(course: Course, name: str) -> int:
+def part_points(course: Course, name: str) -> float:
     """Return what a part is worth."""
-    return sum(map(course.points_of, course.part(name).tasks))
+    return total([course.points_of(task) for task in course.part(name).tasks if not task.bonus])
 
 
-def in_words(points: int) -> str:
+def in_words(points: float) -> str:
     """Return '1 point' or '12 points'."""
     return "1 point" if points == 1 else f"{points} points"
 

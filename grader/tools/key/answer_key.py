@@ -3,23 +3,27 @@
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
-from ...calls import Call, is_effect
+from ...answers import Answers
 from ...engine.grading.hints import HintTable, Symptoms
-from ...engine.grading.key import Key
+from ...engine.grading.key import Key, RunCheck
 from ...engine.grading.loans import Loan
-from ...engine.intake.submission import Source, Submission
+from ...engine.intake.source import Candidate
 from ...engine.model.course import Course
-from ...engine.model.limits import Limits
-from ...engine.report.fault_words import fault_sentence
+from ...engine.model.errors import UsageError
+from ...engine.model.note import Note
+from ...engine.model.reply import Reply
+from ...engine.model.settings import Limits
+from ...engine.model.submission import Source, Submission
+from ...engine.report.outcome_words import message_of
 from ...engine.running.launcher import Launcher
 from ...engine.running.student_code import StudentCode
-from ...engine.running.watchdog import Clock
-from ...engine.running.wire import why_it_cannot_cross
 from ...rubric import Case, Check, Part, Task
-from .generate import generate, generator_error
+from .generate import generated_cases, generator_error
+from .reference import NoAnswer, Reference, Tried, answered
 from .solution import solution_source, solution_with
+from .vetting import vet_cases
 
 PROBES = 4  # generated calls a check, beside its written ones, that tell mistakes apart
 
@@ -30,41 +34,67 @@ class AnswerKey(Key):
     def __init__(self, course: Course, launcher: Launcher, public: bool = False) -> None:
         super().__init__(course, public=public)
         self.launcher = launcher
-        self.own_course = replace(course, limits=Limits(), rescue=False)
-        self.solution = self.trusted(solution_with(course))
+        self.own_course = replace(course, limits=at_least_the_usual(course.limits), rescue=False, show_generated=True)
+        self.solution = Reference(solution_with(course), self.own_course, launcher)
+        self.written: dict[Check, Tried] = {}
         self.cases: dict[Check, list[Case]] = {}
+        self.proven: set[Check] = set()
+        self.nearby: dict[Task, list[Case]] = {}
         self.last_loan: tuple[StudentCode, StudentCode] | None = None  # a student's code, without it and with it
 
     def trusted(self, submission: Submission) -> StudentCode:
-        """Return code of our own, to be run under the default limits whatever the course's are."""
+        """Return code of our own, which a course's tighter limits do not bind."""
         return StudentCode(submission, self.own_course, self.launcher)
 
     def prepare(self, checks: list[Check]) -> None:
         for check in checks:
-            if not self.public and check not in self.cases:
-                self.cases[check] = self.answered(check, generate(check, self.course.seed, check.generated))
+            if check not in self.written:
+                self.answer_written(check)
+            if check not in self.cases:
+                count = 0 if self.public else check.generated
+                self.cases[check] = self.answer_generated(check, self.course.seed, count)
+
+    def prove(self, checks: list[Check], run_check: RunCheck) -> None:
+        self.prepare(checks)
+        for check in [check for check in checks if check not in self.proven]:
+            if failure := run_check(check, Answers(check, self.solution, partial(self.generated, check))):
+                message = " ".join(message_of(replace(failure.outcome, printed="")).split())
+                raise UsageError(f"{check.place}: the solution fails {check.id}, so no score is given. {message}")
+            self.proven.add(check)
 
     def generated(self, check: Check) -> list[Case]:
         return self.cases.get(check, [])
 
-    def answered(self, check: Check, calls: list[Call]) -> list[Case]:
-        """Return some calls with the reference's answers."""
-        task, cases = check.task, []
-        replies = self.solution.call(task.part.name, calls, Clock(60), "all", task) if calls else []
-        for call, reply in zip(calls, replies, strict=False):
-            if reply.fault and reply.fault.kind == "lost":  # a later call ended the worker
-                continue
-            # A generated case asks about what the written ones do: a value, an exception, printing or a change.
-            kinds = [case.expected for case in check.cases if case.call.task == call.task]
-            kinds = [each for each in kinds if is_effect(each, "raises") == bool(reply.fault)] or [None]
-            answers = [reply.answering(Case(call, kind), task) for kind in kinds]
-            right = next((answer for answer in answers if not answer.fault), answers[0])
-            if right.fault:
-                raise generator_error(check, f"makes {call}, which the solution fails: {fault_sentence(right.fault)}")
-            if problem := why_it_cannot_cross(right.value):
-                raise generator_error(check, f"makes {call}, to which the solution's answer is no use: {problem}.")
-            cases.append(Case(call, right.value))
+    def answer_written(self, check: Check) -> None:
+        """Give the solution's answers to those of a check's cases that have none, and note how many lines it reads."""
+        vet_cases(check)
+        tried = self.solution.attempt(check.task, check.cases, [])
+        try:
+            cases = [answered(case, reply, check.task, []) for case, reply in tried]
+        except NoAnswer as problem:
+            raise UsageError(f"{check.place}: this check has the case {problem}") from None
+        if len(cases) == len(check.cases):  # or else the worker has ended, as the proof will say
+            check.cases[:] = cases
+        self.written[check] = self.keep(check.cases, tried)
+
+    def answer_generated(self, check: Check, seed: int | str, count: int) -> list[Case]:
+        """Return some of a generator's cases, with the solution's answers."""
+        written = self.written[check] or [(case, Reply()) for case in check.cases]
+        tried = self.solution.attempt(check.task, generated_cases(check, seed, count), written)
+        try:
+            cases = [answered(case, reply, check.task, written) for case, reply in tried]
+        except NoAnswer as problem:
+            raise generator_error(check, f"makes {problem}") from None
+        self.keep(cases, tried)
         return cases
+
+    def keep(self, cases: list[Case], tried: Tried) -> Tried:
+        """Remember the solution's replies, so that its proof need not ask again. Return them beside the cases."""
+        replies = [reply for _, reply in tried]
+        if len(replies) != len(cases):
+            return []
+        self.solution.known[id(cases)] = cases, replies
+        return list(zip(cases, replies, strict=True))
 
     def reference(self) -> StudentCode:
         return self.solution
@@ -73,8 +103,9 @@ class AnswerKey(Key):
         from .mistakes import known_mistakes
 
         if task.id not in self.hint_tables:
-            checks = [check for check in task.checks if not check.by_laws]
-            extra = [self.answered(check, generate(check, "hints", min(PROBES, check.generated))) for check in checks]
+            checks = [check for check in task.checks if check.cases and not check.by_laws]
+            self.prepare(checks)
+            extra = [self.answer_generated(check, "hints", min(PROBES, check.generated)) for check in checks]
             hint_table = HintTable([check.cases + cases for check, cases in zip(checks, extra, strict=True)], [])
             wrong = self.trusted(self.solution.submission)
             for mistake in known_mistakes(task):
@@ -84,16 +115,31 @@ class AnswerKey(Key):
                     if len(answers) == sum(map(len, hint_table.probes)):
                         hint_table.mistakes.append(Symptoms(mistake.name, mistake.hint, answers, mistake.raises))
             self.hint_tables[task.id] = hint_table
-        found: HintTable = self.hint_tables[task.id]
-        return found
+        return self.hint_tables[task.id]
+
+    def doubts(self, code: StudentCode, passed: list[Task]) -> list[Note]:
+        exposed = [task for task in passed if not any(self.generated(check) for check in task.checks)]
+        if self.public or not exposed:
+            return []
+        from .answer_tables import first_parting, holds_the_answers, nearby_cases
+
+        notes = []
+        for task in exposed:
+            written = [pair for check in task.checks if not check.by_laws for pair in self.written[check]]
+            if holds_the_answers(code.submission, task, [case for case, _ in written]):
+                if task not in self.nearby:
+                    self.nearby[task] = nearby_cases(task, written, self.solution)
+                if call := first_parting(code, task, self.nearby[task]):
+                    notes.append(Note("answer_table", task=task.id, call=f"{call!r:.200}"))
+        return notes
 
     def lend(self, code: StudentCode, task: Task, loan: Loan) -> StudentCode:
         modules = code.submission.modules | {name: self.whole_file(name, code.submission) for name in loan.files}
         allowed = frozenset({*self.course.uses[task], *loan.tasks})
         lent = {}
         for module in {used.part.name for used in loan.tasks} - loan.files:
-            ids = [used.id for used in loan.tasks if used.part.name == module]
-            lent[module] = (lendable(self.course.part(module), allowed), ids)
+            targets = [used.target for used in loan.tasks if used.part.name == module]
+            lent[module] = (lendable(self.course.part(module), allowed), targets)
         replaced = {name: source.name for name, source in code.submission.modules.items() if name in loan.files}
         replaced |= dict.fromkeys(loan.files - replaced.keys(), "")
         if self.last_loan and self.last_loan[0] is code:  # several tasks often need the same, and can share a worker
@@ -108,9 +154,14 @@ class AnswerKey(Key):
         """Return a file of the solution, to lend. Its classes also answer to the student's letter case."""
         text = solution_source(self.course.assignment, module)
         ours = {name.lower(): name for name, shape in self.course.shapes.items() if shape.module == module}
-        theirs = submission.modules[module].classes if module in submission.modules else set()
+        theirs = Candidate(module, submission.modules[module].data).classes if module in submission.modules else set()
         text += "".join(f"\n{name} = {ours[name.lower()]}" for name in sorted(theirs) if name.lower() in ours)
         return Source(f"<reference {module}>", text.encode())
+
+
+def at_least_the_usual(limits: Limits) -> Limits:
+    """Return the larger of a course's and the default, limit by limit."""
+    return Limits(**{name: max(value, getattr(Limits(), name)) for name, value in vars(limits).items()})
 
 
 @cache
@@ -118,6 +169,7 @@ def lendable(part: Part, allowed: frozenset[Task]) -> str:
     """Return a module of the solution with only these tasks in it, so that a task is never lent itself."""
     from .source import with_stubs
 
-    return with_stubs(
-        solution_source(part.assignment, part.name), {task: task.id for task in part.tasks if task not in allowed}
-    )
+    kept_back = [task for task in part.tasks if task not in allowed or task.target.kind == "program"]
+    constants = [task for task in kept_back if task.target.kind == "value"]  # a lent function may need them
+    stubs = {task: task.id for task in kept_back if task not in constants}
+    return with_stubs(solution_source(part.assignment, part.name), stubs)

@@ -7,9 +7,9 @@ from random import Random
 from typing import Any
 
 from ...calls import Call, Thing
-from ...cases import as_call
 from ...engine.model.assignment import Assignment
 from ...engine.model.errors import UsageError
+from ...engine.running.wire import why_it_cannot_cross
 from ...rubric import Case, Check, Part
 from .places import place, place_of_error, place_of_text
 
@@ -64,19 +64,24 @@ def generator_error(check: Check, problem: str, where: str = "") -> UsageError:
 
 
 def generate(check: Check, seed: int | str, count: int) -> list[Call]:
-    """Return at least so many clear calls for a check, or none without a generator. A seed always gives the same."""
-    generator = generator_of(check)
+    """Return the calls of a check's generated cases."""
+    return [case.call for case in generated_cases(check, seed, count)]
+
+
+def generated_cases(check: Check, seed: int | str, count: int) -> list[Case]:
+    """Return at least so many clear cases for a check, or none without a generator. A seed always gives the same."""
+    generator = generator_of(check) if check.cases else None
     if not generator:
         return []
     random = Random(f"{seed}/{check.id}")
-    calls: list[Call] = []
+    cases: list[Case] = []
     for _ in range(MOST_TRIES * count + 1):
-        if len(calls) >= count:
-            return calls
+        if len(cases) >= count:
+            return cases
         try:
-            group = as_calls(check, generator(random))
-            if all(is_clear(check, call) for call in group):
-                calls += group
+            group = as_cases(check, generator(random))
+            if all(is_clear(check, case.call) for case in group):
+                cases += group
         except UsageError:
             raise
         except Exception as error:
@@ -85,15 +90,17 @@ def generate(check: Check, seed: int | str, count: int) -> list[Call]:
     raise generator_error(check, "hardly ever makes a clear case.")
 
 
-def as_calls(check: Check, made: Any) -> list[Call]:
-    """Return what a generator made, if that is a list of calls of the check's task."""
-    if not isinstance(made, list | tuple) or not all(isinstance(each, Call | Thing) for each in made):
-        raise generator_error(check, f"must return a list of calls of {check.task.id}, with no answers.")
-    calls = list(map(as_call, made))
-    for call in calls:
-        if problem := check.task.problem_with(Case(call, None)):
-            raise generator_error(check, f"makes a call that is no use: {problem}.")
-    return calls
+def as_cases(check: Check, made: Any) -> list[Case]:
+    """Return what a generator made, if that is a list of calls of the check's task, with answers or without."""
+    if not isinstance(made, list | tuple) or not all(isinstance(each, Call | Thing | tuple) for each in made):
+        raise generator_error(check, f"must return a list of calls of {check.task.id}.")
+    try:
+        cases = [check.task.case_of(each) for each in made]
+    except (TypeError, ValueError) as problem:
+        raise generator_error(check, f"makes a call that is no use: {problem}.") from None
+    if problems := list(filter(None, (why_it_cannot_cross(case.call.arguments) for case in cases))):
+        raise generator_error(check, f"makes a call that is no use: {problems[0]}.")
+    return [case if isinstance(each, tuple) else Case(case.call) for each, case in zip(made, cases, strict=True)]
 
 
 def between(random: Random, low: float, high: float, decimals: int = 2) -> float:

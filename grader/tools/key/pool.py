@@ -146,7 +146,7 @@ def be_judge(connection: Any, lifeline: Any, settings: dict[str, Any]) -> None:
         gc.set_threshold(100_000)  # starting up makes many objects, and little garbage
         threading.Thread(target=watch, args=[lifeline], daemon=True).start()
         with Launcher() as launcher:
-            from ...engine.grading.session import with_session
+            from ...engine.front.judge import with_session
             from .answer_key import AnswerKey
 
             with_session(AnswerKey(Course(**settings), launcher), launcher, serve)

@@ -3,10 +3,10 @@
 import ast
 from functools import cache
 
-from ...engine.intake.submission import Source, Submission
 from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
+from ...engine.model.submission import Source, Submission
 from .places import place
 
 

@@ -8,21 +8,39 @@ from textwrap import dedent, indent
 from ...rubric import Task
 
 
-def definition(tree: ast.Module, task: Task) -> ast.FunctionDef:
-    """Return the definition of a task's function."""
-    owner = task.id.partition(".")[0]
-    classes = [node for node in tree.body if isinstance(node, ast.ClassDef) and node.name == owner]
+def definition(tree: ast.Module, task: Task) -> ast.stmt:
+    """Return the statement that defines a task's function, class or constant."""
+    classes = [node for node in tree.body if isinstance(node, ast.ClassDef) and node.name == task.target.cls]
     for node in classes[0].body if classes else tree.body:
-        if isinstance(node, ast.FunctionDef) and node.name == task.name:
+        is_right_kind = isinstance(node, ast.FunctionDef) or task.target.kind in ("value", "class")
+        if is_right_kind and task.name in names_made_by(node):
             return node
     raise LookupError(f"The solution does not define {task.id}.")
 
 
+def names_made_by(node: ast.stmt) -> set[str]:
+    """Return the names that a statement defines."""
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return {alias.asname or alias.name.partition(".")[0] for alias in node.names}
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return {node.name}
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
+
+
 def with_bodies(source: str, bodies: dict[Task, str]) -> str:
-    """Return a module with other bodies for some tasks. Their signatures and docstrings stay; their comments go."""
+    """Return a module with other bodies for some tasks. Their signatures and docstrings stay; their comments go.
+
+    A program's body is its whole file, and a constant's is the lines that stand in its place.
+    """
+    for task, body in bodies.items():
+        if task.target.kind == "program":
+            return dedent(body).strip("\n") + "\n"
     tree, lines = ast.parse(source), lines_of(source)
     functions = [(definition(tree, task), body) for task, body in bodies.items()]
     for function, body in sorted(functions, key=lambda pair: -pair[0].lineno):
+        if not isinstance(function, ast.FunctionDef):
+            lines[function.lineno - 1 : function.end_lineno] = [dedent(body).strip("\n") + "\n"]
+            continue
         first = function.body[0]
         margin = lines[first.lineno - 1].encode()[: first.col_offset].decode()
         if margin.strip():  # as in `def double(x): return 2 * x`
@@ -71,10 +89,13 @@ def body_end(function: ast.FunctionDef, lines: list[str]) -> int:
 
 def with_stubs(source: str, labels: dict[Task, str]) -> str:
     """Return a module in which some tasks are stubs, less the private names and imports that only they used."""
-    source = with_bodies(source, {task: f'raise NotImplementedError("Task {label}")' for task, label in labels.items()})
+    programs = [task for task in labels if task.target.kind == "program"]
+    source = with_bodies(source, {task: stub_of(task, label) for task, label in labels.items() if task not in programs})
+    # Of a program's file, only the other tasks and what they use are not the program itself.
+    wanted = {task.target.cls or task.name for task in programs[0].part.tasks} if programs else None
     while True:
         tree, lines = ast.parse(source), lines_of(source)
-        unused = [node for node in tree.body if is_unused(node, tree)]
+        unused = [node for node in tree.body if is_unused(node, tree, wanted)]
         if not unused:
             return re.sub(r"\n{4,}", "\n\n\n", source).rstrip() + "\n"
         for node in reversed(unused):
@@ -85,19 +106,27 @@ def with_stubs(source: str, labels: dict[Task, str]) -> str:
         source = "".join(lines)
 
 
-def is_unused(node: ast.stmt, tree: ast.Module) -> bool:
-    """Return whether a top-level statement only makes private names, or imports, that nothing else uses."""
+def stub_of(task: Task, label: str) -> str:
+    """Return what stands in the place of a task that is not written."""
+    if task.target.kind == "value":
+        return f"# Task {label}: define {task.name} here."
+    return f'raise NotImplementedError("Task {label}")'
+
+
+def is_unused(node: ast.stmt, tree: ast.Module, wanted: set[str] | None) -> bool:
+    """Return whether a top-level statement can go: nothing uses its names, and they are private, or not `wanted`."""
+    names = names_made_by(node)
     if isinstance(node, ast.Import | ast.ImportFrom):
-        names = {alias.asname or alias.name.partition(".")[0] for alias in node.names}
         module = (node.module or "") if isinstance(node, ast.ImportFrom) else node.names[0].name
         is_standard = not getattr(node, "level", 0) and module.partition(".")[0] in sys.stdlib_module_names
         if not is_standard or names & {"math", "annotations"}:  # students will want these
             return False
-    elif isinstance(node, ast.FunctionDef | ast.ClassDef):
-        names = {node.name}
-    else:
-        names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
-    if not names or not (isinstance(node, ast.Import | ast.ImportFrom) or all(name[0] == "_" for name in names)):
+    elif wanted is None:
+        if not names or not all(name[0] == "_" for name in names):
+            return False
+    elif not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign):
+        return True
+    elif names & wanted:
         return False
     others = (each for other in tree.body if other is not node for each in ast.walk(other))
     return not any(isinstance(each, ast.Name) and each.id in names for each in others)

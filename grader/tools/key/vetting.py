@@ -7,7 +7,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
-from ...rubric import Part
+from ...engine.running.wire import why_it_cannot_cross
+from ...rubric import Check, Part
 from .generate import rules_of
 from .places import place_of_text
 from .solution import solution_tree
@@ -33,12 +34,19 @@ def vet_checks(course: Course) -> None:
     for part in map(course.part, course.modules):
         vet_part(part)
         tree = solution_tree(course.assignment, part.name)
-        for task in part.tasks:
+        for task in (task for task in part.tasks if task.target.kind != "program"):
             try:
                 definition(tree, task)
             except LookupError:
                 file = course.assignment.solution / f"{part.name}.py"
                 raise UsageError(f"{task.place}: {task.id} is a task, but {file} does not define it.") from None
+
+
+def vet_cases(check: Check) -> None:
+    """Raise the error of a written case that holds a value which cannot cross to a worker and back."""
+    for number, case in enumerate(check.cases, 1):
+        if problem := why_it_cannot_cross(case.call.arguments) or why_it_cannot_cross(case.expected):
+            raise UsageError(f"{check.place}: case {number} of this check: {problem}.")
 
 
 def vet_part(part: Part) -> None:

@@ -4,26 +4,23 @@ import argparse
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import Field, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from ...engine.model.assignment import load_assignment
+from ...engine.front.loading import load_assignment
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
-from ...engine.model.limits import Limits
+from ...engine.model.settings import Limits, Settings
+from ...rubric import is_points
 
 LARGEST = 100_000  # bytes
-VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
-# Each key but those of [points], [by_hand] and [limits]: the field of Course that it sets.
-KEYS = {name: name for name in ("title", "parts", "seed", "show_generated", "show_hints", "refunds", "rescue")}
-KEYS |= {"python": "python", "timezone": "timezone"}
-KEYS |= {"gradescope.visibility": "visibility", "gradebook.column": "column"}
-KEYS |= {f"late.{name}": name for name in ("due", "percent_per_day", "grace_minutes", "most_percent")}
-LIMITS = {f"limits.{limit.name}": limit for limit in fields(Limits)}
-WORDS = {str: "text in quotes", int: "a whole number", bool: "true or false"}
-LEAST = {"memory_mb": 64, "cpu_seconds": 0.1, "simulation_cpu_seconds": 0.1}
+WORDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
+KEYS = {
+    f"{each.metadata['table']}.{each.name}".lstrip("."): each for each in fields(Settings) if "table" in each.metadata
+}
+KEYS |= {f"limits.{each.name}": each for each in fields(Limits)}
 MARK_COLUMNS = ("id", "name", "adjust", "override", "due", "comment")  # of --marks, beside the keys of [by_hand]
 GRADE_COLUMNS = ("score", "max_score", "late", "notes", "days_late", "penalty", "final", "final_max")  # of grades.csv
 
@@ -99,43 +96,45 @@ def with_setting(course: Course, key: str, value: Any) -> Course:
     if key.lower().startswith("points."):
         tasks = [f"points.{task.id}" for name in course.assignment.parts for task in course.part(name).tasks]
         key = known(key, tasks)
-        require(type(value) is int and 0 <= value <= 10**6, "a whole number, 0 or more")
+        require(is_points(value), "0 or more, in whole numbers, halves or tenths")
         return replace(course, points={**course.points, key.removeprefix("points."): value})
     if key.lower().startswith("by_hand."):
         require(type(value) in (int, float) and 0 < value <= 10**6, "a number above 0")
         return replace(course, by_hand={**course.by_hand, hand_mark_name(key, course): value})
-    key = known(key, [*KEYS, *LIMITS, "assignment"])
+    key = known(key, [*KEYS, "assignment"])
     if key == "late.due":
         return with_due(course, str(value), key)
-    if key in ("late.percent_per_day", "late.most_percent"):
-        require(type(value) in (int, float) and 0 <= value <= 100, "a number from 0 to 100")
-        return replace(course, **{KEYS[key]: value})
-    if key in LIMITS:
-        name, whole = LIMITS[key].name, LIMITS[key].type is int
-        least = LEAST.get(name, 1 if whole else 0.001)
-        fits = type(value) in (int, int if whole else float) and least <= value <= 10**6
-        require(fits, f"{WORDS[int] if whole else 'a number'} from {least} to 1000000")
-        return replace(course, limits=replace(course.limits, **{name: value}))
     if key == "parts":
         names = value if isinstance(value, list) else [value]
         require(
             all(isinstance(name, str) for name in names), f'a list of names, such as ["{course.assignment.parts[0]}"]'
         )
         return replace(course, parts=parse_parts(course, ",".join(names)))
-    kind = type(getattr(course, KEYS[key]))
-    require(type(value) is kind, WORDS[kind])
-    require(KEYS[key] != "visibility" or value in VISIBILITIES, f"one of {', '.join(VISIBILITIES)}")
-    if key == "python":
-        require(bool(re.fullmatch(r"(3\.[1-9]\d)?", value)), 'a version from "3.10" on, such as "3.12"')
-    if key == "late.grace_minutes":
-        require(0 <= value <= 10**6, "a whole number from 0 to 1000000")
+    require(*fits(value, KEYS[key]))
     if key == "timezone" and value:
         from zoneinfo import available_timezones
 
         zones = {zone.lower(): zone for zone in available_timezones()}
         require(value.lower() in zones, 'the name of a zone, such as "America/New_York"')
         value = zones[value.lower()]
-    return replace(course, **{KEYS[key]: value})
+    change = {KEYS[key].name: value}
+    return (
+        replace(course, limits=replace(course.limits, **change))
+        if key.startswith("limits.")
+        else replace(course, **change)
+    )
+
+
+def fits(value: Any, setting: "Field[Any]") -> tuple[bool, str]:
+    """Return whether a value suits a key, and in words what does."""
+    kind: Any = setting.type
+    rule, has_type = setting.metadata, type(value) is kind or (kind is float and type(value) is int)
+    if "least" in rule:
+        least, most = rule["least"], rule.get("most", 10**6)
+        return has_type and least <= value <= most, f"{WORDS[kind]} from {least} to {most}"
+    if has_type and "pattern" in rule:
+        return bool(re.fullmatch(rule["pattern"], value)), rule["wanted"]
+    return has_type, WORDS[kind]
 
 
 def hand_mark_name(key: str, course: Course) -> str:
@@ -173,7 +172,7 @@ def known(key: str, keys: list[str]) -> str:
     """Return a key as the kit spells it, whatever its letter case, or name the nearest one."""
     spellings = {each.lower(): each for each in keys}
     if key.lower() not in spellings:
-        misplaced = [each for each in [*KEYS, *LIMITS] if each.split(".")[-1] == key.split(".")[-1]]
+        misplaced = [each for each in KEYS if each.split(".")[-1] == key.split(".")[-1]]
         near = misplaced or get_close_matches(key[:100], keys, 1)
         raise UsageError(f"unknown key {key[:100]!r}." + "".join(f" Did you mean {each!r}?" for each in near))
     return spellings[key.lower()]

@@ -8,9 +8,10 @@ from commands import failing, graded, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader import Part
 from grader.engine.advice.slips import explain_answer, explain_slip
+from grader.engine.model.fault import Fault, Frame
 from grader.engine.model.outcome import WrongAnswer
-from grader.engine.running.faults import Fault, Frame
 
 # Each is the body of a function of `items`, which should give [3, 1, 2] for [3, 1, 2] and then [] for [].
 EXPLAINED = {
@@ -135,7 +136,7 @@ def advice_for(source):
     crashes = {"NameError": "name 'x' is not defined", "UnboundLocalError": "local variable 'items'", "KeyError": "1"}
     crashes |= {"IndexError": "list index out of range", "TypeError": "'NoneType' object is not iterable"}
     faults = [Fault("raised", kind, text, frames=frames, source=source) for kind, text in crashes.items()]
-    answers = [WrongAnswer(gave, [1], function="f0", source=source) for gave in (None, [2])]
+    answers = [WrongAnswer(gave, [1], Part("work", "Work").task("work.f0"), source) for gave in (None, [2])]
     return [*map(explain_slip, faults), *map(explain_answer, answers)]
 
 

@@ -21,6 +21,7 @@ from grader.engine.intake.archives import files_in_zip, folders_in_zip
 from grader.engine.intake.files import File, files_at
 from grader.engine.intake.submission import gather, read_submission
 from grader.engine.model.errors import GraderFault
+from grader.engine.report.notes import is_flagged, sentence_of
 from grader.tools.settings.config import load_course
 
 COURSE = load_course(assignment=shop.LAB)
@@ -61,7 +62,7 @@ def texts(submission):
 
 def flags(submission):
     """Return the notes that staff are shown."""
-    return [str(note) for note in submission.notes if note.flagged]
+    return [sentence_of(note) for note in submission.notes if is_flagged(note)]
 
 
 BOTH = ITEMS + importing("")

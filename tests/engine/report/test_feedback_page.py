@@ -11,7 +11,7 @@ from desk import WRONG_COST, line_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.engine.intake.submission import Source
+from grader.engine.model.submission import Source
 from grader.engine.report.listing import functions_in
 
 pytest_plugins = ["browser", "desk"]

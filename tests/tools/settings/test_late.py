@@ -8,7 +8,7 @@ import pytest
 import shop
 from invented_class import COURSE
 
-from grader.engine.grading.session import with_session
+from grader.engine.front.judge import with_session
 from grader.engine.intake.submission import read_submission
 from grader.engine.running.launcher import Launcher
 from grader.tools.build.autograder import to_results

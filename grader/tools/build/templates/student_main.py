@@ -15,7 +15,7 @@ if __name__ == "__main__":
         sys.exit(2)
 
     from grader.engine.front.cli import run_command
-    from grader.engine.grading.key import stored_key
+    from grader.engine.front.stored import stored_key
     from grader.engine.player.command import add_play
 
     sys.exit(run_command(lambda commands: add_play(commands, lambda _: stored_key().course), EXAMPLE, None))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ....engine.model.course import Course
 from ....engine.model.errors import Refused, UsageError
+from ....engine.report.notes import sentence_of
 from .concerns import concern
 from .entries import Entry, Student, entries_at, is_paperwork
 from .gradebook import Gradebook
@@ -47,7 +48,7 @@ def read_download(
         entries = [entry for entry in entries_at(path) if entry.name not in skip]
         entries = _unwrapped(entries, course, {id_key(id) for row in rows for id in row.ids})
     except Refused as refusal:
-        raise UsageError(f"{refusal} Give the zip as it was downloaded, or a folder.") from refusal
+        raise UsageError(f"{sentence_of(refusal.args[0])} Give the zip as it was downloaded, or a folder.") from refusal
     except OSError as error:
         raise UsageError(f"'{path}' cannot be read: {error.strerror}.") from error
     platform = platform_named(name or _platform_of(entries))

@@ -12,7 +12,7 @@ from .table import Mark
 TOTAL = "Final grade"
 
 
-def final_of(score: int | None, mark: Mark, days_late: int | None, course: Course) -> Final:
+def final_of(score: float | None, mark: Mark, days_late: int | None, course: Course) -> Final:
     """Add up a grade, and write its sum line by line."""
     maximum = final_maximum(course)
     final = Final(None, maximum, comments=mark.comments, by_hand=mark.by_hand, days_late=days_late)
@@ -26,7 +26,7 @@ def final_of(score: int | None, mark: Mark, days_late: int | None, course: Cours
     elif score is not None and unmarked(final, course):
         final.lines.append(Line(TOTAL, "not known yet"))
     elif score is not None:
-        total = score + sum(mark.by_hand.values()) + final.adjust - final.penalty
+        total = Decimal(str(score)) + sum(mark.by_hand.values()) + final.adjust - final.penalty
         kept = min(max(total, Decimal(0)), maximum)
         if kept != total:
             final.lines.append(Line(f"A grade stays between 0 and {shown(maximum)}", _signed(kept - total)))
@@ -48,7 +48,7 @@ def team_final(shared: Final, members: list[Final]) -> Final:
     return Final(None, shared.maximum, lines=lines, comments=shared.comments)
 
 
-def _terms(score: int, final: Final, course: Course) -> list[Line]:
+def _terms(score: float, final: Final, course: Course) -> list[Line]:
     """Return the lines that are added up."""
     lines = [Line("Automatic score", f"{score} of {course.max_score}")]
     for name, most in course.by_hand.items():

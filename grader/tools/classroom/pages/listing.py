@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ....engine.intake.submission import Source
 from ....engine.model.outcome import Hidden
 from ....engine.model.report import Report, TaskReport
+from ....engine.model.submission import Source
 from ....engine.report.listing import function_of, listings_for, source_named
-from ....engine.report.outcome_words import message_of
+from ....engine.report.notes import notes_of
+from ....engine.report.outcome_words import feedback_for, message_of
 from ..results.wrong_answers import WRONG
 from .render import render
 
@@ -48,7 +49,7 @@ def work_of(report: Report) -> str:
             anchors[task.id] = marked[source][line] = f"line-{sources.index(source)}-{line}"
     listings = [listing(source, source.lines(), 1, marked[source]) for source in sources]
     files = {modules[name]: f"{name}.py" for name in reversed(in_order)}  # as a comment on a line names them
-    values = {"notes": report.notes, "failing": failing, "anchors": anchors, "listings": listings}
+    values = {"notes": notes_of(report), "failing": failing, "anchors": anchors, "listings": listings}
     return render("work.html", message=message_for_staff, files=[files[source] for source in sources], **values)
 
 
@@ -69,7 +70,7 @@ def message_for_staff(task: TaskReport) -> str:
     if isinstance(outcome.cause, Hidden):
         shown = message_of(replace(outcome, cause=outcome.cause.cause, call=outcome.cause.call))
         return f"{shown}\nStudents are not shown this case."
-    return task.worst.feedback
+    return feedback_for(task.worst)
 
 
 def place_of(task: TaskReport, report: Report) -> tuple[Source, int] | None:

@@ -74,7 +74,7 @@ class ClassOverview:
         return sorted(self.records, key=by_name)
 
     @property
-    def scores(self) -> list[int]:
+    def scores(self) -> list[float]:
         """The automatic scores of those who have one."""
         return [record.summary.score for record in self.records if record.summary]
 

@@ -4,9 +4,9 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from ....engine.intake.submission import Submission
 from ....engine.model.course import Course
 from ....engine.model.errors import UsageError
+from ....engine.model.submission import Submission
 from ...build.starter import HEADER, starter_files
 
 NOT_WORK = ("main", "__init__")  # modules that come with the starter, and are not graded

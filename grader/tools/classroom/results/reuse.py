@@ -10,9 +10,9 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from ....engine.intake.submission import Submission
 from ....engine.model.assignment import GRADER
 from ....engine.model.course import Course
+from ....engine.model.submission import Submission
 from .folder import digest_of
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ....rubric import total
 from ..lms.concerns import Concern
 from ..lms.entries import Student
 
@@ -11,7 +12,7 @@ from ..lms.entries import Student
 class Summary:
     """What the class's tables need of one report."""
 
-    scores: list[int]  # task by task
+    scores: list[float]  # task by task
     statuses: list[str]
     mistakes: list[list[str]]  # for each task with wrong answers: its id, their group's id, the group's name
     first_failure: str  # a check's id and message
@@ -22,9 +23,9 @@ class Summary:
     own_lines: int
 
     @property
-    def score(self) -> int:
+    def score(self) -> float:
         """The automatic score."""
-        return sum(self.scores)
+        return total(self.scores)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Summary":

@@ -1,21 +1,26 @@
-"""Reduce a failing task to what it answered, so that students with the same wrong answers can be put together."""
+"""Give the same id to students whose wrong answers to a task are the same.
+
+Instructors write these ids into their files of marks, so the form below is fixed. This is version 1, whose ids are
+group- and the first eight hexadecimal digits of the SHA-256 of the JSON of form_of([failures, probes]). Every name that
+is hashed is spelt out here, so that no record of the engine's can change an id. Another form needs another prefix.
+"""
 
 import hashlib
 import json
 import re
-from dataclasses import fields, is_dataclass
+from dataclasses import replace
 from typing import Any
 
 from ....calls import Call, Thing, parts_of, show
-from ....engine.model.outcome import Hidden, Outcome, OwnMistake, Unloadable, WrongAnswer
+from ....cases import Effect, Several, each_answer
+from ....engine.model.fault import Fault, Frame
+from ....engine.model.outcome import Changed, Forbidden, Hidden, Outcome, OwnMistake, Unloadable, Unread, WrongAnswer
+from ....engine.model.reply import Reply
 from ....engine.model.report import TaskReport
 from ....engine.report.fault_words import fault_sentence
 from ....engine.report.harmless import harmless_line
-from ....engine.running.faults import Fault, Frame
 
 WRONG = ("failed", "error", "timeout")
-# Fields that hold a student's own text or layout, or our wording, and so are no part of an answer.
-INCIDENTAL = {"source", "frames", "remark", "printed", "before"}
 PLACE = re.compile(r" \([^()]*, line \d+\)| (on|at) line \d+")  # in Python's own messages
 LONGEST_NAME = 90
 NOISE = 1e-9
@@ -28,7 +33,10 @@ def group_id(task: TaskReport) -> str:
     failures = [(check.id, failure_in(check.outcome)) for check in answered]
     if not failures:
         return ""
-    answers = json.dumps(essence([failures, task.probes]))
+    # Unless the author has written several answers for a case, a probe counts by its first answer alone.
+    is_written = any(type(case.expected) is Several for check in task.task.checks for case in check.cases)
+    probes = [reply if is_written else replace(reply, value=each_answer(reply.value)[0]) for reply in task.probes]
+    answers = json.dumps(form_of([failures, probes]))
     return f"group-{hashlib.sha256(answers.encode()).hexdigest()[:8]}"
 
 
@@ -50,7 +58,7 @@ def failure_in(outcome: Outcome) -> tuple[Call | None, object]:
     return failure.call, failure.cause
 
 
-def essence(value: Any) -> Any:
+def form_of(value: Any) -> Any:
     """Return a value as JSON, less what differs between two ways of writing the same mistake."""
     if isinstance(value, bool) or value is None:
         return value
@@ -60,7 +68,7 @@ def essence(value: Any) -> Any:
     if isinstance(value, str):
         return ["text", value]
     if isinstance(value, Thing):
-        return [value.shape.name, essence(parts_of(value))]
+        return [value._shape.name, form_of(parts_of(value))]
     if isinstance(value, Frame):
         return None
     if isinstance(value, Call):
@@ -68,22 +76,42 @@ def essence(value: Any) -> Any:
     if isinstance(value, Fault):
         return crash(value)
     if isinstance(value, tuple | list):
-        return [essence(part) for part in value]
+        return [form_of(part) for part in value]
     if isinstance(value, dict):
-        return ["dict", sorted(map(essence, value.items()), key=repr)]
+        return ["dict", sorted(map(form_of, value.items()), key=repr)]
     if isinstance(value, set | frozenset):
-        return ["set", sorted(map(essence, value), key=repr)]
-    if is_dataclass(value):
-        facts = {field.name: getattr(value, field.name) for field in fields(value) if field.name not in INCIDENTAL}
-        return [type(value).__name__, {name: essence(fact) for name, fact in facts.items()}]
+        return ["set", sorted(map(form_of, value), key=repr)]
+    if record := record_of(value):
+        return [record[0], {name: form_of(fact) for name, fact in record[1].items()}]
     return hex(value) if isinstance(value, int) else repr(value)
+
+
+def record_of(value: Any) -> tuple[str, dict[str, Any]] | None:
+    """Return the name and the facts under which one of the engine's records is hashed."""
+    match value:
+        case Effect():
+            return "Effect", {"kind": value.name, "value": value.value}
+        case WrongAnswer(gave, expected, task):
+            rules = {"by_laws": value.by_laws, "function": task.name, "exact_types": task.exact_types}
+            return "WrongAnswer", {"gave": gave, "expected": expected, **rules}
+        case Changed():
+            return "Changed", {"gave": value.gave, "after": value.after, "argument": value.argument}
+        case Unread():
+            return "Unread", {"read": value.read}
+        case Forbidden():
+            return "Forbidden", {"name": value.name}
+        case Reply():
+            seen = {"value": value.value, "after": value.after, "earlier": value.earlier}
+            return "Reply", {**seen, "forbidden": value.forbidden, "fault": value.fault, "changed": value.changed}
+    return None
 
 
 def crash(fault: Fault) -> list[str]:
     """Return what tells one crash from another: its kind, its type and its message, and a syntax error's line."""
     if fault.status == "timeout":  # where it was stopped is chance
         return ["timeout"]
-    facts = [fault.kind, fault.type, PLACE.sub("", harmless_line(fault.message)), fault.name]
+    message = "" if fault.kind == "more_input" else PLACE.sub("", harmless_line(fault.message))
+    facts = [fault.kind, fault.type, message, fault.name]
     if fault.kind == "syntax" and fault.frames:
         facts.append("".join(fault.frames[-1].code.split()))
     return facts

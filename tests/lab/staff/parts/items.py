@@ -8,7 +8,7 @@ def any_item(random, count=None):
 
 
 GENERATORS = {
-    "Item.__init__": lambda random: [init(*any_item(random).values)],
+    "Item.__init__": lambda random: [init(*any_item(random))],
     "Item.label": lambda random: [any_item(random).label()],
     "Item.cost/one_piece": lambda random: [any_item(random, count=1).cost()],
     "Item.cost/many_pieces": lambda random: [any_item(random).cost()],

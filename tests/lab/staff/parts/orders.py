@@ -16,7 +16,7 @@ def budgets(random, spare, short):
 
 
 GENERATORS = {
-    "Order.__init__": lambda random: [init(*any_order(random).values)],
+    "Order.__init__": lambda random: [init(*any_order(random))],
     "Order.total": lambda random: [any_order(random).total()],
     "Order.is_within/either_side": lambda random: budgets(random, random.randint(1, 9), random.randint(1, 4)),
     "Order.is_within/exactly": lambda random: budgets(random, 0, 0.25),

@@ -1,0 +1,16 @@
+"""Something to say of a submission as a whole. report/notes.py has the sentence for each kind."""
+
+from typing import Any
+
+
+class Note:
+    """A kind and its facts, such as Note("graded_as", file="Lists.py", module="lists")."""
+
+    def __init__(self, kind: str, **facts: Any) -> None:
+        self.kind, self.facts = kind, facts
+
+
+def listed(names: list[str]) -> str:
+    """Return a few names in quotes, as one of a note's facts."""
+    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+    return ", ".join(f"'{name}'" for name in sorted(names)[:5]) + more

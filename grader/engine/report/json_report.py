@@ -1,0 +1,64 @@
+"""The report as JSON: the same bytes for the same submission, config and seed. docs/scoring.md lists its keys."""
+
+import json
+from typing import Any
+
+from ..model.report import CheckReport, Report, TaskReport
+from ..running.wire import to_wire
+from .harmless import harmless_line
+from .notes import attention_of, notes_of
+from .outcome_words import advice_on, compared, message_for
+
+VERSION = 1
+
+
+def to_json(report: Report) -> str:
+    """Return a report as one line of JSON."""
+    whole = {
+        "version": VERSION,
+        "score": report.score,
+        "max_score": report.max_score,
+        "title": report.course.title,
+        "public": report.public,
+        "refunds": report.course.refunds,
+        "seed": report.course.seed,
+        "confined": report.confined,
+        "notes": notes_of(report),
+        "attention": attention_of(report),
+        "tasks": list(map(task_as_json, report.tasks)),
+    }
+    return json.dumps(whole, allow_nan=False) + "\n"
+
+
+def task_as_json(task: TaskReport) -> dict[str, Any]:
+    """Return one task."""
+    head = {"id": task.id, "part": task.part, "score": task.score, "max_score": task.max_score, "status": task.status}
+    bonus = {"bonus": True} if task.task.bonus else {}
+    return head | bonus | {"checks": list(map(check_as_json, task.checks))}
+
+
+def check_as_json(check: CheckReport) -> dict[str, Any]:
+    """Return one check."""
+    place = check.outcome.place
+    return {
+        "id": check.id,
+        "title": check.title,
+        "status": check.status,
+        "score": check.score,
+        "max_score": check.max_score,
+        "message": message_for(check),
+        "hint": check.hint,
+        "advice": advice_on(check.outcome) or None,
+        "file": harmless_line(place.file) if place else None,
+        "line": place.line if place else None,
+        "case": case_as_json(check),
+    }
+
+
+def case_as_json(check: CheckReport) -> Any:
+    """Return a wrong answer's case."""
+    answers, call = compared(check.outcome), check.outcome.call
+    if not (answers and call):
+        return None
+    case = {"arguments": to_wire(call.arguments), "gave": to_wire(answers[0]), "expected": to_wire(answers[1])}
+    return json.loads(json.dumps(case), parse_constant=str)  # JSON has no infinity
