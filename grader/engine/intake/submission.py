@@ -10,7 +10,7 @@ from ..model.course import Course
 from ..model.errors import Refused, UsageError
 from ..model.note import Note, listed
 from ..model.submission import Submission
-from ..worker.describe import near_match
+from ..worker.importing.describe import near_match
 from .contents import Contents
 from .files import File, files_at
 from .source import Candidate, stem_of

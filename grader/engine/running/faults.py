@@ -9,7 +9,7 @@ from typing import Any
 from ..model.fault import Fault, Frame
 from ..model.settings import Limits
 from ..model.submission import Submission
-from ..worker.describe import MOST_FRAMES, until_repeat
+from ..worker.importing.describe import MOST_FRAMES, until_repeat
 from ..worker.protocol import Raised
 from .watchdog import GROWN, Clock
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from .package import Package
+from .importing.package import Package
 from .protocol import Place
 
 

@@ -10,12 +10,12 @@ from types import FrameType
 from typing import Any
 
 from .chance import reseed
-from .describe import Skipped, class_names
-from .finding import Finder
 from .folder import Folder
 from .forbidden import Lookout
-from .lending import is_stub
-from .package import Package
+from .importing.describe import Skipped, class_names
+from .importing.finding import Finder
+from .importing.lending import is_stub
+from .importing.package import Package
 from .protocol import Attempt, CallWire, Request, Response, Setup, Target
 from .state import Memory
 from .terminal import Terminal

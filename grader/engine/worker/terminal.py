@@ -9,7 +9,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import IO, Any, NoReturn
 
-from .describe import AskedForInput, EndOfInput, OutOfInput
+from .importing.describe import AskedForInput, EndOfInput, OutOfInput
 from .values import CHARACTERS_A_PART, MOST_PARTS
 
 MOST_PRINTED = 2 * MOST_PARTS * CHARACTERS_A_PART  # bytes that are kept for a case which asks

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from types import ModuleType, TracebackType
 from typing import Any, NoReturn
 
-from .protocol import Place, Raised
+from .records import Place, Raised
 
 MOST_FRAMES = 3
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from .protocol import Target
+from .records import Target
 
 RELAY = """
 def outer({free}):

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from .describe import Skipped
 from .pinning import BrokenFile
-from .protocol import Raised, Rescued
+from .records import Raised, Rescued
 
 GUARD = "__rescue__"  # the Rescue, among the names of the module that it runs
 Announce = Callable[[str, int], AbstractContextManager[None]]  # says which statement runs, in case the worker ends

@@ -12,7 +12,7 @@ from typing import Any
 
 from .describe import Avoided, Skipped, Unreadable, describe
 from .lending import halves_of, lend, put, take_over
-from .protocol import Raised, Rescued, Setup
+from .records import Raised, Rescued, Setup
 from .rescue import Announce, Rescue
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from .describe import Missing, Skipped, near_match
 from .package import Package
-from .protocol import Target
+from .records import Target
 
 ABSENT = object()
 
