@@ -266,7 +266,7 @@ def grade_class(work, out, *options, config=None, **more):
     if config is not None:
         (out.parent / "course.toml").write_text(config, encoding="utf-8")
         options += ("--config", out.parent / "course.toml")
-    return shop.grader("class", work, "--out", out, "--jobs", 1, *options, **more)
+    return shop.grader("class", work, "--out", out, *([] if "--jobs" in options else ["--jobs", 1]), *options, **more)
 
 
 def needing_a_person(done):

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..model.errors import GraderFault, UsageError
 from ..report.console import accept_any_text
@@ -21,8 +21,28 @@ if TYPE_CHECKING:
 SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
+class Once(argparse.Action):
+    """Stores an option's value, and refuses another, which would take its place unseen. Lists of values add up."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, options: argparse.Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        assert isinstance(parser, Parser)
+        if self.dest in parser.given and (earlier := getattr(options, self.dest)) != value:
+            if not isinstance(value, list):
+                parser.error(f"{flag} is given twice, as '{earlier}' and as '{value}'. Give it once")
+            value = earlier + value
+        parser.given.add(self.dest)
+        setattr(options, self.dest, value)
+
+
 class Parser(argparse.ArgumentParser):
-    """Says what is wrong with a call in one line."""
+    """Reads one call, drops no part of it, and says what is wrong with it in one line."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.given: set[str] = set()
+        self.register("action", None, Once)
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see {self.prog} --help)")

@@ -40,6 +40,7 @@ FILE_NOTES = {
     "class_case": Wording("Graded the class {theirs} in '{file}' as {name}. To Python, capital letters matter."),
     "not_found": Wording("Looked for {module}.py, and it is not there.{near}"),
     "latest_attempt": Wording("Graded the latest of {attempts} attempts{when}."),
+    "mended": Wording("Graded files that staff have mended, in place of those that were handed in."),
     "refused": Wording("The submission was refused. {why}", "The work is past a limit", ASK_AGAIN),
     "hand_in_ignored": Wording(
         "Graded the files beside '{file}', and did not open it.",

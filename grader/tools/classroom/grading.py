@@ -1,7 +1,7 @@
 """Grade the solution, and then every student whose work or whose grader has changed since the last run."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import asdict
+from dataclasses import replace
 
 from ...engine.intake.submission import gather
 from ...engine.model.course import Course
@@ -14,19 +14,26 @@ from .judging import Job, grade_one
 from .lms.concerns import concern
 from .lms.entries import Student
 from .pages.render import compile_all
+from .results.fingerprint import fingerprint
 from .results.folder import ResultsFolder
 from .results.reuse import stamp_of, stamp_of_run
+from .results.store import restored
 from .results.summary import Result, Summary
 
 MOST_FAULTS = 10  # if the grader fails on so many before it has graded one, the others need not wait
 
 
 def grade_students(
-    students: list[Student], course: Course, jobs: int | None, folder: ResultsFolder, afresh: bool = False
+    students: list[Student],
+    mended: dict[str, Student],
+    course: Course,
+    jobs: int | None,
+    folder: ResultsFolder,
+    afresh: bool,
 ) -> Generator[Result, None, None]:
     """Yield every student's result, as they finish. Each grading is stored at once, so a stopped run loses none."""
     run, store = stamp_of_run(course), folder.store
-    by_folder = {student.folder: student for student in students}
+    by_folder = {student.folder: Result(student) for student in students}
     settled: list[Result] = []  # those that need no judge
     hint_tables: dict[str, str] = {}  # one and the same in every job
 
@@ -34,12 +41,12 @@ def grade_students(
         if afresh or store.get("solution") != run:
             store.put({"solution": None})
             yield Job(solution_with(course), "", run, hint_tables)
-        for student in students:
-            job = job_for(student, course, run, hint_tables)
-            if isinstance(job, Result):
-                settled.append(job)
+        for result in by_folder.values():
+            job = job_for(result, mended.get(result.student.id), course, run, hint_tables)
+            if not job:
+                settled.append(result)
             elif not afresh and (stored := store.get(f"summary/{job.folder}")) and stored["stamp"] == job.stamp:
-                settled.append(result_of(student, Summary.from_json(stored["summary"]), reused=True))
+                settled.append(replace(result, summary=restored(stored["summary"], Summary), reused=True))
             else:
                 yield job
         compile_all()  # while the last judges are at work
@@ -54,14 +61,20 @@ def grade_students(
             elif isinstance(answer, GraderFault):
                 faults.append(answer)
                 store.put({f"summary/{job.folder}": None})
-                yield Result(by_folder[job.folder], concerns=[concern("grader_failed", why=answer)])
+                yield replace(by_folder[job.folder], concerns=[concern("grader_failed", why=answer)])
             else:
                 summary, documents, new_tables = answer
                 hint_tables.update(new_tables)
-                stored = {"stamp": job.stamp, "summary": asdict(summary)}
-                store.put({f"summary/{job.folder}": stored, f"documents/{job.folder}": documents})
+                result = replace(by_folder[job.folder], summary=summary)
+                store.put(
+                    {
+                        f"summary/{job.folder}": {"stamp": job.stamp, "summary": summary},
+                        f"documents/{job.folder}": documents,
+                        f"code/{job.folder}/{result.work}": documents.code,
+                    }
+                )
                 graded = True
-                yield result_of(by_folder[job.folder], summary)
+                yield result
             graded = graded or any(result.reused for result in settled)
             yield from settled
             settled.clear()
@@ -70,8 +83,8 @@ def grade_students(
     if faults and not graded:
         raise faults[0]
     yield from settled
-    stored_names = store.names("summary/") + store.names("documents/")
-    store.put({name: None for name in stored_names if name.partition("/")[2] not in by_folder})
+    stored_names = store.names("summary/") + store.names("documents/") + store.names("code/")
+    store.put({name: None for name in stored_names if name.split("/")[1] not in by_folder})
 
 
 def require_full_marks(solution: Summary | GraderFault, course: Course) -> None:
@@ -85,20 +98,23 @@ def require_full_marks(solution: Summary | GraderFault, course: Course) -> None:
         )
 
 
-def job_for(student: Student, course: Course, run: str, hint_tables: dict[str, str]) -> Job | Result:
-    """Return the grading of a student's work, or their result if there is none to do."""
-    if not student.gradable:
-        return Result(student)
+def job_for(
+    result: Result, mended: Student | None, course: Course, run: str, hint_tables: dict[str, str]
+) -> Job | None:
+    """Return the grading of a student's work, if there is one to do, and put the work's fingerprint in their result."""
+    student = mended or result.student
     try:
+        result.work = fingerprint(result.student, course)
+        if not student.gradable:
+            return None
         submission = submission_of(student, course)
+        if mended:
+            result.mending = f"{student.id}/mended={fingerprint(mended, course)}"
+            submission.notes.insert(0, Note("mended"))
     except Exception as error:  # one student's files never stop the class
-        return Result(student, concerns=[concern("unreadable", why=error)])
-    return Job(submission, student.folder, stamp_of(submission, run), hint_tables)
-
-
-def result_of(student: Student, summary: Summary, reused: bool = False) -> Result:
-    """Return the result of a student who has a score."""
-    return Result(student, summary, concerns=list(summary.concerns), reused=reused)
+        result.concerns.append(concern("unreadable", why=error))
+        return None
+    return Job(submission, student.folder, stamp_of(submission, run + result.work), hint_tables)
 
 
 def submission_of(student: Student, course: Course) -> Submission:

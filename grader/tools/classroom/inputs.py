@@ -1,24 +1,27 @@
 """Read and check all that a class run is given, so that a fault in any of it shows before the grading."""
 
 import argparse
-from dataclasses import dataclass, field
-from itertools import zip_longest
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...engine.front.cli import save
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
 from ..key.vetting import vet
 from ..settings.config import course_of, with_due
+from ..settings.scheme import Scheme
 from .lms.concerns import Concern, concern
 from .lms.downloads import Download, read_download
+from .lms.entries import Student, entries_at, is_paperwork
 from .lms.gradebook import Gradebook, read_gradebook
-from .lms.links import offer_links, read_links
+from .lms.links import read_links
 from .lms.matching import Matching, match
-from .lms.sheets import number, read_sheet
-from .marks.table import read_marks
+from .lms.sheets import number
+from .marks.people import People, key_of, people_in
+from .marks.table import filled_cells, read_marks
 from .marks.whose_marks import Marks
+from .repeating import check_origin, origin_of
 from .results.folder import LINKS, check_folder
+from .results.origin import Origin
 
 MARKS = "marks.csv"
 
@@ -28,13 +31,15 @@ class Inputs:
     """A class, its gradebook, and the instructor's decisions."""
 
     course: Course
+    scheme: Scheme
+    origin: Origin
     download: Download
     book: Gradebook | None
     matching: Matching
     marks: Marks
-    marks_file: Path | None
-    warnings: list[str] = field(default_factory=list)
-    concerns: list[Concern] = field(default_factory=list)  # about a file as a whole
+    mended: dict[str, Student]  # by the download's id: the student, with the files that staff have mended
+    warnings: list[str]
+    concerns: list[Concern]  # about a file as a whole
 
 
 def read_inputs(options: argparse.Namespace) -> Inputs:
@@ -43,12 +48,23 @@ def read_inputs(options: argparse.Namespace) -> Inputs:
     vet(course)
     if options.due is not None:
         course = with_due(course, options.due, "--due")
-    skip = check_folder(
-        out, options.download, [path for path in (options.gradebook, options.ids, options.marks) if path]
-    )
+    given = [options.gradebook, options.ids, options.mended, *(options.marks or [])]
+    skip = check_folder(out, options.download, [path for path in given if path])
+    if options.mended and options.mended.resolve().parent == options.download.resolve():
+        skip.append(options.mended.resolve().name)
+    in_offer = filled_cells(out / MARKS) if (out / MARKS).exists() else []
+    marks_files = list({path.resolve(): path for path in options.marks or []}.values())
+    warnings = []
+    if in_offer and not marks_files:
+        marks_files = [out / MARKS]
+        warnings.append(f"The marks in {out / MARKS} were used.")
+    origin = origin_of(options, course, marks_files)
+    check_origin(origin, options)
+
     book = gradebook_of(options, course)
     download = read_download(options.download, course, options.platform, skip, book)
-    matching, warnings = Matching(), download.warnings
+    matching = Matching()
+    warnings += download.warnings
     if book:
         links_file = options.ids or out / LINKS
         links = read_links(links_file) if options.ids or links_file.exists() else {}
@@ -57,22 +73,14 @@ def read_inputs(options: argparse.Namespace) -> Inputs:
         if links and not options.ids:
             warnings.append(f"The links in {links_file} were used.")
 
-    marks, marks_file = Marks(download.students, matching), options.marks
-    if not marks_file and (out / MARKS).exists() and not is_blank(out / MARKS):
-        marks_file = out / MARKS
-        warnings.append(f"The marks in {marks_file} were used.")
-    if marks_file:
-        marks.take(read_marks(marks_file, course))
-    concerns = list(book.layout.concerns) if book else []
-    offered = out / MARKS
-    if (
-        marks_file
-        and offered.exists()
-        and offered.stat().st_mtime > marks_file.stat().st_mtime
-        and not is_blank(offered)
-    ):
-        concerns.append(concern("other_marks", unused=offered, used=marks_file))
-    return Inputs(course, download, book, matching, marks, marks_file, warnings, concerns)
+    scheme, people = Scheme.of(course), People(people_in(download.students, matching))
+    marks = Marks(people, [row for path in marks_files for row in read_marks(path, scheme)])
+    mended = read_mended(options.mended, download.students, people) if options.mended else {}
+    concerns = (book.layout.concerns if book else []) + matching.concerns
+    concerns += [concern("stray", file=name) for name in download.strays]
+    if set(in_offer) - {cell for file in origin.marks for cell in file.cells}:
+        concerns.append(concern("other_marks", unused=out / MARKS))
+    return Inputs(course, scheme, origin, download, book, matching, marks, mended, warnings, concerns)
 
 
 def gradebook_of(options: argparse.Namespace, course: Course) -> Gradebook | None:
@@ -88,31 +96,22 @@ def gradebook_of(options: argparse.Namespace, course: Course) -> Gradebook | Non
     return read_gradebook(options.gradebook, options.column, out_of, course.column)
 
 
-def offers(inputs: Inputs, options: argparse.Namespace) -> list[str]:
-    """Say which files there are to fill in."""
-    lines, links, marks = [], options.out / LINKS, options.out / MARKS
-    if inputs.matching.unmatched and options.ids:
-        lines.append(f"The file of links is {options.ids}: give each of the others a download_id and a gradebook_id.")
-    elif inputs.matching.unmatched:
-        lines.append(f"The file of links is {links}: fill in gradebook_id, and grade again with --ids {links}")
-    if inputs.course.by_hand and not inputs.marks_file:
-        lines.append(f"A blank file of marks is {marks}: fill it in, and grade again with --marks {marks}")
-    return lines
-
-
-def write_offers(inputs: Inputs, options: argparse.Namespace) -> None:
-    """Write those files. Nothing that a person has put in them is lost."""
-    if inputs.matching.unmatched and not options.ids:
-        unmatched = [student for student in inputs.download.students if student.id in inputs.matching.unmatched]
-        offer_links(options.out / LINKS, unmatched)
-    if inputs.course.by_hand and not inputs.marks_file:
-        path, blank = options.out / MARKS, inputs.marks.blank(inputs.course).encode()
-        if not path.exists() or (is_blank(path) and path.read_bytes() != blank):
-            save(path, blank)
-
-
-def is_blank(path: Path) -> bool:
-    """Return whether a file of marks holds only ids and names."""
-    sheet = read_sheet(path, lambda header, _: "id" in header, "a file of marks: no header row has a column id")
-    cells = (each for row in sheet.body for each in zip_longest(sheet.header, row, fillvalue=""))
-    return not any(cell.strip() for heading, cell in cells if heading not in ("id", "name"))
+def read_mended(folder: Path, students: list[Student], people: People) -> dict[str, Student]:
+    """Return each student who has a folder in --mended, with its files in place of their own."""
+    if not folder.is_dir():
+        raise UsageError(f"--mended must be a folder that holds a folder for each student, and '{folder}' is not.")
+    authors = {key_of(student): student for student in students}
+    mended: dict[str, Student] = {}
+    for entry in entries_at(folder):
+        if is_paperwork(entry):
+            continue
+        named = [authors[person.key] for person in people.named_by(entry.name) if person.key in authors]
+        if not entry.inside or len(named) != 1:
+            raise UsageError(
+                f"'{folder / entry.name}' is not a folder named by the id of one submission of the download. "
+                "Name it as that student's folder in students/ is named."
+            )
+        if named[0].id in mended:
+            raise UsageError(f"'{folder}' has two folders for {named[0].id}. Remove one.")
+        mended[named[0].id] = replace(named[0], entries=[entry], gradable=True, attempts=1)
+    return mended

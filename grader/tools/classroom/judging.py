@@ -1,5 +1,6 @@
 """What a judge makes of one submission: a short summary for the class's tables, and the long texts to store."""
 
+import hashlib
 import json
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -7,14 +8,14 @@ from ...engine.front.stored import table_from_json, table_to_json
 from ...engine.model.report import Report
 from ...engine.model.submission import Submission
 from ...engine.report.json_report import to_json
-from ...engine.report.notes import is_flagged, notes_of, sentence_of
+from ...engine.notes_of(report) import is_flagged, notes_of, sentence_of
 from ...engine.report.outcome_words import message_for
 from ...engine.report.text import to_text
 from ..handout.feedback import feedback_page
-from .lms.concerns import concern
+from .lms.concerns import Concern, concern
 from .pages.listing import examples_of, work_of
 from .results.folder import Documents
-from .results.own_text import own_text
+from .results.own_text import own_lines
 from .results.summary import Summary
 from .results.wrong_answers import group_id, name_of
 
@@ -64,16 +65,33 @@ def take_tables(key: "Key", hint_tables: dict[str, str]) -> None:
 def summarise(report: Report) -> Summary:
     """Return the short part of what is kept of a report."""
     failing = [task.worst for task in report.tasks if task.status != "passed"]
-    flagged = [note for note in report.remarks if is_flagged(note)]
-    digest, lines = own_text(report.submission, report.course)
+    own = own_lines(report.submission, report.course)
+    concerns = concerns_in(report)
+    kinds = {each.kind for each in concerns}
+    is_blank = not report.score and all(line.startswith("#") for line in own)
+    if is_blank and not kinds & {"untouched", "not_graded"}:
+        concerns.append(concern("empty"))
     return Summary(
         scores=[task.score for task in report.tasks],
         statuses=[task.status for task in report.tasks],
         mistakes=[[task.id, id, name_of(task)] for task in report.tasks if (id := group_id(task))],
         first_failure=f"{failing[0].id}: {' '.join(message_for(failing[0]).split())}" if failing else "",
         notes=notes_of(report),
-        concerns=[concern(note.kind, note=sentence_of(note)) for note in flagged],
+        concerns=concerns,
         confined=report.confined,
-        own_text=digest,
-        own_lines=lines,
+        own_text=hashlib.sha256("".join(own).encode()).hexdigest(),
+        own_lines=len(own),
+        is_empty=(is_blank or "untouched" in kinds) and "not_graded" not in kinds,
     )
+
+
+def concerns_in(report: Report) -> list[Concern]:
+    """Return a concern for each flagged note. One that says why a module was not graded at all holds the grade."""
+    submission = report.submission
+    why_absent = [sentence_of(note) for note in submission.absent.values() if is_flagged(note)]
+    concerns = []
+    for note in report.remarks:
+        if is_flagged(note):
+            is_ungraded = not submission.modules or sentence_of(note) in why_absent
+            concerns.append(concern("not_graded" if is_ungraded else note.kind, note=sentence_of(note)))
+    return concerns

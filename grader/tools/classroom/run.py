@@ -5,24 +5,25 @@ import signal
 import sys
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import asdict
 
+from ...engine.model.course import Course
 from ...engine.player.command import UNCONFINED
 from .ending import ending
 from .grading import grade_students
-from .inputs import Inputs, offers, read_inputs, write_offers
-from .lms.concerns import concern
+from .inputs import Inputs, read_inputs
 from .lms.downloads import Download
+from .lms.platforms.record import Platform
 from .marks.grade_tables import changes_between, changes_csv, finals_in, grades_csv
-from .marks.overrides import watch_overrides
-from .marks.posting import Poster
-from .marks.remembering import history_after
-from .marks.settling import Settler
+from .marks.ledger import LEDGER, Ledger, without_files
+from .marks.records import Record
+from .marks.remembering import history_after, marked_for, mended_for, recall
+from .marks.roll import Roll
+from .offers import offers, write_offers
 from .pages.drafting import write_pages
 from .pages.overview import ClassOverview
 from .results.folder import CHANGES, GRADEBOOK, GRADES, ResultsFolder, saved_lines
 from .results.groups import groups_of
-from .results.history import MEMORY, recall
+from .results.history import HISTORY
 from .results.summary import Result
 from .upload import write_upload
 
@@ -33,12 +34,13 @@ def run(options: argparse.Namespace) -> int:
     download = inputs.download
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clear up as for Ctrl+C
     with ResultsFolder(options.out) as folder:
-        with closing(grade_students(download.students, inputs.course, options.jobs, folder, options.afresh)) as graded:
+        graded = grade_students(download.students, inputs.mended, inputs.course, options.jobs, folder, options.afresh)
+        with closing(graded):
             results = sorted(with_progress(graded, download), key=lambda result: result.student.id)
         overview = draft_results(folder, inputs, results, options.overwrite)
         overview.warnings += offers(inputs, options)
         write_pages(folder, overview)
-        write_offers(inputs, options)
+        write_offers(inputs, options, overview.in_order)
         saved = folder.publish()
 
     if any(result.summary and not result.summary.confined for result in results):
@@ -49,33 +51,44 @@ def run(options: argparse.Namespace) -> int:
 
 def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], overwrite: bool) -> ClassOverview:
     """Settle the grades, draft the tables and the upload, and return what the pages show."""
-    course, book, download = inputs.course, inputs.book, inputs.download
+    course, book, download, marks = inputs.course, inputs.book, inputs.download, inputs.marks
     groups = groups_of(results)
-    inputs.marks.take_groups({group.id: [member.student.id for member in group.members] for group in groups})
-    history = recall(folder, book, inputs.matching)
-    settler = Settler(
-        course, download, inputs.matching, inputs.marks, Poster(book, history, overwrite) if book else None
-    )
-    records = settler.records(results)
-    overrides = watch_overrides(records, history)
+    marks.take_groups(groups)
+    history = recall(folder, results, book, inputs.matching)
+    mendings = mended_for(results, history)
+    roll = Roll(download, book, inputs.matching, history, mendings)
+    unsettled = roll.records(results)
+    marks.made_for = marked_for(marks, unsettled, history)
+    records = roll.posted(unsettled, marks, inputs.scheme, overwrite)
 
     overview = ClassOverview(course, records, groups, reused=sum(result.reused for result in results))
-    overview.concerns = inputs.concerns + inputs.matching.concerns
-    overview.concerns += [concern("stray", file=name) for name in download.strays]
-    if history.marks and not inputs.marks_file:
-        overview.concerns.append(concern("marks_dropped", file=history.marks))
-    overview.warnings = inputs.warnings + settler.warnings(records)
+    overview.concerns = inputs.concerns
+    overview.warnings = inputs.warnings + late_warnings(records, course, download.platform)
     overview.changes = changes_between(history.finals, finals_in(records))
     overview.steps = write_upload(folder, records, download.platform, book, history)
 
-    folder.add(GRADES, grades_csv(records, course, has_marks=bool(inputs.marks_file)))
+    folder.add(GRADES, grades_csv(records, course, has_marks=bool(inputs.origin.marks)))
     folder.add(CHANGES, changes_csv(overview.changes))
     if book:
         overview.column, overview.column_maximum = book.heading, book.maximum
         folder.add(GRADEBOOK, book.sheet.content())
-    history = history_after(history, records, book, str(inputs.marks_file or ""), overrides)
-    folder.remember(MEMORY, asdict(history))
+    folder.remember(HISTORY, history_after(history, records, book, inputs.origin, marks.made_for | mendings))
+    persons, storable = list(marks.people.by_key.values()), [without_files(record) for record in records]
+    folder.remember(LEDGER, Ledger(inputs.scheme, inputs.origin, persons, storable, inputs.concerns, marks.made_for))
     return overview
+
+
+def late_warnings(records: list[Record], course: Course, platform: Platform) -> list[str]:
+    """Say where a due date or a penalty was not applied."""
+    if platform.deducts and (course.due or course.percent_per_day or any(each.late for each in records)):
+        return [
+            f"No late penalty was taken. {platform.name.title()}'s download gives no times, "
+            "and its own late policy, if the course has one, is applied to the grades that you import."
+        ]
+    undated = sum(record.student is not None and not record.submitted for record in records)
+    if undated and course.due and not course.percent_per_day:  # with a penalty, each such student is a concern
+        return [f"The due date was not applied to {undated:,} of the submissions: they have no time."]
+    return []
 
 
 def with_progress(results: Iterable[Result], download: Download) -> Iterable[Result]:

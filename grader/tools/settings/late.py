@@ -11,6 +11,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from ...engine.model.course import Course
+from .scheme import Scheme
 
 CENT = Decimal("0.01")
 DAY = timedelta(days=1)
@@ -48,29 +49,29 @@ def offset_only(name: str | None, offset: int | None) -> tzinfo | None:
     return None if offset is None else timezone(timedelta(seconds=offset))
 
 
-def zone_of(course: Course) -> tzinfo | None:
+def zone_of(course: Course | Scheme) -> tzinfo | None:
     """Return the course's zone. None is this computer's."""
     return ZoneInfo(course.timezone) if course.timezone else None
 
 
-def instant(time: datetime, course: Course) -> datetime:
+def instant(time: datetime, course: Course | Scheme) -> datetime:
     """Return a time in UTC, less its seconds."""
     placed = time if time.tzinfo else time.replace(tzinfo=zone_of(course))
     return placed.astimezone(timezone.utc).replace(second=0, microsecond=0)
 
 
-def on_the_clock(time: datetime, course: Course) -> datetime:
+def on_the_clock(time: datetime, course: Course | Scheme) -> datetime:
     """Return what the course's clocks show at a time."""
     return time.astimezone(zone_of(course)).replace(tzinfo=None) if time.tzinfo else time
 
 
-def latest_due(given: Iterable[datetime], course: Course) -> datetime | None:
+def latest_due(given: Iterable[datetime], course: Course | Scheme) -> datetime | None:
     """Return the latest of the course's due date and those that a platform gives a student."""
     dues = [*given, datetime.fromisoformat(course.due)] if course.due else given
     return max(dues, key=lambda due: instant(due, course), default=None)
 
 
-def days_late(submitted: datetime, due: datetime, course: Course) -> int:
+def days_late(submitted: datetime, due: datetime, course: Course | Scheme) -> int:
     """Count the days begun since the due time, by the clock. Work within the grace is on time."""
     handed_in = instant(submitted, course)
     if handed_in <= instant(due, course) + timedelta(minutes=course.grace_minutes):
@@ -82,12 +83,12 @@ def days_late(submitted: datetime, due: datetime, course: Course) -> int:
     return days
 
 
-def final_maximum(course: Course) -> Decimal:
+def final_maximum(course: Course | Scheme) -> Decimal:
     """Return the points of the checks and those given by hand, together."""
-    return sum((Decimal(str(most)) for most in course.by_hand.values()), Decimal(course.max_score))
+    return sum((Decimal(str(most)) for most in course.by_hand.values()), Decimal(str(course.max_score)))
 
 
-def penalty_for(days: int, course: Course) -> Decimal:
+def penalty_for(days: int, course: Course | Scheme) -> Decimal:
     """Return the points that so many days of lateness cost."""
     percent = min(days * Decimal(str(course.percent_per_day)), Decimal(str(course.most_percent)))
     return (final_maximum(course) * percent / 100).quantize(CENT, ROUND_HALF_UP)

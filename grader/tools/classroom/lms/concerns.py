@@ -9,8 +9,11 @@ from . import download_concerns, grade_concerns
 
 # A report's note keeps its kind, and has one fact: the sentence that the student is shown.
 FROM_REPORTS = {kind: wording._replace(sentence="{note}") for kind, wording in NOTES.items()}
-HELD = download_concerns.HELD | grade_concerns.HELD
-WORDINGS = FROM_REPORTS | download_concerns.OTHERS | grade_concerns.OTHERS | HELD
+HELD = {*download_concerns.HELD, *grade_concerns.HELD, *grade_concerns.HELD_NOTES}
+OURS = download_concerns.HELD | download_concerns.OTHERS | grade_concerns.HELD | grade_concerns.OTHERS
+WORDINGS = FROM_REPORTS | OURS
+# The word that accepts each kind, in a file of marks. Those files are kept, so a word must not change.
+ACCEPTED_AS = {kind: kind if kind in OURS or kind in HELD else "notes" for kind in WORDINGS}
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,12 @@ class Concern:
 
     kind: str
     facts: dict[str, str] = field(hash=False)
+    cure: str = ""  # what settles it: "accept", "confirm" (name the present work), "mark", "link", or "" for its step
+
+    @property
+    def word(self) -> str:
+        """What a person writes under accept, to let it stand."""
+        return ACCEPTED_AS[self.kind]
 
     @property
     def wording(self) -> Wording:
@@ -33,7 +42,8 @@ class Concern:
     @property
     def step(self) -> str:
         """What to do about it."""
-        return self.wording.step
+        accept = f" To let it stand, put {self.word} under accept in their row of --marks."
+        return self.wording.step + (accept if self.cure == "accept" else "")
 
     @property
     def detail(self) -> str:
@@ -46,6 +56,6 @@ class Concern:
         return self.kind in HELD
 
 
-def concern(kind: str, **facts: Any) -> Concern:
+def concern(kind: str, cure: str = "", **facts: Any) -> Concern:
     """Return a concern, such as concern("not_on_roster", id="4821")."""
-    return Concern(kind, {name: str(fact) for name, fact in facts.items()})
+    return Concern(kind, {name: str(fact) for name, fact in facts.items()}, cure)

@@ -68,7 +68,7 @@ def _by_ids(download: Download, book: Gradebook) -> dict[str, Found]:
         found = {student.id: _one_student(student.known_as, index) for student in students}
     for student in students:
         rows = found[student.id]
-        if platform.checks_names and isinstance(rows, list) and _names_differ(student.name, rows[0].name):
+        if platform.checks_names and isinstance(rows, list) and names_differ(student.name, rows[0].name):
             found[student.id] = concern("other_name", id=rows[0].id, name=student.name)
     return found
 
@@ -103,7 +103,7 @@ def _by_links(ids: list[str], index: Index) -> Found:
     return rows
 
 
-def _names_differ(one: str, other: str) -> bool:
+def names_differ(one: str, other: str) -> bool:
     """Return whether two names, both known, have no word in common, whatever their accents and order."""
     plain = [re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", tidy(name))) for name in (one, other)]
     words, others = (set(re.findall(r"[^\W_]+", name)) for name in plain)

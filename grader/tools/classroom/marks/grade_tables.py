@@ -38,10 +38,11 @@ def grades_csv(records: list[Record], course: Course, has_marks: bool) -> str:
     """Return the table. One who has no score has empty cells, never zeros."""
     tasks = [task.id for task in course.tasks]
     added = [*course.by_hand, "adjust", "days_late", "penalty", "final", "final_max"]
+    later = [column for column in ("bonus", "work") if column not in course.by_hand]
     has_finals = has_marks or course.by_hand or course.percent_per_day
     rows: list[list[object]] = [["id", "name", "score", "max_score", "late", "notes", *tasks]]
     if has_finals:
-        rows[0] += added
+        rows[0] += added + later
     for id, name, final, record in grades_in(records):
         summary = record.summary
         late = record.late if final.days_late is None else final.days_late > 0
@@ -50,6 +51,7 @@ def grades_csv(records: list[Record], course: Course, has_marks: bool) -> str:
         if has_finals:
             points = [*map(final.by_hand.get, course.by_hand), final.adjust, final.days_late, final.penalty]
             rows[-1] += [*map(as_number, points), final.text, as_number(final.maximum)]
+            rows[-1] += [as_number(final.bonus) if column == "bonus" else record.work for column in later]
     return csv_text(rows)
 
 
@@ -60,7 +62,8 @@ def as_number(points: Decimal | int | None) -> Decimal | None:
 
 def notes_of(record: Record) -> str:
     """Return all that there is to say of a record, the urgent first."""
-    notes = [concern.detail for concern in record.concerns] + (record.summary.notes if record.summary else [])
+    notes = ["Held."] if any(final.held for final in record.finals) else []
+    notes += [concern.detail for concern in record.concerns] + (record.summary.notes if record.summary else [])
     if any(posting.name not in record.name for posting in record.postings):
         notes.append(f"Counts for {'; '.join(who(each.name, each.id) for each in record.postings)}.")
     return " ".join(dict.fromkeys(map(harmless_line, notes)))

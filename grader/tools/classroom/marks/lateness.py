@@ -6,6 +6,7 @@ from itertools import product
 
 from ....engine.model.course import Course
 from ...settings.late import days_late, latest_due, on_the_clock, read_time
+from ...settings.scheme import Scheme
 from ..lms.concerns import Concern, concern
 from ..lms.entries import Student
 from ..lms.layout import Work
@@ -23,7 +24,7 @@ class Lateness:
     concerns: list[Concern] = field(default_factory=list)  # they matter only if lateness costs points
 
 
-def lateness_of(student: Student, work: Work | None, mark: Mark, course: Course) -> Lateness:
+def lateness_of(student: Student, work: Work | None, mark: Mark, course: Course | Scheme) -> Lateness:
     """Work out a student's lateness. Where the times do not tell, the platform's own word marks it late."""
     unknown = Lateness(student.late or bool(work and work.late))
     try:
@@ -59,7 +60,7 @@ def lateness_of(student: Student, work: Work | None, mark: Mark, course: Course)
     return found
 
 
-def is_zone_in_doubt(due: datetime, course: Course) -> bool:
+def is_zone_in_doubt(due: datetime, course: Course | Scheme) -> bool:
     """Return whether a due date names a zone, the course names none, and this computer is on UTC, as servers are."""
     return bool(not course.timezone and due.utcoffset() and not due.astimezone().utcoffset())
 

@@ -1,145 +1,155 @@
-"""Decide whom each row of --marks is for, and offer a blank table whose ids leave no doubt."""
+"""Decide whom each row of --marks is for, and which work it was written for."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import reduce
+from typing import NamedTuple
 
-from ....engine.model.course import Course
-from ..lms.entries import Student
-from ..lms.layout import Row
+from ..lms.concerns import Concern, concern
 from ..lms.links import link_key
-from ..lms.matching import Matching
-from ..lms.sheets import bare_id, csv_text
-from .table import Mark, MarkRow
+from ..lms.sheets import bare_id
+from ..lms.words import shown
+from ..results.groups import Group
+from ..results.history import NO_WORK
+from .people import People, Person, could_be, key_of
+from .records import Record, Share
+from .table import Mark, MarkRow, RowError
 
 GROUP = "group-"  # how the id of a group with the same wrong answers begins
 
 
-@dataclass(eq=False)
-class Target:
-    """Someone whom a row can name: whoever handed in a submission, a member of a team, or a student with no work."""
+class Decided(NamedTuple):
+    """What the rows say of one person."""
 
-    name: str
-    ids: list[str]
-    row: MarkRow | None = None
-
-    @property
-    def mark(self) -> Mark:
-        """What their own row says."""
-        return self.row.mark if self.row else Mark()
+    mark: Mark
+    own: Mark  # less their groups' rows
+    concerns: list[Concern]  # about the rows themselves
 
 
 class Marks:
-    """The rows of --marks, by whom they are for."""
+    """The rows of all the files of marks, by whom they are for."""
 
-    def __init__(self, students: list[Student], matching: Matching) -> None:
-        self.of_work: dict[str, Target] = {}  # by the download's id
-        self.of_row = {row: Target(row.name, row.ids) for row in matching.absent}
-        self.matching = matching
-        self.group_rows: dict[str, MarkRow] = {}
-        self.of_groups: dict[str, Mark] = {}  # by the download's id: all of their groups' rows together
-        for student in students:
-            rows, ids = matching.rows.get(student.id, []), [student.id, *student.known_as]
-            if student.is_team:
-                ids.append(student.name)
-                self.of_row |= {row: Target(row.name, row.ids) for row in rows}
-            else:
-                ids += [id for row in rows for id in row.ids]
-            self.of_work[student.id] = Target(student.name, [*ids, student.folder])
-        self.by_id: dict[str, list[Target]] = defaultdict(list)
-        self.without_zeros: dict[str, list[Target]] = defaultdict(list)  # as a spreadsheet saves 007
-        for target in (*self.of_work.values(), *self.of_row.values()):
-            for key in set(map(link_key, target.ids)):
-                self.by_id[key].append(target)
-                if re.fullmatch(r"0+[1-9]\d*", key):
-                    self.without_zeros[key.lstrip("0")].append(target)
-
-    def named_by(self, cell: str) -> list[Target]:
-        """Return everyone whom a cell could name. One that is marked as text, as '7 is, has lost no zeros."""
-        key = link_key(bare_id(cell))
-        shortened = [] if cell.startswith(("'", "=")) else self.without_zeros.get(key, [])
-        return list(dict.fromkeys(self.by_id.get(key, []) + shortened))
-
-    def clear_id(self, target: Target) -> str | None:
-        """Return the first of someone's ids that names nobody else, even once a spreadsheet has saved it."""
-        for id in filter(None, target.ids):
-            saved = id.lstrip("0") if id.isdigit() and id.strip("0") else id
-            if self.named_by(id) == self.named_by(saved) == [target]:
-                return id
-        return None
-
-    def choice(self, target: Target) -> str:
-        """Say what to write for someone. An apostrophe marks an id as text."""
-        id = self.clear_id(target) or f"'{target.ids[0]}"
-        return f"{id} for {target.name or target.ids[0]}"
-
-    def take(self, rows: list[MarkRow]) -> None:
-        """Give each row to the one whom it names. Those for groups wait for take_groups."""
+    def __init__(self, people: People, rows: Iterable[MarkRow] = ()) -> None:
+        self.people = people
+        self.rows: dict[str, list[MarkRow]] = defaultdict(list)  # by a person's key, or a group's id
+        self.of_groups: dict[str, Mark] = {}  # by a submission's key: all of its groups' rows together
+        self.made_for: dict[str, str] = {}  # the work that each decision was made for, in rows that name none
+        self.misnamed: set[MarkRow] = set()
         for row in rows:
-            targets, key = self.named_by(row.id), link_key(bare_id(row.id))
-            if len(targets) > 1 and row.mark == Mark():
-                continue
-            if len(targets) > 1:
-                choices = ", or ".join(map(self.choice, targets))
-                raise row.error(f"the id {row.id!r} could mean more than one. Write {choices}.")
-            if not targets and not key.startswith(GROUP):
-                raise row.error(
-                    f"neither the download nor the gradebook has the id {row.id[:100]!r}.{_mangled(row.id)}"
-                )
-            earlier = targets[0].row if targets else self.group_rows.get(key)
-            if earlier:
-                raise row.error(f"{row.id!r} has a row already, on line {earlier.line}. Make the two into one.")
-            if targets:
-                targets[0].row = row
-            else:
-                self.group_rows[key] = row
+            self.take(row)
 
-    def take_groups(self, groups: dict[str, list[str]]) -> None:
-        """Give each group's row to its members, who are known only once the work is graded."""
+    def take(self, row: MarkRow) -> None:
+        """Give a row to the person or the group that it names."""
+        key, named = link_key(bare_id(row.id)), self.people.named_by(row.id)
+        if len(named) > 1:
+            raise RowError(
+                row, f"the id {row.id!r} could mean more than one. Write {self.people.choices(named)}.", "id"
+            )
+        if named:
+            key = named[0].key
+            self.check_name(row, named[0])
+        elif not key.startswith(GROUP):
+            unknown = f"neither the download nor the gradebook has the id {row.id[:100]!r}."
+            raise RowError(row, unknown + _mangled(row.id), "id")
+        elif row.work or row.mark.accepted or row.mark.line_comments:
+            raise RowError(row, "work, accept, file and line are for one student's work, and this row is a group's.")
+        for earlier in self.rows[key]:
+            if earlier.file == row.file and _is_main(earlier) and _is_main(row):
+                raise RowError(row, f"{row.id!r} has a row already, on line {earlier.line}. Make the two into one.")
+            for_other_work = earlier.work and row.work and earlier.work != row.work
+            if not for_other_work and (column := _disagreement(earlier.mark, row.mark)):
+                raise RowError(row, f"it gives {row.id!r} another {column} than {earlier.place}. Keep one.", column)
+        self.rows[key].append(row)
+
+    def check_name(self, row: MarkRow, person: Person) -> None:
+        """Refuse a row that has one student's id and another's name. Note one whose name is nobody's."""
+        called = self.people.called(row.name) if row.name else [person]
+        if called and person not in called:
+            choices = self.people.choices([person, called[0]])
+            raise RowError(row, f"the id {row.id!r} is not that of {row.name[:100]!r}. Write {choices}.", "name")
+        if not called and not could_be(row.name, person):
+            self.misnamed.add(row)
+
+    def take_groups(self, groups: list[Group]) -> None:
+        """Give each group's rows to its members, who are known only once the work is graded."""
+        by_id = {group.id: group for group in groups}
         rows_of: dict[str, list[MarkRow]] = defaultdict(list)
-        for key, row in self.group_rows.items():
-            if key not in groups:
-                raise row.error(f"there is no group {row.id[:100]!r}. If nobody gives its answers now, delete the row.")
-            for id in groups[key]:
-                for earlier in rows_of[id]:
-                    if _disagree(earlier.mark, row.mark):
-                        raise row.error(f"it disagrees with line {earlier.line}, and {id} is in both groups.")
-                rows_of[id].append(row)
-        self.of_groups = {id: _together(row.mark for row in rows) for id, rows in rows_of.items()}
+        for key, row in [(key, row) for key, rows in self.rows.items() if key.startswith(GROUP) for row in rows]:
+            if key not in by_id:
+                problem = f"there is no group {row.id[:100]!r}. If nobody gives its answers now, delete the row."
+                raise RowError(row, problem, "id")
+            comments = [f"On {by_id[key].task}: {comment}" for comment in row.mark.comments]
+            for student in (member.student for member in by_id[key].members):
+                for earlier in rows_of[key_of(student)]:
+                    if column := _disagreement(earlier.mark, row.mark):
+                        problem = f"it disagrees with {earlier.place}, and {student.id} is in both groups."
+                        raise RowError(row, problem, column)
+                rows_of[key_of(student)].append(replace(row, mark=replace(row.mark, comments=comments)))
+        self.of_groups = {key: _together(row.mark for row in rows) for key, rows in rows_of.items()}
 
-    def mark_for(self, student: Student | None, row: Row | None = None) -> Mark:
-        """Return all that bears on a submission, on one member's share in it, or on a row with no work."""
-        marks = [self.of_groups.get(student.id, Mark()), self.of_work[student.id].mark] if student else []
-        if row in self.of_row:
-            marks.append(self.of_row[row].mark)
-        return _together(marks)
+    def rows_of(self, share: Share) -> list[MarkRow]:
+        """Return the rows of a person's team, and then their own."""
+        return [row for key in share.keys for row in self.rows.get(key, [])]
 
-    def has_own_adjustment(self, student: Student, row: Row | None) -> bool:
-        """Return whether a submission's own row, or a member's, gives an adjustment, be it 0."""
-        targets = [self.of_work[student.id], *([self.of_row[row]] if row in self.of_row else [])]
-        return any(target.mark.adjust is not None for target in targets)
+    def work_of(self, row: MarkRow, present: str) -> str:
+        """Return the work that a row was written for."""
+        first_seen_with = (self.made_for.get(decision, present) for decision in decisions_in(row))
+        return row.work or next((work for work in first_seen_with if work != present), present)
 
-    def blank(self, course: Course) -> str:
-        """Return a table to fill in, in order of name. A team has one row, if it has an id of its own."""
-        targets = [self.of_row[row] for row in self.matching.absent]
-        for id, target in self.of_work.items():
-            members = [self.of_row[row] for row in self.matching.rows.get(id, []) if row in self.of_row]
-            targets += [target] if self.clear_id(target) or not members else members
-        header = ["id", "name", *course.by_hand, "adjust", "override", "due", "comment"]
-        rows = [[self.clear_id(each) or each.ids[0], each.name, *[""] * (len(header) - 2)] for each in targets]
-        return "\ufeff" + csv_text([header, *sorted(rows, key=lambda row: (row[1] or row[0]).casefold())])
+    def decided(self, record: Record, share: Share) -> Decided:
+        """Add up the rows that bear on one person, and say what is in doubt about them."""
+        rows = self.rows_of(share)
+        older = [row for row in rows if self.work_of(row, record.work) != record.work]
+        present = _together(row.mark for row in rows if row not in older)
+        marks, concerns = [], []
+        for row in rows:
+            mark, facts = row.mark, {"whose": share.whose, "place": row.place, "work": record.work}
+            if row in self.misnamed:
+                concerns.append(concern("misnamed", name=row.name[:100], **facts))
+            if row in older:
+                unconfirmed = [column for column in mark.points if column not in present.points]
+                can_count = record.student or mark.override is not None
+                if unconfirmed and can_count and present.override is None:
+                    kind = "work_arrived" if self.work_of(row, record.work) == NO_WORK else "older_work"
+                    concerns.append(concern(kind, columns=" and ".join(unconfirmed), cure="confirm", **facts))
+                    mark = replace(mark, accepted=set(), line_comments=[])
+                else:
+                    mark = Mark(due=mark.due, comments=mark.comments)
+                if row.mark.line_comments:
+                    concerns.append(concern("older_comment", cure="confirm", **facts))
+            marks.append(mark)
+        for key in share.keys:
+            extras = [(row.mark.adjust, row.mark.bonus) for row in self.rows.get(key, []) if row not in older]
+            if any(any(extra) and extras.count(extra) > 1 for extra in extras):
+                concerns.append(concern("counted_twice", whose=share.whose, cure="accept"))
+        own = _together(marks)
+        return Decided(self.of_groups.get(share.keys[0], Mark()).then(own), own, concerns)
+
+
+def decisions_in(row: MarkRow) -> list[str]:
+    """Return a name for each thing in a row that holds for one piece of work alone."""
+    mark = row.mark
+    cells = [f"{column}={cell if isinstance(cell, str) else shown(cell)}" for column, cell in mark.points.items()]
+    cells += [f"accept={word}" for word in mark.accepted]
+    cells += [f"{each.file}:{each.line}={each.text}" for each in mark.line_comments]
+    return [f"{link_key(bare_id(row.id))}/{cell}" for cell in cells]
+
+
+def _is_main(row: MarkRow) -> bool:
+    """Return whether a row holds more than a comment on a line."""
+    return row.mark != Mark(line_comments=row.mark.line_comments)
 
 
 def _together(marks: Iterable[Mark]) -> Mark:
     return reduce(Mark.then, marks, Mark())
 
 
-def _disagree(one: Mark, other: Mark) -> bool:
-    """Return whether it would matter which of two marks wins."""
-    forth, back = one.then(other), other.then(one)
-    return (forth.by_hand, forth.override, forth.due) != (back.by_hand, back.override, back.due)
+def _disagreement(one: Mark, other: Mark) -> str:
+    """Return a column in which it would matter which of two marks wins, or "" if there is none."""
+    forth, back = (mark.points | {"due": str(mark.due)} for mark in (one.then(other), other.then(one)))
+    return next((column for column in forth if forth[column] != back[column]), "")
 
 
 def _mangled(id: str) -> str:

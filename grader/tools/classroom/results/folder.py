@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -59,6 +59,14 @@ def check_folder(out: Path, download: Path, inputs: list[Path]) -> list[str]:
     return [place.name]
 
 
+def recalled(out: Path, name: str) -> Any:
+    """Return what the last finished run into a folder remembered under this name, or None. Nothing is written."""
+    if not (out / STORE).is_file():
+        return None
+    with closing(Store(out / STORE)) as store:
+        return store.get(f"memory/{name}")
+
+
 class ResultsFolder:
     """The folder, locked while the `with` block lasts. Nothing that can be seen in it changes until publish()."""
 
@@ -95,12 +103,17 @@ class ResultsFolder:
         return self.store.get(f"memory/{name}")
 
     def remember(self, name: str, value: Any) -> None:
-        """Keep a JSON value for the next run, if this one finishes."""
+        """Keep a value for the next run, if this one finishes."""
         self.memories[f"memory/{name}"] = value
 
     def documents(self, student: str) -> Documents:
         """Return the texts of the grading of the student who has this folder."""
         return Documents(*self.store.get(f"documents/{student}"))
+
+    def code_of(self, student: str, work: str) -> dict[str, str] | None:
+        """Return the code, as in Documents, of any work of this student's that was ever graded here."""
+        code: dict[str, str] | None = self.store.get(f"code/{student}/{work}")
+        return code
 
     def add(self, name: str, content: str | bytes) -> None:
         """Draft one file of the results, such as "upload/grades.csv"."""

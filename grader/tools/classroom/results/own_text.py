@@ -1,6 +1,5 @@
 """What a student has added to the starter, with all spacing taken out. Two are the same or not: there is no score."""
 
-import hashlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,13 +13,12 @@ LABELS = tuple("".join(line.split()) for line in HEADER.splitlines())  # such as
 STARTERS: dict[Path, set[str]] = {}  # by the assignment's folder; a judge serves one course
 
 
-def own_text(submission: Submission, course: Course) -> tuple[str, int]:
-    """Return a digest of the lines that are not the starter's, and how many they are."""
+def own_lines(submission: Submission, course: Course) -> list[str]:
+    """Return the lines that are not the starter's, squeezed."""
     starter = starter_lines(course)
     files = {source.data: source for name, source in sorted(submission.modules.items()) if name not in NOT_WORK}
     lines = [squeezed(line) for source in files.values() for line in source.lines()]
-    own = [line for line in lines if line and line not in starter and not line.startswith(LABELS)]
-    return hashlib.sha256("".join(own).encode()).hexdigest(), len(own)
+    return [line for line in lines if line and line not in starter and not line.startswith(LABELS)]
 
 
 def starter_lines(course: Course) -> set[str]:

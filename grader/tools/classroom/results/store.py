@@ -3,9 +3,18 @@
 import json
 import sqlite3
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from ....engine.model.errors import UsageError
+
+Kept = TypeVar("Kept")
+
+
+def restored(stored: Any, kind: type[Kept]) -> Kept:
+    """Return the record that a stored value was made of."""
+    return msgspec.convert(stored, kind)
 
 
 class Store:
@@ -47,14 +56,15 @@ class Store:
         return json.loads(row[0]) if row else None
 
     def put(self, values: dict[str, Any]) -> None:
-        """Keep all of these values, or none. None removes a name."""
+        """Keep all of these values, or none. A record is kept as its fields, and None removes a name."""
         try:
             with self.database:
                 self.database.execute("BEGIN")
                 for name, value in values.items():
                     self.database.execute("DELETE FROM kept WHERE name = ?", [name])
                     if value is not None:
-                        self.database.execute("INSERT INTO kept VALUES (?, ?)", [name, json.dumps(value)])
+                        text = json.dumps(msgspec.to_builtins(value))
+                        self.database.execute("INSERT INTO kept VALUES (?, ?)", [name, text])
         except sqlite3.OperationalError as error:
             raise UsageError(f"Cannot write {self.path}: {error}.") from None
 

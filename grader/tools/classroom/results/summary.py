@@ -1,7 +1,6 @@
 """What a class run keeps in hand of each grading. The long texts stay in the store."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from ....rubric import total
 from ..lms.concerns import Concern
@@ -12,7 +11,7 @@ from ..lms.entries import Student
 class Summary:
     """What the class's tables need of one report."""
 
-    scores: list[float]  # task by task
+    scores: list[int | float]  # task by task
     statuses: list[str]
     mistakes: list[list[str]]  # for each task with wrong answers: its id, their group's id, the group's name
     first_failure: str  # a check's id and message
@@ -21,17 +20,12 @@ class Summary:
     confined: bool
     own_text: str  # a digest of what the student added to the starter
     own_lines: int
+    is_empty: bool = False  # there is no code in it but the starter's
 
     @property
     def score(self) -> float:
         """The automatic score."""
         return total(self.scores)
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Summary":
-        """Read what `asdict` made of one."""
-        stored["concerns"] = [Concern(**each) for each in stored["concerns"]]
-        return cls(**stored)
 
 
 @dataclass
@@ -40,11 +34,7 @@ class Result:
 
     student: Student
     summary: Summary | None = None  # None if they have no score
-    concerns: list[Concern] = field(default_factory=list)  # what the grading found that a person must look at
+    concerns: list[Concern] = field(default_factory=list)  # why they have none
     reused: bool = False  # an earlier run graded it
-
-    @property
-    def notes(self) -> list[str]:
-        """All that the grading has to say, the urgent first."""
-        urgent = [concern.detail for concern in self.concerns]
-        return list(dict.fromkeys(urgent + (self.summary.notes if self.summary else [])))
+    work: str = "w0000000"  # the fingerprint of their files, if those can be read
+    mending: str = ""  # if mended files were graded in their place: their id, and those files' fingerprint

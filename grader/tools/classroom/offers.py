@@ -1,0 +1,49 @@
+"""The files that a run offers to be filled in: ids.csv and marks.csv. Nothing that a person has put in them is lost."""
+
+import argparse
+
+from ...engine.front.cli import save
+from .inputs import MARKS, Inputs
+from .lms.links import offer_links
+from .lms.sheets import csv_text
+from .marks.people import People
+from .marks.records import Record
+from .marks.table import filled_cells
+from .results.folder import LINKS
+
+
+def offers(inputs: Inputs, options: argparse.Namespace) -> list[str]:
+    """Say which files there are to fill in."""
+    lines, links, marks = [], options.out / LINKS, options.out / MARKS
+    if inputs.matching.unmatched and options.ids:
+        lines.append(f"The file of links is {options.ids}: give each of the others a download_id and a gradebook_id.")
+    elif inputs.matching.unmatched:
+        lines.append(f"The file of links is {links}: fill in gradebook_id, and grade again with --ids {links}")
+    if inputs.course.by_hand and not inputs.origin.marks:
+        lines.append(f"A blank file of marks is {marks}: fill it in, and grade again with --marks {marks}")
+    return lines
+
+
+def write_offers(inputs: Inputs, options: argparse.Namespace, in_order: list[Record]) -> None:
+    """Write those files."""
+    if inputs.matching.unmatched and not options.ids:
+        unmatched = [student for student in inputs.download.students if student.id in inputs.matching.unmatched]
+        offer_links(options.out / LINKS, unmatched)
+    if inputs.course.by_hand and not inputs.origin.marks:
+        path, blank = options.out / MARKS, blank_marks(in_order, inputs.marks.people, list(inputs.course.by_hand))
+        if not path.exists() or (not filled_cells(path) and path.read_bytes() != blank):
+            save(path, blank)
+
+
+def blank_marks(in_order: list[Record], people: People, hand_marks: list[str]) -> bytes:
+    """Return a table with a row for each graded submission. A team with no id of its own has one for each member."""
+    others = ["adjust", "override", "due", "comment", "bonus", "accept", "work"]
+    header = ["id", "name", *hand_marks, *(name for name in others if name not in map(str.casefold, hand_marks))]
+    rows = [header]
+    for record in filter(lambda record: record.summary, in_order):
+        author = people.by_key[record.shares[0].keys[0]]
+        members = dict.fromkeys(people.by_key[share.keys[-1]] for share in record.shares)
+        for person in [author] if people.clear_id(author) else members:
+            cells = {"id": people.id_for(person), "name": person.names[0], "work": record.work}
+            rows.append(["" if column in hand_marks else cells.get(column, "") for column in header])
+    return ("\ufeff" + csv_text(rows)).encode()
