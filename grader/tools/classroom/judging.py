@@ -8,7 +8,7 @@ from ...engine.front.stored import table_from_json, table_to_json
 from ...engine.model.report import Report
 from ...engine.model.submission import Submission
 from ...engine.report.json_report import to_json
-from ...engine.notes_of(report) import is_flagged, notes_of, sentence_of
+from ...engine.report.notes import is_flagged, notes_of, sentence_of
 from ...engine.report.outcome_words import message_for
 from ...engine.report.text import to_text
 from ..handout.feedback import feedback_page
