@@ -87,7 +87,7 @@ def hand_in(options: argparse.Namespace) -> int:
     key = stored_key()
     files = work_files(read_submission(HOME, key.course), key.course)
     if not files:
-        raise UsageError(f"Nothing was written: none of your work is in {HOME / key.course.assignment.package}.")
+        raise UsageError(f"Nothing was written: none of your work is in {HOME / key.course.assignment.prefix}.")
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in files:

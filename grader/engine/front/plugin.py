@@ -113,7 +113,7 @@ def overlap(one: Path, other: Path) -> bool:
 
 def checks_of(path: Path, assignment: Assignment) -> Path:
     """Return what a path on the command line stands for. `grader` is all checks, and a student's file is its own."""
-    work = GRADER.with_name(assignment.package)
+    work = GRADER.parent / assignment.prefix
     checks = assignment.checks / f"test_{path.name}"
     if path.parent == work and checks.exists():
         return checks

@@ -15,7 +15,7 @@ from ..model.settings import Limits
 from .archives import ARCHIVE_ENDING, files_in_archive
 from .files import MB, File, refused_on_error
 from .notebooks import code_cells, without_magics
-from .source import NOTEBOOK_ENDING, PYTHON_ENDING, TEXT_ENDING, Candidate
+from .source import NOTEBOOK_ENDING, PYTHON_ENDING, TEXT_ENDING, Candidate, stem_of
 
 MOST_FILES = 200_000  # of any kind, not counting what is ignored
 MOST_ARCHIVES = 20
@@ -120,7 +120,8 @@ class Contents:
 
     def named(self, part: Part) -> list[Candidate]:
         """Return the Python files that have a part's name."""
-        return [source for source in self.python if source.stem.lower() == part.name.lower()]
+        parts = self.course.assignment.parts
+        return [source for source in self.python if stem_of(source.name, parts).lower() == part.name.lower()]
 
     def has_by_name(self, part: Part) -> bool:
         """Return whether a Python file of a part's name holds work on it."""

@@ -1,6 +1,7 @@
 """One file of Python, and what can be told of it from its text alone: it may not parse, and is never run here."""
 
 import re
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -66,11 +67,14 @@ class Candidate(Source):
         return "" if also_bound else others[0]
 
 
-def stem_of(name: str) -> str:
-    """Return a file's name as the student first gave it, less its folders and its ending."""
+def stem_of(name: str, parts: Collection[str] = ()) -> str:
+    """Return a file's name as the student first gave it, less its folders and its ending.
+
+    The end of lab-2 is no mark of a copy if that is one of the `parts`.
+    """
     stem = PurePosixPath(name).name[-255:]
     for ending in (PYTHON_ENDING, NOTEBOOK_ENDING, TEXT_ENDING):
         stem = ending.sub("", stem)
-    while COPY_MARK.search(stem):
+    while COPY_MARK.search(stem) and stem.lower() not in map(str.lower, parts):
         stem = PYTHON_ENDING.sub("", COPY_MARK.sub("", stem))
     return stem

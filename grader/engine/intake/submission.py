@@ -46,7 +46,7 @@ def gather(files: Iterable[File], course: Course) -> Submission:
 
 def choose(part: Part, contents: Contents, submission: Submission) -> None:
     """Settle which file is a part's module, or why none is."""
-    module, usual = part.name, f"{contents.course.assignment.package}/{part.name}.py"
+    module, usual = part.name, f"{contents.course.assignment.prefix}{part.name}.py"
     named = sorted(contents.named(part), key=lambda source: (not ends_in(source, usual), len(source.name)))
     defining = contents.defining(part)
     named_work = [source for source in named if not source.is_untouched(part)]
@@ -111,7 +111,7 @@ def notes_on(chosen: Candidate, passed_over: list[Candidate], part: Part, usual:
 def why_absent(module: str, contents: Contents) -> Note:
     """Return why no file is this module: one of its name could not be read, or there is none."""
     for name, note in sorted(contents.unread.items()):
-        if stem_of(name).lower() == module.lower():
+        if stem_of(name, [module]).lower() == module.lower():
             return note
     assignment = contents.course.assignment
     unlikely = ("test", "main.", *(f"{name}.py" for name in (assignment.package, *assignment.parts)))
@@ -141,7 +141,7 @@ def add_helpers(contents: Contents, submission: Submission) -> None:
     for source in sorted(contents.python, key=lambda source: (source.folder not in folders, len(source.name))):
         shared = [len(base) for base in bases if source.folder[: len(base)] == base]
         same = [module for module, each in chosen.items() if each.data == source.data and source.data.strip()]
-        if not source.stem or source.stem.lower() in taken:
+        if not source.stem or stem_of(source.name, taken).lower() in taken:
             continue
         if same:  # it is a module already, and must not be run a second time under its own name
             submission.aliases.setdefault(source.stem, same[0])

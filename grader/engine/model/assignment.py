@@ -1,5 +1,6 @@
 """An assignment is content: a folder of checks/, staff/, solution/ and handout/."""
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from ...rubric import Part
 from .errors import UsageError
 
 GRADER = Path(__file__).resolve().parents[2]  # the package, which also holds the default assignment
+BARE = "handed_in"  # the package that files are imported into, where students write none
 
 
 @dataclass(eq=False)
@@ -17,8 +19,8 @@ class Assignment:
     """What checks/__init__.py states as ASSIGNMENT."""
 
     title: str
-    package: str  # the one that students write
-    parts: Sequence[str]  # in the order that students meet them
+    package: str = BARE  # the one that students write; by default they write bare files
+    parts: Sequence[str] = ()  # in the order that students meet them
     graded: Sequence[str] = ()  # the parts that a course grades unless it chooses others; none means all
     scenes: str = ""  # the package in checks/ that holds its animations, if it has any
     given: Sequence[str] = ()  # files of the solution's package that students get as they are
@@ -31,10 +33,16 @@ class Assignment:
             raise ValueError(f"the package cannot be named {self.package!r}")
         if any(isinstance(names, str) for names in (self.parts, self.graded, self.given, self.imports)):
             raise ValueError('parts, graded, given and imports are lists, such as parts=["lists"]')
-        if not self.parts or len(set(self.parts)) < len(self.parts) or not set(self.graded) <= set(self.parts):
+        is_repeated = len({name.lower() for name in self.parts}) < len(self.parts)
+        if not self.parts or is_repeated or not set(self.graded) <= set(self.parts):
             raise ValueError("parts must name each part once, and graded only some of those")
-        if odd := [name for name in self.parts if not name.isidentifier() or name != name.lower() or name == "all"]:
-            raise ValueError(f"a part is named as a module is, in small letters, and not {odd[0]!r}")
+        if odd := [name for name in self.parts if not re.fullmatch(r"\w[\w -]*", name)]:
+            raise ValueError(f"a part is named as its file is, less .py, and has no other dot or sign: not {odd[0]!r}")
+
+    @property
+    def prefix(self) -> str:
+        """What stands before a part's file in its path: the package's folder, or nothing for bare files."""
+        return "" if self.package == BARE else f"{self.package}/"
 
     @property
     def checks(self) -> Path:
@@ -55,8 +63,8 @@ class Assignment:
 
     @property
     def solution(self) -> Path:
-        """The solution's package."""
-        return self.content / "solution" / self.package
+        """The folder of the solution's files."""
+        return self.content / "solution" / self.prefix
 
     @property
     def handout(self) -> Path:

@@ -37,7 +37,7 @@ def terms_of(course: Course) -> Terms:
 @cache
 def secret_folders(assignment: Assignment) -> list[Path]:
     """Return the kit and the assignment's own folders, wherever links lead to."""
-    folders = [GRADER, assignment.checks, assignment.staff, assignment.solution.parent, assignment.solution]
+    folders = [GRADER, assignment.checks, assignment.staff, assignment.content / "solution", assignment.solution]
     return [path.resolve() for path in (*folders, assignment.handout)]
 
 

@@ -34,8 +34,8 @@ def solution_tree(assignment: Assignment, module: str) -> ast.Module:
 
 def submission_of(assignment: Assignment, sources: dict[str, str]) -> Submission:
     """Return the submission that has these texts as its modules."""
-    package = assignment.package
-    return Submission({name: Source(f"{package}/{name}.py", text.encode()) for name, text in sources.items()})
+    prefix = assignment.prefix
+    return Submission({name: Source(f"{prefix}{name}.py", text.encode()) for name, text in sources.items()})
 
 
 def solution_with(course: Course, changed: dict[str, str] | None = None) -> Submission:

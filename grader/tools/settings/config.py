@@ -34,7 +34,10 @@ def course_of(options: argparse.Namespace) -> Course:
 def load_course(
     config: Path | None = None, parts: str | None = None, seed: int | None = None, assignment: Path | None = None
 ) -> Course:
-    """Return the course that a config file and the flags describe."""
+    """Return the course that a config file and the flags describe.
+
+    An assignment's own course.toml is the config if none is given. Beside another, it still gives the default seed.
+    """
     with naming(config):
         settings = list(flatten(read_toml(config))) if config else []
         folders = [value for key, value in settings if key.lower() == "assignment"]
@@ -43,13 +46,23 @@ def load_course(
     if config and folders and not assignment:
         assignment = config.parent / folders[-1]
     course = Course.of(load_assignment(assignment))
+    if assignment and (own := assignment / "course.toml").is_file():
+        with naming(own):
+            defaults = [each for each in flatten(read_toml(own)) if not config or each[0].lower() == "seed"]
+            course = with_settings(course, defaults)
     with naming(config):
-        for key, value in settings:
-            if key.lower() != "assignment":
-                course = with_setting(course, key, value)
+        course = with_settings(course, settings)
     if parts is not None:
         course = replace(course, parts=parse_parts(course, parts))
     return course if seed is None else replace(course, seed=seed)
+
+
+def with_settings(course: Course, settings: list[tuple[str, Any]]) -> Course:
+    """Return the course with a file's keys and values in it."""
+    for key, value in settings:
+        if key.lower() != "assignment":
+            course = with_setting(course, key, value)
+    return course
 
 
 @contextmanager
@@ -180,8 +193,10 @@ def known(key: str, keys: list[str]) -> str:
 
 def parse_parts(course: Course, text: str) -> tuple[str, ...]:
     """Return the parts that a list with commas names, in the handout's order."""
-    names = text.lower().replace(",", " ").split()
+    parts = [name.lower() for name in course.assignment.parts]
+    pieces = [piece.strip() for piece in text.lower().split(",")]
+    names = [name for piece in pieces for name in ([piece] if piece in parts else piece.split())]
     for name in names or [""]:
-        if name not in (*course.assignment.parts, "all"):
+        if name not in (*parts, "all"):
             raise UsageError(f"No part {name[:100]!r}. The parts are {', '.join(course.assignment.parts)}, or all.")
-    return tuple(name for name in course.assignment.parts if name in names or "all" in names)
+    return tuple(name for name in course.assignment.parts if name.lower() in names or "all" in names)

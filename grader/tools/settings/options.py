@@ -12,7 +12,7 @@ def add_course_options(parser: Parser, seed: bool = False, jobs: bool = False) -
     parser.add_argument("--assignment", type=Path, metavar="DIR", help="a folder that holds another assignment")
     parser.add_argument("--parts", metavar="LIST", help="part names with commas, or all")
     if seed:
-        parser.add_argument("--seed", type=int, metavar="N", help="chooses the generated cases (default: 0)")
+        parser.add_argument("--seed", type=int, metavar="N", help="chooses the generated cases (default: the config's)")
     if jobs:
         parser.add_argument("--jobs", type=positive, metavar="N", help="submissions at a time (default: the cores)")
 

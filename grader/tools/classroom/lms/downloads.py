@@ -92,7 +92,7 @@ def _platform_of(entries: list[Entry]) -> str:
 
 def _own_files(course: Course) -> set[str]:
     """Return the names that lie at the top of one student's work."""
-    return {course.assignment.package, *(f"{module}.py" for module in course.assignment.parts)}
+    return {course.assignment.package, *(f"{module.lower()}.py" for module in course.assignment.parts)}
 
 
 def _holds_any(entries: list[Entry], names: set[str]) -> bool:
