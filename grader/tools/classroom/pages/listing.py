@@ -14,6 +14,7 @@ from ....engine.model.submission import Source
 from ....engine.report.listing import function_of, listings_for, source_named
 from ....engine.report.notes import notes_of
 from ....engine.report.outcome_words import feedback_for, message_of
+from ....engine.report.summary import subject_of
 from ..results.wrong_answers import WRONG
 from .render import render
 
@@ -50,7 +51,13 @@ def work_of(report: Report) -> str:
     listings = [listing(source, source.lines(), 1, marked[source]) for source in sources]
     files = {modules[name]: f"{name}.py" for name in reversed(in_order)}  # as a comment on a line names them
     values = {"notes": notes_of(report), "failing": failing, "anchors": anchors, "listings": listings}
-    return render("work.html", message=message_for_staff, files=[files[source] for source in sources], **values)
+    return render(
+        "work.html",
+        message=message_for_staff,
+        heading_of=subject_of,
+        files=[files[source] for source in sources],
+        **values,
+    )
 
 
 def examples_of(report: Report) -> dict[str, str]:
