@@ -13,6 +13,7 @@ from shop import with_body
 
 from grader.calls import Call, show
 from grader.compare import other_type, same
+from grader.engine.model.target import Target
 from grader.engine.running.wire import from_wire, to_wire
 from grader.engine.worker.values import Values
 
@@ -371,5 +372,5 @@ def test_a_plain_value_crosses_whole_and_back(value):
     there = worker.build(json.loads(json.dumps(to_wire(value))))
     back = from_wire(json.loads(json.dumps(worker.read(there))), {})
     assert there == back == value
-    assert same(Call("work.f", ()), back, value) and not other_type(back, value)
+    assert same(Call(Target("function", "work", "f"), ()), back, value) and not other_type(back, value)
     assert show(back) == show(value)

@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+from collections import Counter
 from importlib.util import resolve_name
 from urllib.parse import unquote, urlsplit
 
@@ -10,12 +11,52 @@ import pytest
 from commands import KIT
 from markdown_it import MarkdownIt
 
+from grader.tools.settings.config import KEYS
+
 GRADER = KIT / "grader"
 CONTENT = [GRADER / "checks", GRADER / "staff" / "parts", GRADER / "staff" / "variants"]
 OF_THE_ASSIGNMENT = re.compile(r"collision|twod|snooker|(?<![a-z])balls?(?![a-z])", re.IGNORECASE)
 # What checks are written with, the engine, and the plugin. __main__.py is the staff's: students get another.
 ENGINE = [path for path in [*GRADER.glob("*.py"), *GRADER.glob("engine/**/*.py")] if path != GRADER / "__main__.py"]
 PAGES = [KIT / "README.md", *sorted(KIT.glob("docs/**/*.md"))]
+
+
+KIT_FILES = [*GRADER.glob("*.py"), *GRADER.glob("engine/**/*.py"), *GRADER.glob("tools/**/*.py")]
+KIT_FILES = [path for path in KIT_FILES if not {"example", "templates"} & {*path.relative_to(GRADER).parts}]
+# A folder may import from those before it. Folders on one line of this list are one layer.
+ORDER = """
+    . engine.model
+    engine.worker.importing
+    engine.worker
+    engine.worker.linux
+    engine.intake
+    engine.running
+    answers
+    engine.advice
+    engine.report
+    engine.grading
+    engine.plain
+    engine.front
+    engine.player
+    tools.settings
+    tools.key
+    tools.handout
+    tools.build
+    tools.audit
+    tools.new
+    tools.classroom.lms tools.classroom.lms.platforms
+    tools.classroom.results
+    tools.classroom.marks
+    tools.classroom.pages
+    tools.classroom.marking
+    tools.classroom
+    tools.front
+"""
+LAYERS = {folder.strip("."): index for index, line in enumerate(ORDER.split("\n")) for folder in line.split()}
+
+
+def module_of(path):
+    return ".".join(path.relative_to(KIT).with_suffix("").parts).removesuffix(".__init__")
 
 
 def name_of(path):
@@ -41,12 +82,46 @@ def imports_from(paths, *packages):
     return [(name_of(path), name) for path in paths for name in imports_of(path) if f"{name}.".startswith(prefixes)]
 
 
-def test_at_most_two_files_outside_the_assignment_name_it():
+def test_nothing_outside_the_assignment_names_it():
     files = [path for path in GRADER.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
     naming = [path for path in files if OF_THE_ASSIGNMENT.search(path.read_text(encoding="utf-8", errors="replace"))]
     assert GRADER / "checks" / "__init__.py" in naming
     outside = [name_of(path) for path in naming if not any(path.is_relative_to(folder) for folder in CONTENT)]
-    assert len(outside) <= 2, outside
+    assert outside == []
+
+
+def layer_of(name):
+    """Return the place in LAYERS of a module, or of something that is imported from one."""
+    matches = [folder for folder in LAYERS if f"{name}.".startswith(f"grader.{folder}.".replace("..", "."))]
+    return LAYERS[max(matches, key=len)]
+
+
+def test_imports_between_folders_point_one_way():
+    files = [path for path in KIT_FILES if path != GRADER / "__main__.py"]
+    imports = [(module_of(path), name) for path in files for name in imports_of(path) if name.startswith("grader.")]
+    assert any(layer_of(name) < layer_of(module) for module, name in imports)
+    assert [(module, name) for module, name in imports if layer_of(name) > layer_of(module)] == []
+
+
+def test_each_folder_has_its_layer():
+    folders = {module_of(path.parent / "__init__.py").removeprefix("grader").lstrip(".") for path in KIT_FILES}
+    assert folders - {"engine", "tools"} <= LAYERS.keys()
+
+
+def test_no_folder_of_the_kit_has_more_than_18_files():
+    files = [path for path in GRADER.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+    sizes = Counter(name_of(path.parent) for path in files)
+    assert [(folder, size) for folder, size in sizes.items() if size > 18] == []
+
+
+def test_the_core_can_be_read_in_an_hour():
+    core = [*GRADER.glob("*.py"), *GRADER.glob("engine/model/*.py"), *GRADER.glob("engine/grading/*.py")]
+    assert sum(len(path.read_bytes().splitlines()) for path in core) <= 2600
+
+
+def test_the_manual_explains_each_key_of_the_config():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert [key for key in KEYS if not re.search(rf"\b{key.rpartition('.')[2]}(`| = )", manual)] == []
 
 
 def test_the_engine_imports_nothing_of_the_tools_the_staffs_or_the_checks():
@@ -55,7 +130,9 @@ def test_the_engine_imports_nothing_of_the_tools_the_staffs_or_the_checks():
 
 
 def test_the_checks_import_nothing_of_the_tools_or_the_staffs():
-    assert imports_from(GRADER.glob("checks/**/*.py"), "grader.tools", "grader.staff") == []
+    checks = list(GRADER.glob("checks/**/*.py"))
+    assert imports_from(checks, "grader.rubric")
+    assert imports_from(checks, "grader.tools", "grader.staff") == []
 
 
 def test_shipped_code_needs_no_package_but_pytest_and_its_timeout():

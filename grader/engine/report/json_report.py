@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from ..model.report import CheckReport, Report, TaskReport
+from ..model.target import Target
 from ..running.wire import to_wire
 from .harmless import harmless_line
 from .notes import attention_of, notes_of
@@ -61,4 +62,9 @@ def case_as_json(check: CheckReport) -> Any:
     if not (answers and call):
         return None
     case = {"arguments": to_wire(call.arguments), "gave": to_wire(answers[0]), "expected": to_wire(answers[1])}
-    return json.loads(json.dumps(case), parse_constant=str)  # JSON has no infinity
+    return json.loads(json.dumps(case), parse_constant=str, object_hook=with_task_id)  # JSON has no infinity
+
+
+def with_task_id(record: dict[str, Any]) -> dict[str, Any]:
+    """Return the call inside an after() with its task's id, in place of the target that a worker is sent."""
+    return {"task": Target(*record.pop("target")).id, **record} if "target" in record else record

@@ -106,8 +106,8 @@ def prepare_python(terms: Terms, texts: list[str]) -> None:
     imported = {name for text in texts for line in IMPORT.findall(text) for name in re.findall(r"\w+", line)}
     for name in sorted(imported & set(terms["named"])):
         import_module(name)  # now, so that neither its time nor its failure is put down to the student
-    if "numpy" in sys.modules:
-        import_module("numpy.random")  # or it would be loaded, and seeded, in the middle of a case
+        if name == "numpy":
+            import_module(f"{name}.random")  # or it would be loaded, and seeded, in the middle of a case
     if imported & {"multiprocessing", "concurrent"} and not any("set_start_method" in text for text in texts):
         with suppress(ValueError):  # Windows cannot fork
             import_module("multiprocessing").set_start_method("fork")  # a new Python could not import the submission

@@ -248,6 +248,13 @@ def test_two_mistakes_cost_two_tasks_when_a_caller_has_adapted_to_one(tmp_path):
     assert statuses(shop.graded(shop.submission(tmp_path / "work", bodies))).keys() == {"Item.cost", "Item.times"}
 
 
+def test_a_caller_that_has_adapted_to_a_property_is_refunded_for_another_mistake(tmp_path):
+    twod = with_body(source("twod"), "mult", "return TwoD(self.x * 2, self.y)")
+    twod = twod.replace("    def magnitude_squared", "    @property\n    def magnitude_squared")
+    ball = source("ball").replace("magnitude_squared()", "magnitude_squared")
+    assert statuses(grade(tmp_path, {"twod": twod, "ball": ball})).keys() == {"TwoD.mult", "TwoD.magnitude_squared"}
+
+
 def test_points_are_not_collected_from_loans_that_contradict_each_other(tmp_path):
     bodies = {  # cost is right for one piece only with the reference's discount, and for more only with the student's
         "items.discounted": "return -amount * (1 - percent / 100)",
