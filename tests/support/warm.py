@@ -28,7 +28,6 @@ PRELOADED = [
     "grader.engine.report.text",
     "grader.tools.classroom.run",
     "bs4.dammit",
-    "dateutil.parser",
     "jinja2",
 ]
 

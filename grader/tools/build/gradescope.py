@@ -5,6 +5,7 @@ from importlib.metadata import packages_distributions
 from ...engine.model.course import Course
 from ...engine.running.launcher import Launcher
 from ..key.answer_key import AnswerKey
+from ..settings.late import require_zone
 from .imports import packages_needed
 from .package import staff_side, stored_files, student_side, template
 from .proof import prove_solution, try_out
@@ -15,6 +16,7 @@ REQUIREMENTS = ["pytest>=8.4,<10", "pytest-timeout>=2.4,<3", "tomli>=2", "tzdata
 
 def gradescope_files(course: Course) -> dict[str, bytes]:
     """Return every file of the upload, by name."""
+    require_zone(course, for_due=True)
     with Launcher() as launcher:
         prove_solution(AnswerKey(course, launcher), launcher)
     staff = staff_side(course)

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...engine.model.course import Course
-from ..settings.late import days_late, late_by, latest_due, on_the_clock, penalty_for, read_time
+from ...engine.model.errors import GraderFault
+from ..settings.late import days_late, late_by, latest_due, on_the_clock, penalty_for
+from ..settings.times import read_time
 
-UNKNOWN = "The time of this work or its due date could not be read, so nothing is taken off. Staff will need to look."
+UNKNOWN = "The time of this work or its due date could not be read."
 
 
 class Lateness(NamedTuple):
@@ -29,13 +31,15 @@ def lateness_of(metadata: Path, course: Course) -> Lateness:
         due = latest_due([read_time(each["due_date"]) for each in assignments if each.get("due_date")], course)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         due = None
+    if not due and course.percent_per_day:
+        raise GraderFault(f"{UNKNOWN} The late penalty is not known, so there is no score.")
     if not due:
         return Lateness(words=UNKNOWN)
     days = days_late(submitted, due, course)
     if not days:
         return Lateness()
     times = [f"{on_the_clock(time, course):%Y-%m-%d %H:%M}" for time in (submitted, due)]
-    words = f"{late_by(days)}: handed in {times[0]}, and due {times[1]} ({course.timezone or 'local time'})."
+    words = f"{late_by(days)}: handed in {times[0]}, and due {times[1]} ({course.timezone})."
     if penalty := penalty_for(days, course):
         words += f" The penalty, in points, is {penalty.normalize():f}."
     return Lateness(penalty, words)

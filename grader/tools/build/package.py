@@ -12,7 +12,6 @@ from ...engine.model.assignment import GRADER
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
 from ..key.solution import solution_source
-from ..settings.config import with_named_zone
 from .imports import packages_needed, with_imports
 
 CODE = (".py", ".js", ".css", ".html")
@@ -99,7 +98,7 @@ def solution_files(course: Course, folder: str = "") -> dict[str, bytes]:
 
 def stored_files(course: Course, hint_tables: dict[str, HintTable]) -> dict[str, bytes]:
     """Return the file that holds the course's settings, and the answers and hints that the solution gives."""
-    return {"grader/course.json": stored_text(with_named_zone(course), hint_tables).encode()}
+    return {"grader/course.json": stored_text(course, hint_tables).encode()}
 
 
 def template(name: str) -> bytes:

@@ -8,10 +8,12 @@ from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
 from ..key.vetting import vet
 from ..settings.config import course_of, with_due
+from ..settings.late import require_zone
 from ..settings.scheme import Scheme
 from .lms.concerns import Concern, concern
 from .lms.downloads import Download, read_download
 from .lms.entries import Student, entries_at, is_paperwork
+from .lms.freshness import compare_times
 from .lms.gradebook import Gradebook, read_gradebook
 from .lms.links import read_links
 from .lms.matching import Matching, match
@@ -63,12 +65,15 @@ def read_inputs(options: argparse.Namespace) -> Inputs:
 
     book = gradebook_of(options, course)
     download = read_download(options.download, course, options.platform, skip, book)
+    if not download.platform.deducts:
+        require_zone(course)
     matching = Matching()
     warnings += download.warnings
     if book:
         links_file = options.ids or out / LINKS
         links = read_links(links_file) if options.ids or links_file.exists() else {}
         matching = match(download, book, links)
+        compare_times(download, book, matching, course.timezone)
         warnings += book.warnings()
         if links and not options.ids:
             warnings.append(f"The links in {links_file} were used.")

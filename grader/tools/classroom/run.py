@@ -71,7 +71,7 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], 
     folder.add(CHANGES, changes_csv(overview.changes))
     if book:
         overview.column, overview.column_maximum = book.heading, book.maximum
-        folder.add(GRADEBOOK, book.sheet.content())
+        folder.add(GRADEBOOK, book.for_the_record())
     folder.remember(HISTORY, history_after(history, records, book, inputs.origin, marks.made_for | mendings))
     persons, storable = list(marks.people.by_key.values()), [without_files(record) for record in records]
     folder.remember(LEDGER, Ledger(inputs.scheme, inputs.origin, persons, storable, inputs.concerns, marks.made_for))
@@ -85,9 +85,10 @@ def late_warnings(records: list[Record], course: Course, platform: Platform) -> 
             f"No late penalty was taken. {platform.name.title()}'s download gives no times, "
             "and its own late policy, if the course has one, is applied to the grades that you import."
         ]
-    undated = sum(record.student is not None and not record.submitted for record in records)
+    undated = sum(record.student is not None and not record.due for record in records)
     if undated and course.due and not course.percent_per_day:  # with a penalty, each such student is a concern
-        return [f"The due date was not applied to {undated:,} of the submissions: they have no time."]
+        why = "they have no time" if course.timezone else "they have no time, or the config needs a timezone"
+        return [f"The due date was not applied to {undated:,} of the submissions: {why}."]
     return []
 
 

@@ -5,30 +5,26 @@ import re
 from collections.abc import Iterator
 
 from .lms.gradebook import Gradebook
-from .lms.layout import NAMES, Row
+from .lms.layout import Row
 from .lms.platforms.file_names import zip_of
 from .lms.platforms.record import Feedback, HandBack, Platform
-from .lms.sheets import CONTROL, Sheet, as_text, number
+from .lms.sheets import CONTROL, Sheet, bare_id, guarded, number
 from .lms.words import named, who
-from .marks.records import Record
+from .marks.records import Final, Record
 from .pages.drafting import feedback_page
 from .results.folder import FEEDBACK, GRADES, STUDENTS, UPLOAD, ResultsFolder
 from .results.history import History, cell_key
 
-TO_IMPORT, ZIP = f"{UPLOAD}/{GRADES}", f"{UPLOAD}/feedback.zip"
+TO_IMPORT, COMMENTS, ZIP = (f"{UPLOAD}/{name}" for name in (GRADES, "comments.csv", "feedback.zip"))
 
 
 def write_upload(
     folder: ResultsFolder, records: list[Record], platform: Platform, book: Gradebook | None, history: History
 ) -> list[str]:
     """Draft the two files, as far as the platforms allow, and return the steps in order."""
-    steps = []
-    if book:
-        postings = {each.id: each for record in records for each in record.postings if each.is_uploaded}
-        comments = {row: postings[row.id].final.comments for row in book.rows if row.id in postings}
-        folder.add(TO_IMPORT, to_import(book, comments, history))
-        if postings:
-            steps.append(f"{book.platform.name.title()}: " + book.export.step.format(file=folder.out / TO_IMPORT))
+    postings = {each.id: each for record in records for each in record.postings if each.is_uploaded}
+    finals = {row: postings[row.id].final for row in book.rows if row.id in postings} if book else {}
+    steps = write_grades(folder, book, finals, history) if book else []
     ready = [record for record in records if record.student and is_settled(record)]
     if book and platform.match:  # its numbers alone prove nothing: uploaded elsewhere, they are other students'
         ready = [record for record in ready if record.postings]
@@ -50,6 +46,29 @@ def write_upload(
     return steps
 
 
+def write_grades(folder: ResultsFolder, book: Gradebook, finals: dict[Row, Final], history: History) -> list[str]:
+    """Draft what the gradebook imports, and return the steps for it.
+
+    A column of comments sets every row's. So if some row's must be left alone, the others' go in a file of their own.
+    """
+    comments = {row: comment_cell(book, row, final.comments, history) for row, final in finals.items()}
+    to_set = {row: cell for row, cell in comments.items() if cell is not None}
+    commented = {row: cell for row, cell in to_set.items() if finals[row].comments}
+    needs_two = bool(commented) and len(to_set) < len(finals)
+    folder.add(TO_IMPORT, to_import(book, list(finals), to_set if commented and not needs_two else {}))
+    if needs_two:
+        folder.add(COMMENTS, to_import(book, list(commented), commented))
+
+    files = [COMMENTS, TO_IMPORT] if needs_two else [TO_IMPORT] if finals else []
+    steps = [book.export.step.format(file=folder.out / file) for file in files]
+    if book.export.before_penalties and any(final.penalty for final in finals.values()):
+        steps.insert(0, book.export.before_penalties)
+    left = [who(row.name, row.id) for row, final in finals.items() if final.comments and row not in to_set]
+    if left and book.column.comments is not None:
+        steps.append(f"Add your comment by hand for these, where an import would spoil another's: {named(left)}.")
+    return [f"{book.platform.name.title()}: {step}" for step in steps]
+
+
 def page_in(folder: ResultsFolder) -> str:
     """Return where a student's feedback lies."""
     return str(folder.out / STUDENTS / "ID" / FEEDBACK)
@@ -57,8 +76,10 @@ def page_in(folder: ResultsFolder) -> str:
 
 def is_settled(record: Record) -> bool:
     """Return whether everyone who would get a record's feedback has a final grade, and the gradebook will hold it."""
-    if any(posting.action == "kept" for posting in record.postings):
-        return False
+    for posting in record.postings:
+        is_excused_by_hand = posting.final.excused and posting.action == "left"
+        if not posting.is_uploaded and not is_excused_by_hand:
+            return False
     return all(final.text for final in [posting.final for posting in record.postings] or [record.final])
 
 
@@ -86,38 +107,46 @@ def feedback_text(folder: ResultsFolder, record: Record) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def to_import(book: Gradebook, comments: dict[Row, list[str]], history: History) -> bytes:
+def to_import(book: Gradebook, rows: list[Row], comments: dict[Row, str]) -> bytes:
     """Return these rows, less other assignments' columns, in the platform's own form however the export was saved."""
-    column, export, header = book.column, book.export, book.sheet.header
+    column, export = book.column, book.export
     left_out = {*book.layout.not_imported}
     for other in book.layout.columns:
         left_out |= {other.index, other.comments or other.index, *other.beside_comments}
     left_out.discard(column.index)
-    has_comments = column.comments is not None and any(comments.values())
-    if has_comments:  # otherwise the column stays out, and the platform's comments are not touched
+    if comments:  # otherwise the column stays out, and the platform's comments are not touched
         left_out -= {column.comments, *column.beside_comments}
-    rows = [book.sheet.rows[book.sheet.top]]
-    for row, texts in comments.items():
-        cells = [as_text(cell) if heading in NAMES else cell for heading, cell in zip(header, row.cells, strict=False)]
+    table = [book.sheet.rows[book.sheet.top]]
+    for row in rows:
+        cells = [cell if bare_id(cell) in row.ids else guarded(cell) for cell in row.cells]  # it is matched by its ids
         if export.reads_any_point and (points := number(book.cell(row))) is not None:
             cells[column.index] = f"{points:.2f}"
-        if has_comments and column.comments is not None:
-            cells[column.comments] = comment_cell(book, row, cells[column.comments], texts, history)
+        if book.layout.changed_at is not None:
+            cells[book.layout.changed_at] = row.as_of or "-"
+        if comments and column.comments is not None:
+            cells[column.comments] = comments[row]
             for index, text in column.beside_comments.items():
                 cells[index] = cells[index] or text
-        rows.append(cells)
-    rows = [[cell for index, cell in enumerate(cells) if index not in left_out] for cells in rows]
+        table.append(cells)
+    table = [[cell for index, cell in enumerate(cells) if index not in left_out] for cells in table]
     is_marked = export.takes_byte_order_mark and book.sheet.encoding != "utf-8"
-    return Sheet("", rows, 0, quote_all=export.quotes_all, encoding="utf-8-sig" if is_marked else "utf-8").content()
+    return Sheet("", table, 0, quote_all=export.quotes_all, encoding="utf-8-sig" if is_marked else "utf-8").content()
 
 
-def comment_cell(book: Gradebook, row: Row, old: str, comments: list[str], history: History) -> str:
-    """Return a cell of HTML with what a person wrote on the platform, and then ours in place of an earlier run's."""
+def comment_cell(book: Gradebook, row: Row, comments: list[str], history: History) -> str | None:
+    """Return a cell of HTML with our comments in place of an earlier run's, after what a person wrote on the platform.
+
+    Return None if the cell must be left alone: the export has lost the links, lists and pictures of what it holds.
+    """
+    if book.column.comments is None:
+        return None
+    old = theirs = row.cells[book.column.comments]
     strips = book.export.strips_comments
     if comments:
         for ours in sorted(history.comments.get(cell_key(book, row), []) + comments, key=len, reverse=True):
-            old = without(old, ours if strips else paragraph(ours))
-    theirs = as_html(old.strip()) if strips else old
+            theirs = without(theirs, ours if strips else paragraph(ours))
+    if strips and old and (theirs == old or theirs.strip()):
+        return None
     return "\n".join(filter(None, [theirs.strip(), *map(paragraph, comments)]))
 
 
@@ -138,4 +167,5 @@ def paragraph(text: str) -> str:
 def as_html(text: str) -> str:
     """Return plain text as HTML that a spreadsheet, too, leaves as text."""
     escaped = html.escape(CONTROL.sub(" ", text), quote=False).replace("\n", "<br>")
+    escaped = escaped.replace("\\", "&#92;")  # before a quotation mark, PHP's reader of CSV takes it for an escape
     return re.sub(r"(?:^|(?<=[;\t]))([\s\"]*)([-=+@])", lambda sign: f"{sign[1]}&#{ord(sign[2])};", escaped)

@@ -161,24 +161,12 @@ def hand_mark_name(key: str, course: Course) -> str:
 
 def with_due(course: Course, text: str, given_by: str) -> Course:
     """Return the course with the due date that someone has typed."""
-    from .late import read_time
+    from .times import read_time
 
     try:
         return replace(course, due=read_time(text).isoformat())
     except ValueError as wanted:
         raise UsageError(f"{given_by} must be {wanted}, not {text[:60]!r}.") from None
-
-
-def with_named_zone(course: Course) -> Course:
-    """Return the course with this computer's zone by name, if lateness is to be priced on another computer."""
-    if course.timezone or not (course.percent_per_day or course.due):
-        return course
-    from tzlocal import get_localzone_name
-
-    try:
-        return with_setting(course, "timezone", get_localzone_name())
-    except (UsageError, LookupError, ValueError):
-        raise UsageError("This computer's time zone has no name. Set timezone in the config, for [late].") from None
 
 
 def known(key: str, keys: list[str]) -> str:

@@ -18,7 +18,8 @@ from grader.tools.classroom.lms.layout import Work
 from grader.tools.classroom.marks.lateness import lateness_of as class_lateness
 from grader.tools.classroom.marks.table import Mark
 from grader.tools.key.answer_key import AnswerKey
-from grader.tools.settings.late import days_late, penalty_for, read_time
+from grader.tools.settings.late import days_late, penalty_for
+from grader.tools.settings.times import read_time
 
 NEW_YORK = replace(COURSE, timezone="America/New_York", percent_per_day=10)
 

@@ -53,18 +53,46 @@ HELD = {
         "The download and the gradebook disagree",
         "Download both again, from one assignment and for the same students. Or link the team's members.",
     ),
+    "link_contradicted": Wording(
+        "Not matched: the work is from {name}, and the file of links gives it to {linked}.",
+        "The names contradict a link",
+        "Correct the link. If it is right, put the gradebook's name for them beside it, in a column gradebook_name.",
+    ),
     "time_unknown": Wording(
-        "No penalty was taken: {why}.",
+        "The penalty cannot be worked out: {why}.",
         "Cannot tell whether the work is late",
         f"Look up its time. A Moodle worksheet gives times if it is downloaded in English. {PRICE}",
     ),
-    "zone_unknown": Wording(
-        "No penalty was taken: its time has no zone, and this computer's and the due date's give different answers.",
-        "The download's time zone is unknown",
-        "Set timezone in the config, and grade again.",
-    ),
     "due_unknown": Wording(
-        "No penalty was taken: no due date is known.", "There is no due date", f"Set late.due in the config. {PRICE}"
+        "The penalty cannot be worked out: no due date is known.",
+        "There is no due date",
+        f"Set late.due in the config. {PRICE}",
+    ),
+    "lateness_differs": Wording(
+        "Handed in {submitted} and due {due} makes {days} days late, but the gradebook says: {said}.",
+        "The platform disagrees on how late the work is",
+        "Make timezone that of your profile there, and late.due the assignment's due date. "
+        "If the date has moved, move it there too and export again, or give the student's due in --marks.",
+    ),
+    "early_due": Wording(
+        "Their due date in --marks, {due}, is earlier than the usual one, and makes the work {days} days late.",
+        "An extension makes the work later",
+        "Correct its year, month or day.",
+    ),
+    "distant_due": Wording(
+        "It was due {due}, which is more than half a year from when it was handed in, {submitted}.",
+        "A due date looks mistyped",
+        "Correct the year of late.due, --due or their due in --marks.",
+    ),
+    "old_download": Wording(
+        "The gradebook shows work handed in {time}, and the download's seems to be older.",
+        "The download may lack the latest work",
+        "Download the submissions again, and grade again.",
+    ),
+    "grade_time_unknown": Wording(
+        "Moodle would skip {new}{whose}, or put it over a colleague's newer grade: its last change cannot be dated.",
+        "The time of the last grade is not known",
+        "Give the worksheet just as you downloaded it, or set timezone in the config to that of your Moodle profile.",
     ),
 }
 OTHERS = {
@@ -106,10 +134,15 @@ OTHERS = {
         "An attempt was reopened",
         f"Fetch the earlier attempt from the platform, and grade it by itself. {SETTLE}",
     ),
-    "late_by_our_date": Wording(
-        "The penalty follows the course's due date, but the gradebook does not call this work late.",
-        "The platform may have a later due date",
-        "If it has, move late.due, or give this student's due in --marks.",
+    "not_assigned": Wording(
+        "The cell{whose} shows '{old}', so the import would skip {new}. The row is left as it was.",
+        "The gradebook takes no grade for this student",
+        "Assign the work to them, or post the grades if it is graded anonymously. Then export and grade again.",
+    ),
+    "above_maximum": Wording(
+        "The bonus{whose} passes the column's maximum, which {platform} cannot import. The row has {new}.",
+        "Part of a bonus is lost in the gradebook",
+        "Give the rest in a grade item for extra credit.",
     ),
     "kept": Wording(
         "Kept the grade '{old}'{whose}. --overwrite would make it {new}.",

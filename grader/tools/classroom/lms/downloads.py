@@ -28,6 +28,7 @@ SCRIPTS = {"main.py", "check.py", "hand_in.py", "__init__.py"}  # of one student
 class Download:
     """A whole class's work."""
 
+    path: Path
     platform: Platform
     students: list[Student]
     strays: list[str]  # entries that may be work, but are named for no student
@@ -67,7 +68,7 @@ def read_download(
     taken = {entry.name for entry in named}
     strays = [entry.name for entry in entries if entry.name not in taken and not is_paperwork(entry)]
     warnings = [f"The work of the Test Student ({each.id}) was left out." for each in found if not each.is_real]
-    return Download(platform, sorted(students, key=lambda student: student.id), strays, warnings)
+    return Download(path, platform, sorted(students, key=lambda student: student.id), strays, warnings)
 
 
 def _unwrapped(entries: list[Entry], course: Course, ids: set[str]) -> list[Entry]:

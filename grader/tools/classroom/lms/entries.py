@@ -12,7 +12,7 @@ from ....engine.intake.archives import files_in_zip, folders_in_zip
 from ....engine.intake.files import File, files_at, is_clutter
 from .concerns import Concern
 
-PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".toml", ".md", ".html", ".json", ".yml", ".ini", ".db")
+PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".toml", ".md", ".html", ".json", ".yml", ".ini", ".db")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Read the instructor's own gradebook export, and find the column to fill and its maximum."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from ...settings.late import CENT
 from .layout import Column, Layout, Row
 from .platforms import NAMES, platform_named
 from .platforms.record import Export, Platform
-from .sheets import Sheet, number, read_sheet, tidy
+from .sheets import Sheet, guarded, number, read_sheet, tidy
 
 NO_GRADE = {"", "-", "needs grading", "needs marking", "in progress"}  # what platforms show in an empty cell
 WANTED = (
@@ -49,18 +49,37 @@ class Gradebook:
         """Return whether a row has a grade or an excusal in the column."""
         return tidy(self.cell(row)) not in NO_GRADE
 
+    def rounded(self, grade: Decimal) -> Decimal:
+        """Return a grade as the platform shows it."""
+        return grade.quantize(Decimal(10) ** -min(self.column.decimals, 5), ROUND_HALF_UP)
+
+    def shows(self, row: Row, grade: str) -> bool:
+        """Return whether a row's cell is what the platform shows for a grade: 95 for 95.45, if it has no decimals."""
+        cell, points = self.cell(row), number(grade)
+        if points is None:
+            return tidy(cell) == tidy(grade)
+        return number(re.sub(r"(?<=[.,]\d{3})$", "0", cell)) in (points, self.rounded(points))  # 7.125 is no 7125
+
     def scaled(self, points: Decimal, out_of: Decimal) -> str:
         """Return a grade as a share of the column's maximum, written as this file writes numbers."""
         maximum = self.maximum or out_of
         grade = (maximum * points / (out_of or 1)).quantize(CENT, ROUND_HALF_UP)
-        grade = min(grade, maximum.quantize(CENT, ROUND_DOWN))  # Moodle skips a grade above the maximum
+        if points <= out_of or self.export.stops_at_maximum:  # only a bonus may pass it
+            grade = min(grade, maximum.quantize(CENT, ROUND_DOWN))
         return str(grade).replace(".", self.decimal_mark)
 
     def warnings(self) -> list[str]:
         """Return what the instructor should know before importing."""
+        warnings = []
         if self.maximum is None:
-            return ["The column states no maximum, so grades are not scaled. --out-of gives one."]
-        return []
+            warnings.append("The column states no maximum, so grades are not scaled. --out-of gives one.")
+        if not self.sheet.is_unicode:
+            warnings.append("The gradebook was read as Windows-1252. If names look wrong, save it as 'CSV UTF-8'.")
+        return warnings
+
+    def for_the_record(self) -> bytes:
+        """Return the whole export as it now is, with nothing in it that a spreadsheet would run."""
+        return replace(self.sheet, rows=[[*map(guarded, row)] for row in self.sheet.rows]).content()
 
 
 def read_gradebook(path: Path, column: str | None = None, out_of: Decimal | None = None, usual: str = "") -> Gradebook:

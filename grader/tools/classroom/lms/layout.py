@@ -23,6 +23,7 @@ class Column:
     refusal: str = ""  # why points must not be written in it
     comments: int | None = None  # the column that takes its comments
     beside_comments: dict[int, str] = field(default_factory=dict)  # empty cells to fill along with a comment
+    decimals: int = 2  # to which the platform rounds the grades that it shows
 
 
 @dataclass
@@ -30,9 +31,10 @@ class Work:
     """What a gradebook says of a student's work. Times are as written."""
 
     state: State
-    late: bool
+    late: str  # such as "2 days 3 hours late"; empty if it is not called late
     time: str
     dues: list[str]
+    minutes_late: list[int]  # the least and the most that `late` can mean
 
 
 @dataclass(eq=False)
@@ -46,6 +48,7 @@ class Row:
     label: str  # the id as the sheet shows it, such as "Participant 5512"
     work: Work | None = None
     locked: bool = False
+    as_of: str | None = "-"  # for the column changed_at: until when its grade is known. None if that cannot be told
 
     @property
     def ids(self) -> list[str]:
@@ -60,6 +63,8 @@ class Layout:
     rows: list[Row]
     columns: list[Column]
     not_imported: list[int] = field(default_factory=list)  # columns to leave out, beside other assignments'
+    changed_at: int | None = None  # the column of times after which a changed grade is not to be overwritten
+    is_as_downloaded: bool = False  # it is known that no spreadsheet has saved the file since
     teams: list[int] = field(default_factory=list)  # the columns that could be the one for a student's team
     concerns: list[Concern] = field(default_factory=list)  # about the export as a whole
     last_steps: list[str] = field(default_factory=list)  # what is left to do after the upload

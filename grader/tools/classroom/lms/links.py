@@ -1,14 +1,14 @@
 """The instructor's links from the download's ids to the gradebook's: ids.csv."""
 
-from collections import defaultdict
 from pathlib import Path
 
 from ....engine.front.cli import save
 from .entries import Student
-from .sheets import Sheet, as_text, bare_id, csv_text, id_key, read_sheet
+from .sheets import Sheet, as_text, bare_id, id_key, read_sheet
 
 COLUMNS = ["download_id", "gradebook_id"]
-Links = dict[str, list[str]]  # by link_key of the download's id
+# By link_key of the download's id: each gradebook_id, with the gradebook_name that confirms it, if any.
+Links = dict[str, dict[str, str]]
 
 
 def link_key(id: str) -> str:
@@ -18,28 +18,47 @@ def link_key(id: str) -> str:
 
 def read_links(path: Path) -> Links:
     """Read the links that are filled in. A team has a row for each member."""
-    sheet = _link_sheet(path)
-    source, target = map(_headings(sheet.header).index, COLUMNS)
-    links = defaultdict(list)
+    sheet, links = _link_sheet(path), Links()
     for row in sheet.body:
-        if row[target].strip():
-            links[link_key(bare_id(row[source]))].append(bare_id(row[target]))
-    return dict(links)
+        cells = dict(zip(_headings(sheet.header), row, strict=False))
+        if id := bare_id(cells["gradebook_id"]):
+            links.setdefault(_key_in(sheet, row), {})[id] = cells.get("gradebook_name", "")
+    return links
 
 
 def offer_links(path: Path, students: list[Student]) -> None:
     """Write a file of links to fill in, or add the missing students to the one that is there."""
-    if not path.exists():
-        save(path, "\ufeff" + csv_text([[*COLUMNS, "name"]]))
-    sheet = _link_sheet(path)
-    header = _headings(sheet.header)
-    listed = {link_key(bare_id(row[header.index("download_id")])) for row in sheet.body}
-    missing = [student for student in students if link_key(student.id) not in listed]
-    for student in missing:
-        cells = {"download_id": student.id, "name": student.name}
-        sheet.rows.append([as_text(cells.get(heading, "")) for heading in header])
-    if missing:
-        save(path, sheet.content())
+    sheet = _to_change(path)
+    listed = {_key_in(sheet, row) for row in sheet.body}
+    if missing := [student for student in students if link_key(student.id) not in listed]:
+        _save_with(path, sheet, [{"download_id": student.id, "name": student.name} for student in missing])
+
+
+def set_link(path: Path, download_id: str, name: str, members: dict[str, str]) -> None:
+    """Link a submission to these ids, each confirmed by its name in the gradebook, in place of its earlier links."""
+    sheet = _to_change(path)
+    sheet.rows[sheet.top + 1 :] = [row for row in sheet.body if _key_in(sheet, row) != link_key(download_id)]
+    if "gradebook_name" not in _headings(sheet.header):
+        sheet.rows[sheet.top].append("gradebook_name")
+        del sheet.header  # it is cached
+    own = {"download_id": download_id, "name": name}
+    _save_with(path, sheet, [own | {"gradebook_id": id, "gradebook_name": called} for id, called in members.items()])
+
+
+def _to_change(path: Path) -> Sheet:
+    """Return the file of links, or a new one."""
+    if path.exists():
+        return _link_sheet(path)
+    return Sheet(str(path), [[*COLUMNS, "name", "gradebook_name"]], 0, encoding="utf-8-sig")
+
+
+def _save_with(path: Path, sheet: Sheet, more: list[dict[str, str]]) -> None:
+    sheet.rows += [[as_text(cells.get(heading, "")) for heading in _headings(sheet.header)] for cells in more]
+    save(path, sheet.content())
+
+
+def _key_in(sheet: Sheet, row: list[str]) -> str:
+    return link_key(bare_id(row[_headings(sheet.header).index("download_id")]))
 
 
 def _link_sheet(path: Path) -> Sheet:

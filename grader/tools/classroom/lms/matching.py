@@ -1,7 +1,5 @@
 """Decide which gradebook rows each submission belongs to. A person's name can refuse a match, but never make one."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -12,8 +10,10 @@ from .entries import Student
 from .gradebook import Gradebook
 from .layout import Row
 from .links import Links, link_key
+from .names import are_alike, is_same_name, names_differ
 from .platforms.record import Found
-from .sheets import id_key, letters, tidy
+from .sheets import id_key, tidy
+from .words import named, who
 
 Index = dict[str, list[Row]]
 
@@ -35,7 +35,7 @@ def match(download: Download, book: Gradebook, links: Links) -> Matching:
     matching = Matching()
     for student in download.students:
         linked = links.get(link_key(student.id))
-        found = _by_links(linked, any_id) if linked else student.doubt or by_ids[student.id]
+        found = _by_links(student, linked, any_id, book.rows) if linked else student.doubt or by_ids[student.id]
         if isinstance(found, Concern):
             matching.unmatched[student.id] = found
         else:
@@ -92,28 +92,32 @@ def _one_student(ids: list[str], index: Index) -> Found:
     return concern("id_of_several", id=" or ".join(ids)) if len({row.id for row in rows}) > 1 else rows
 
 
-def _by_links(ids: list[str], index: Index) -> Found:
-    """Return the rows of everyone whom the instructor has linked to a submission."""
-    rows = []
-    for id in ids:
+def _by_links(student: Student, links: dict[str, str], index: Index, roster: list[Row]) -> Found:
+    """Return the rows of everyone whom the instructor has linked to a submission, unless the names contradict it."""
+    rows, is_confirmed = [], True
+    for id, called in links.items():
         found = _one_student([id], index)
         if isinstance(found, Concern):
             return found
         rows += found
+        is_confirmed &= is_same_name(called, found[0].name)
+    if not is_confirmed and _contradicts(student.name, rows, roster):
+        return concern("link_contradicted", name=student.name, linked=named([who(row.name, row.id) for row in rows]))
     return rows
 
 
-def names_differ(one: str, other: str) -> bool:
-    """Return whether two names, both known, have no word in common, whatever their accents and order."""
-    plain = [re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", tidy(name))) for name in (one, other)]
-    words, others = (set(re.findall(r"[^\W_]+", name)) for name in plain)
-    return bool(words and others) and not words & others and letters(one) != letters(other)
+def _contradicts(name: str, linked: list[Row], roster: list[Row]) -> bool:
+    """Return whether a submission's name is not that of the one who is linked, or is that of someone who is not."""
+    if not name or any(is_same_name(name, row.name) for row in linked):
+        return False
+    is_team = len({row.id for row in linked}) > 1  # which has a name of its own
+    return (not is_team and names_differ(name, linked[0].name)) or any(is_same_name(name, row.name) for row in roster)
 
 
 def _take_name(student: Student, rows: list[Row]) -> None:
     """Give a submission the gradebook's names, if it has none or one that is run together, as "quillada" is."""
     student.is_team |= len({row.id for row in rows}) > 1
-    is_squeezed = " " not in student.name and letters(student.name) == letters(rows[0].name)
+    is_squeezed = " " not in student.name and are_alike(student.name, rows[0].name)
     if not student.name or (is_squeezed and not student.is_team):
         student.name = "; ".join(dict.fromkeys(row.name for row in rows if row.name))
 

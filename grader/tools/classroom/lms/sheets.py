@@ -9,18 +9,20 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from ....engine.intake.files import MB
 from ....engine.model.errors import UsageError
+from .workbooks import is_workbook, sheets_of
 
 MOST_SHEET = 50 * MB
 MOST_TITLE_ROWS = 50
-WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods begin, and the older .xls
+FOR_STUDENTS = ("comment", "feedback to learner")  # the columns whose text is passed on
 FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,100}[-=+@])""")  # some spreadsheets part cells at ";"
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+IsHeader = Callable[[list[str], list[str]], bool]  # given a tidied row, and the one below it
 
 
 @dataclass
@@ -35,6 +37,8 @@ class Sheet:
     quote_all: bool = False
     encoding: str = "utf-8"  # to write it in
     lines: Sequence[int] = ()  # the line of the file on which each row begins
+    is_unicode: bool = True  # if not, it was read as Windows-1252
+    start: str = ""  # of a text file, just as it is written
 
     @cached_property
     def header(self) -> list[str]:
@@ -64,8 +68,13 @@ def decoded(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
-def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool], wanted: str) -> Sheet:
-    """Read a table whose header is the first row that is_header accepts, given it and the next row."""
+def read_sheet(path: Path, is_header: IsHeader, wanted: str) -> Sheet:
+    """Read a table whose header is the first row that is_header accepts. `wanted` says what the file should be."""
+    return sheet_in(read_bytes(path), str(path), is_header, wanted)
+
+
+def read_bytes(path: Path) -> bytes:
+    """Return what a table's file holds, unless it is too large."""
     try:
         with path.open("rb") as stream:
             data = stream.read(MOST_SHEET + 1)
@@ -73,33 +82,75 @@ def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool], wa
         raise UsageError(f"'{path}' cannot be read: {error.strerror}.") from error
     if len(data) > MOST_SHEET:
         raise UsageError(f"'{path}' is larger than {MOST_SHEET // MB} MB. Export fewer columns.")
-    if data.startswith(WORKBOOKS):
-        raise UsageError(f"'{path}' is a workbook, such as .xlsx, or a zip. Save the sheet as 'CSV UTF-8'.")
+    return data
+
+
+def sheet_in(data: bytes, name: str, is_header: IsHeader, wanted: str) -> Sheet:
+    """Return the table in the bytes of a text file or of a workbook."""
+    sheet = _in_workbook(data, name, is_header) if is_workbook(data) else _in_text(data, name, is_header)
+    if not sheet:
+        raise UsageError(f"'{name}' is not {wanted}.")
+    return sheet
+
+
+def _header_in(rows: Iterable[list[str]], is_header: IsHeader) -> int | None:
+    """Return which row is the header, if one of the first is."""
+    start = [(top, [*map(tidy, row)]) for top, row in enumerate(islice(rows, MOST_TITLE_ROWS))]
+    filled = [(top, row) for top, row in start if any(row)]
+    pairs = pairwise([*filled, (0, [])])
+    return next((top for (top, row), (_, below) in pairs if is_header(row, below)), None)
+
+
+def _in_workbook(data: bytes, name: str, is_header: IsHeader) -> Sheet | None:
+    """Return the one sheet of a workbook that has the header."""
+    found = {}
+    for title, rows in sheets_of(data, name).items():
+        if (top := _header_in(rows, is_header)) is not None:
+            found[title] = Sheet(name, rows, top, encoding="utf-8-sig", lines=range(1, len(rows) + 1))
+    if len(found) > 1:
+        titles = ", ".join(map(repr, found))
+        raise UsageError(f"'{name}' has several sheets that could be meant: {titles}. Save each as a file of its own.")
+    return next(iter(found.values()), None)
+
+
+def _in_text(data: bytes, name: str, is_header: IsHeader) -> Sheet | None:
+    """Return a table with commas, semicolons or tabs: whichever gives it the header."""
     text = decoded(data)
     if "\0" in text:
-        raise UsageError(f"'{path}' is not text: it holds NUL bytes. Save it as 'CSV UTF-8'.")
+        raise UsageError(f"'{name}' is not text: it holds NUL bytes. Save it as 'CSV UTF-8'.")
     csv.field_size_limit(MOST_SHEET)  # Moodle puts a student's whole online text in one cell
     for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        start = [(top, [*map(tidy, row)]) for top, row in enumerate(islice(reader, MOST_TITLE_ROWS))]
-        start = [(top, row) for top, row in start if any(row)]
-        for (top, row), (_, below) in zip(start, [*start[1:], (0, [])], strict=False):
-            if is_header(row, below):
-                rows, lines = _rows(path, text, delimiter, top)
-                newline = match[0] if (match := re.search(r"\r\n?|\n", text)) else "\n"
-                quote_all = delimiter.join(f'"{cell}"' for cell in rows[top]) in text
-                return Sheet(str(path), rows, top, delimiter, newline, quote_all, _encoding_for(data, text), lines)
-    raise UsageError(f"'{path}' is not {wanted}.")
+        top = _header_in(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), is_header)
+        if top is None:
+            continue
+        rows, lines = _rows(name, text, delimiter, top)
+        sheet = Sheet(name, rows, top, delimiter, lines=lines, start=text[:1000])
+        sheet.newline = match[0] if (match := re.search(r"\r\n?|\n", text)) else "\n"
+        sheet.quote_all = delimiter.join(f'"{cell}"' for cell in rows[top]) in text
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            sheet.encoding = "utf-16"
+        elif data != text.encode():
+            sheet.encoding = "utf-8-sig"  # Excel goes by the byte order mark
+            sheet.is_unicode = data == text.encode("utf-8-sig")
+        if not sheet.is_unicode:
+            _refuse_doubtful_comments(sheet)
+        return sheet
+    return None
 
 
-def _encoding_for(data: bytes, text: str) -> str:
-    """Return the encoding to write a file back in. Any but plain UTF-8 gets a byte order mark, which Excel goes by."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return "utf-8" if data == text.encode() else "utf-8-sig"
+def _refuse_doubtful_comments(sheet: Sheet) -> None:
+    """Refuse text for students that may have the wrong letters. A file does not say which code page it is in."""
+    for line, row in zip(sheet.lines, sheet.rows, strict=True):
+        if any(
+            heading in FOR_STUDENTS and not cell.isascii() for heading, cell in zip(sheet.header, row, strict=False)
+        ):
+            raise UsageError(
+                f"Line {line} of '{sheet.name}' has a comment with accents or other signs, and the file's encoding "
+                "is not UTF-8, so they could reach the student as wrong letters. Save it as 'CSV UTF-8' or .xlsx."
+            )
 
 
-def _rows(path: Path, text: str, delimiter: str, top: int) -> tuple[list[list[str]], list[int]]:
+def _rows(name: str, text: str, delimiter: str, top: int) -> tuple[list[list[str]], list[int]]:
     """Split a file into rows, short ones padded, and their lines. Refuse one whose cells may be out of place."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
     rows: list[list[str]] = []
@@ -109,12 +160,12 @@ def _rows(path: Path, text: str, delimiter: str, top: int) -> tuple[list[list[st
             if len(rows) > top and row:
                 width = len(rows[top])
                 if any(map(str.strip, row[width:])):
-                    raise UsageError(f"Line {lines[-1]} of '{path}' has more cells than the header.")
+                    raise UsageError(f"Line {lines[-1]} of '{name}' has more cells than the header.")
                 row += [""] * (width - len(row))
             rows.append(row)
             lines.append(reader.line_num + 1)
     except csv.Error as error:
-        raise UsageError(f"Line {lines[-1]} of '{path}' has a stray or unclosed quotation mark.") from error
+        raise UsageError(f"Line {lines[-1]} of '{name}' has a stray or unclosed quotation mark.") from error
     return rows, lines[:-1]
 
 
@@ -158,3 +209,13 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 def as_text(cell: str) -> str:
     """Spell out control codes, and put an apostrophe before what a spreadsheet would run as a formula."""
     return FORMULA.sub("'", CONTROL.sub(lambda code: ascii(code[0])[1:-1], cell))
+
+
+def from_text(cell: str) -> str:
+    """Return a cell less the apostrophes that as_text put in."""
+    return re.sub(r"""(?:^|(?<=[;\t\r\n]))'(?=[\s"]{0,100}[-=+@])""", "", cell)
+
+
+def guarded(cell: str) -> str:
+    """Return a cell of someone's export as text, unless it is a number or a dash, which run nothing."""
+    return cell if re.fullmatch(r"\s*[-+]?[\d.,]*%?\s*", cell) else FORMULA.sub("'", cell)

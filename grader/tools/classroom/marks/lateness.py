@@ -1,12 +1,13 @@
 """How late one student's work is, from what the download, the gradebook, the config and --marks say."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import product
 
 from ....engine.model.course import Course
-from ...settings.late import days_late, latest_due, on_the_clock, read_time
+from ...settings.late import days_late, instant, is_far_from, latest_due, on_the_clock, penalty_for
 from ...settings.scheme import Scheme
+from ...settings.times import read_time
 from ..lms.concerns import Concern, concern
 from ..lms.entries import Student
 from ..lms.layout import Work
@@ -26,43 +27,51 @@ class Lateness:
 
 def lateness_of(student: Student, work: Work | None, mark: Mark, course: Course | Scheme) -> Lateness:
     """Work out a student's lateness. Where the times do not tell, the platform's own word marks it late."""
-    unknown = Lateness(student.late or bool(work and work.late))
+
+    def unknown(kind: str, submitted: datetime | None = None, why: str = "") -> Lateness:
+        is_late = student.late or bool(work and work.late)
+        return Lateness(is_late, None, submitted and on_the_clock(submitted, course), None, [concern(kind, why=why)])
+
     try:
         given = [] if mark.due or not work else [read_time(due) for due in work.dues]
-        due = mark.due or latest_due(given, course)
         submitted = student.submitted or _time_in(work)
     except ValueError:
-        unknown.concerns.append(concern("time_unknown", why="a time in the gradebook cannot be read"))
-        return unknown
+        return unknown("time_unknown", why="a time in the gradebook cannot be read")
+    times = [submitted, mark.due, *given, latest_due([], course)]
+    if not course.timezone and len({time.tzinfo is None for time in times if time}) > 1:
+        return unknown("time_unknown", submitted, "only some of its times name a zone, and the config names none")
+    due = mark.due or latest_due(given, course)
     if not due and work and not work.late:
         return Lateness(days=0, submitted=submitted)
     if not submitted:
-        unknown.concerns.append(concern("time_unknown", why="no time of handing in can be read"))
-        return unknown
-    unknown.submitted = on_the_clock(submitted, course)
+        return unknown("time_unknown", why="no time of handing in can be read")
     if not due:
-        unknown.concerns.append(concern("due_unknown"))
-        return unknown
+        return unknown("due_unknown", submitted)
     counts = {days_late(*times, course) for times in product(_readings(submitted), _readings(due))}
     if len(counts) > 1:
-        unknown.concerns.append(concern("time_unknown", why="the clocks changed at that hour, so it could be either"))
-        return unknown
+        return unknown("time_unknown", submitted, "the clocks changed at that hour, so it could be either")
     days = counts.pop()
-    if not submitted.tzinfo and is_zone_in_doubt(due, course):
-        at_its_offset = days_late(submitted.replace(tzinfo=due.tzinfo), due, course)
-        if at_its_offset != days:
-            unknown.late = at_its_offset > 0
-            unknown.concerns.append(concern("zone_unknown"))
-            return unknown
-    found = Lateness(days > 0, days, unknown.submitted, on_the_clock(due, course))
-    if days and work and not work.late and not (given or mark.due or student.submitted):
-        found.concerns.append(concern("late_by_our_date"))
+    found = Lateness(days > 0, days, on_the_clock(submitted, course), on_the_clock(due, course))
+    if kind := _doubt(submitted, due, work, is_own=bool(mark.due), course=course):
+        facts = {"submitted": f"{found.submitted:%Y-%m-%d %H:%M}", "due": f"{found.due:%Y-%m-%d %H:%M}"}
+        found.concerns.append(concern(kind, days=days, said=work.late or "not late" if work else "", **facts))
     return found
 
 
-def is_zone_in_doubt(due: datetime, course: Course | Scheme) -> bool:
-    """Return whether a due date names a zone, the course names none, and this computer is on UTC, as servers are."""
-    return bool(not course.timezone and due.utcoffset() and not due.astimezone().utcoffset())
+def _doubt(submitted: datetime, due: datetime, work: Work | None, is_own: bool, course: Course | Scheme) -> str:
+    """Return the kind of concern if something contradicts a penalty. `is_own` says that --marks gave the due date."""
+    handed_in = instant(submitted, course)
+    penalty = penalty_for(days_late(submitted, due, course), course)
+    # The due dates that the platform's word implies, latest first. It gives long times only to the hour.
+    implied = [handed_in - timedelta(minutes=minutes) for minutes in work.minutes_late] if work else []
+    theirs = [penalty_for(days_late(submitted, each, course), course) for each in implied]
+    if theirs and not is_own:
+        return "" if min(theirs) <= penalty <= max(theirs) else "lateness_differs"
+    if usual := latest_due([], course):
+        theirs.append(penalty_for(days_late(submitted, usual, course), course))
+    if theirs and penalty > max(theirs):
+        return "early_due"
+    return "distant_due" if is_far_from(due, submitted, course) else ""
 
 
 def _time_in(work: Work | None) -> datetime | None:

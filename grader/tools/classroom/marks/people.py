@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from ..lms.entries import Student
 from ..lms.layout import Row
 from ..lms.links import link_key
-from ..lms.matching import Matching, names_differ
+from ..lms.matching import Matching
+from ..lms.names import names_differ
 from ..lms.sheets import bare_id, letters
 
 

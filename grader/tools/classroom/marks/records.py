@@ -71,6 +71,7 @@ class Posting:
     after: str  # the cell now, scaled to the column's maximum
     action: Action
     ours: list[str] = field(default_factory=list)  # if it is uploaded: the grades that runs have put in the cell
+    lines: list[Line] = field(default_factory=list)  # from the final grade to the number that the gradebook shows
 
     @property
     def is_uploaded(self) -> bool:

@@ -4,14 +4,15 @@ Nothing here reads the download, the gradebook or the assignment, so `grader mar
 """
 
 from dataclasses import replace
+from itertools import zip_longest
 
 from ...settings.scheme import Scheme
 from ..lms.concerns import Concern, concern
 from ..lms.words import shown
 from ..results.history import same_grade
-from .final import final_of, held, team_final, unmarked
+from .final import TOTAL, final_of, held, team_final, unmarked
 from .lateness import Lateness, lateness_of
-from .records import Final, Record, Share
+from .records import Final, Line, Record, Share
 from .table import Mark
 from .whose_marks import Decided, Marks
 
@@ -20,7 +21,7 @@ def settled(record: Record, marks: Marks, scheme: Scheme) -> Record:
     """Return a copy of a record with these marks in it. Each member of a team has a final grade of their own."""
     record = replace(record, finals=[], late=False, concerns=[record.unmatched] if record.unmatched else [])
     shared = marks.decided(record, Share(record.shares[0].keys[:1], [])).mark
-    for share in record.shares:
+    for share, posting in zip_longest(record.shares, record.postings):
         decided = marks.decided(record, share)
         lateness = lateness_in(record, share, decided.mark, scheme)
         record.late |= lateness.late
@@ -35,6 +36,8 @@ def settled(record: Record, marks: Marks, scheme: Scheme) -> Record:
         concerns = unsettled(concerns, decided.mark)
         if any(each.blocking for each in concerns):
             final = held(final)
+        if posting and posting.lines and posting.final.text == final.text:
+            final.lines = [*(final.lines or [Line(TOTAL, f"{final.text} of {shown(final.maximum)}")]), *posting.lines]
         concerns += unsettled(from_the_gradebook(share, final), decided.mark)
         record.finals.append(final)
         record.concerns += concerns
@@ -102,6 +105,7 @@ def from_the_gradebook(share: Share, final: Final) -> list[Concern]:
     concerns = [each for each in share.posted if not (final.overridden and each.kind in ("kept", "kept_late"))]
     before = share.handed
     is_withdrawn = before and before.overridden and share.cell and same_grade(share.cell, before.cell)
+    concerns = [each if each.blocking else replace(each, cure="accept") for each in concerns]
     if is_withdrawn and not final.overridden and not final.text:
-        concerns.append(concern("withdrawn", whose=share.whose, old=share.cell))
-    return [replace(each, cure="accept") for each in concerns]
+        concerns.append(concern("withdrawn", whose=share.whose, old=share.cell, cure="accept"))
+    return concerns

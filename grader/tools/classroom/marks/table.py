@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Literal
 
 from ....engine.model.errors import UsageError
-from ...settings.late import final_maximum, read_time
+from ...settings.late import final_maximum
 from ...settings.scheme import Scheme
+from ...settings.times import read_time
 from ..lms.concerns import ACCEPTED_AS
 from ..lms.links import link_key
-from ..lms.sheets import THOUSANDS_OR_DECIMAL, Sheet, bare_id, number, read_sheet, tidy
+from ..lms.sheets import THOUSANDS_OR_DECIMAL, Sheet, bare_id, from_text, number, read_sheet, tidy
 from ..lms.words import shown
 from ..results.fingerprint import FINGERPRINT
 from .records import LineComment
@@ -170,7 +171,7 @@ def _check_header(sheet: Sheet, scheme: Scheme) -> None:
 
 def _add_comment(row: MarkRow, cells: dict[str, str]) -> None:
     """Give a row's mark its comment, which is on one line of the code if the row has a file and a line."""
-    text, file = (_unguarded(re.sub(r"\r\n?", "\n", cells.get(column, ""))) for column in ("comment", "file"))
+    text, file = (from_text(re.sub(r"\r\n?", "\n", cells.get(column, ""))) for column in ("comment", "file"))
     if not file and "line" not in cells:
         row.mark.comments = [text] if text else []
         return
@@ -178,11 +179,6 @@ def _add_comment(row: MarkRow, cells: dict[str, str]) -> None:
     if not (file and line and line == int(line)):
         raise RowError(row, "a comment on a line needs a file, and a line that is a whole number above 0.", "line")
     row.mark.line_comments = [LineComment(file, int(line), text)] if text else []
-
-
-def _unguarded(cell: str) -> str:
-    """Take off the apostrophes that keep a spreadsheet from running a text as a formula."""
-    return re.sub(r"""(?:^|(?<=[;\t\n]))'(?=[\s"]{0,100}[-=+@])""", "", cell)
 
 
 def _points(row: MarkRow, column: str, cell: str, least: Decimal, most: Decimal, or_else: str = "") -> Decimal:

@@ -6,7 +6,7 @@ The first number is in no gradebook, but some sites put an id that is before the
 import re
 from datetime import datetime
 
-from ....settings.late import read_time
+from ....settings.times import read_time
 from ..entries import Entry, Student
 from ..layout import Column, Layout, rows_of
 from ..sheets import Sheet

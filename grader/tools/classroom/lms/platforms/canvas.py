@@ -108,8 +108,18 @@ def feedback_file(student: Student, feedback: Feedback) -> tuple[str, bytes] | N
     for ending, answer in ANSWERS.items():
         for entry in student.originals:
             if entry.name.lower().endswith(f".{ending}"):
-                return entry.name, answer(entry, feedback)
+                return name_for_upload(entry, student), answer(entry, feedback)
     return None
+
+
+def name_for_upload(entry: Entry, student: Student) -> str:
+    """Return a file's name, changed only where Canvas would misread it.
+
+    It takes the first two numbers between underscores for the ids, and a last piece "link..." for a link's entry.
+    """
+    front = next(each.name for each in readings_of(entry) if student.id == each.id)
+    rest = re.sub(r"_(link[^_]*)$", r"_my\1", entry.name.removeprefix(front))
+    return re.sub(r"(?<![^_])(\d+)(?![^_])", r"no\1", front) + rest
 
 
 def as_zip(entry: Entry, feedback: Feedback) -> bytes:
@@ -149,12 +159,14 @@ PLATFORM = Platform(
     Export(
         is_header,
         layout,
-        "In Grades, choose Import, and upload {file}. Read the preview before you save.",
+        "In Grades, choose Import, and upload {file}. Read the preview before you save: "
+        "an assignment that is shown as Complete/Incomplete takes any score above 0 as complete.",
         excusal="EX",
         reads_any_point=True,
         takes_byte_order_mark=False,
         row_sets_team=True,
         writes_zeros=True,
+        not_assigned="n/a",
     ),
     HandBack(
         feedback_file,

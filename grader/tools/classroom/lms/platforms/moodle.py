@@ -18,6 +18,9 @@ NAME = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?
 PARTICIPANT = re.compile(r"[^\d@]+\d+")  # "Participant 5512", in any language
 STATES: dict[str, State] = {"no submission": "none", "draft": "draft", "reopened": "reopened"}
 DROPPED = re.compile(r"""[\x00-\x1f&<>"`|':\\/]|(amp|lt|gt|quot|#0?39);""")  # "R&D" becomes "Ramp;D"
+TIME = re.compile(r"-|(?=.*\d{4}).{,60}\d[:.h]\d\d.{,20}")  # in any language; "-" is no time yet
+LATE = re.compile(r"(?:\d+ (?:year|day|hour|min|sec)s? ){,2}\blate\b", re.IGNORECASE)
+MINUTES = {"year": 365 * 24 * 60, "day": 24 * 60, "hour": 60, "min": 1}
 
 
 def named(entries: list[Entry]) -> list[Entry]:
@@ -49,9 +52,19 @@ def layout(sheet: Sheet) -> Layout:
     rows = rows_of(sheet, [cells for cells in sheet.body if re.search(r"\d\s*$", cells[id])], id)
     for row in rows:
         row.id = re.findall(r"\d+", row.label)[-1]
-    if "grade" not in header:
-        return translated_layout(sheet, rows)
-    maximum = ""
+    found = english_layout(sheet, rows) if "grade" in header else translated_layout(sheet, rows)
+    for column in found.columns:
+        shown = [column.maximum, *(row.cells[column.index].strip() for row in rows)]
+        column.decimals = max(map(len, re.findall(r"[.,](\d+)", " ".join(shown))), default=0)
+    # Moodle quotes just the cells that hold a space, as no spreadsheet does.
+    as_written = ",".join(f'"{cell}"' if " " in cell else cell for cell in sheet.rows[0])
+    found.is_as_downloaded = '"' in as_written and sheet.start.startswith(as_written)
+    return found
+
+
+def english_layout(sheet: Sheet, rows: list[Row]) -> Layout:
+    """Read a worksheet by its headings."""
+    header, maximum = sheet.header, ""
     for row in rows:
         cells = dict(zip(header, map(str.strip, row.cells), strict=False))
         row.work, row.locked = work_in(cells), tidy(cells.get("grade can be changed", "")) == "no"
@@ -59,6 +72,8 @@ def layout(sheet: Sheet) -> Layout:
     refusal = "it is graded on a scale, not in points" if "scale" in header else ""
     comments = header.index("feedback comments") if "feedback comments" in header else None
     found = Layout(rows, [Column(header.index("grade"), "Grade", maximum, refusal, comments)])
+    found.changed_at = header.index("last modified (grade)") if "last modified (grade)" in header else None
+    found.not_imported = [index for index, heading in enumerate(header) if heading == "online text"]
     found.teams = [index for index, heading in enumerate(header) if heading == "group"]
     if "full name" not in header:
         found.last_steps.append("Choose Reveal student identities. Until then no grade reaches the gradebook.")
@@ -77,7 +92,12 @@ def translated_layout(sheet: Sheet, rows: list[Row]) -> Layout:
         cells = {row.cells[index] for row in rows}
         if len(cells) == 1 and number(maximum := cells.pop()):
             column = Column(index - 1, sheet.rows[sheet.top][index - 1], maximum)
-            return Layout(rows, [column], teams=list(range(2, column.index)), concerns=[concern("not_english")])
+            found = Layout(rows, [column], teams=list(range(2, column.index)), concerns=[concern("not_english")])
+            after = range(index + 1, len(sheet.header))
+            times = [each for each in after if all(TIME.fullmatch(row.cells[each].strip()) for row in rows)]
+            if times:  # the last is the grade's. Comments may be among the rest, and would be overwritten
+                found.changed_at, found.not_imported = times[-1], [each for each in after if each not in times]
+            return found
     return Layout(rows, [])
 
 
@@ -89,8 +109,18 @@ def work_in(cells: dict[str, str]) -> Work | None:
     states = [state for start, state in STATES.items() if tidy(status).startswith(start)]
     extensions = re.findall(r"extension granted until: ?(.*?)(?: -(?: |$)|$)", status, re.IGNORECASE)
     dues = [due for due in (cells.get("due date", ""), *extensions) if due not in ("", "-")]
-    late = bool(re.search(r"\blate\b", status, re.IGNORECASE))
-    return Work(states[0] if states else "submitted", late, cells.get("last modified (submission)", ""), dues)
+    late = match[0].lower() if (match := LATE.search(status)) else ""
+    time = cells.get("last modified (submission)", "")
+    return Work(states[0] if states else "submitted", late, time, dues, minutes_in(late))
+
+
+def minutes_in(late: str) -> list[int]:
+    """Return the least and the most minutes that "2 days 3 hours late" can be. Moodle gives two units, rounded down."""
+    if late == "late":
+        return [1, MINUTES["year"]]
+    least = sum(int(count) * MINUTES[unit] for count, unit in re.findall(r"(\d{1,4}) (year|day|hour|min)", late))
+    smallest = MINUTES["day"] if "year" in late else MINUTES["hour"] if "day" in late else 1
+    return [least, least + smallest - 1]
 
 
 def match(students: list[Student], layout: Layout) -> dict[str, Found]:
@@ -172,10 +202,13 @@ PLATFORM = Platform(
         is_header,
         layout,
         "On the submissions page, choose Upload grading worksheet, and upload {file} (UTF-8, commas). "
-        "Moodle skips any grade that has changed since you downloaded the worksheet.",
+        "Moodle skips any grade that has changed since you downloaded the worksheet: "
+        "if its preview lacks one, download the worksheet and grade again before you go on.",
         has_one_column=True,
         reads_any_point=True,
         strips_comments=True,
+        stops_at_maximum=True,
+        before_penalties="In the assignment's settings, leave Grade penalties at No, or late work pays twice.",
     ),
     HandBack(
         feedback_file,

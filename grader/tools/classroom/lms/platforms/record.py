@@ -35,6 +35,9 @@ class Export:
     strips_comments: bool = False  # it exports them as plain text, though it imports HTML
     row_sets_team: bool = False  # one member's row sets the grade of all
     writes_zeros: bool = False  # by itself, for work that is missing when it is due
+    stops_at_maximum: bool = False  # it skips a grade above the column's maximum
+    not_assigned: str = ""  # what it shows in a cell that takes no grade
+    before_penalties: str = ""  # a step to take before importing grades that have a late penalty in them
     awaiting: str = ""  # a pattern for a cell that shows an old grade while newer work waits for one
 
 
