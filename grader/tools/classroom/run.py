@@ -8,6 +8,7 @@ from contextlib import closing
 
 from ...engine.model.course import Course
 from ...engine.player.command import UNCONFINED
+from ..settings.late import final_maximum
 from .ending import ending
 from .grading import grade_students
 from .inputs import Inputs, read_inputs
@@ -70,7 +71,7 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], 
     folder.add(GRADES, grades_csv(records, course, has_marks=bool(inputs.origin.marks)))
     folder.add(CHANGES, changes_csv(overview.changes))
     if book:
-        overview.column, overview.column_maximum = book.heading, book.maximum
+        overview.column, overview.column_maximum = book.heading, book.maximum or final_maximum(course)
         folder.add(GRADEBOOK, book.for_the_record())
     folder.remember(HISTORY, history_after(history, records, book, inputs.origin, marks.made_for | mendings))
     persons, storable = list(marks.people.by_key.values()), [without_files(record) for record in records]

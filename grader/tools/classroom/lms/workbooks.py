@@ -15,6 +15,7 @@ SAVE_AS_CSV = "save the sheet as 'CSV UTF-8'"
 MISREAD = {
     "an error, such as #N/A": rb'<c [^<>]*\bt="e"|:value-type="error"',
     "a formula that was never worked out": rb'<c (?![^<>]*\bt="str")[^<>]*><f>[^<>]*</f>(<v ?/>|<v></v>)?</c>',
+    "a value below row 99,999": rb'<c r="[A-Z]+\d{6}[^<>/]*>',  # room for all above it would be set aside
     "a percentage": rb':value-type="percentage"|formatCode="[0#.,]+\\? ?%"|<cellXfs((?!</cellXfs).)*?numFmtId="(9|10)"',
 }
 

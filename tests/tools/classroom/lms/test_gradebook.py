@@ -1,4 +1,4 @@
-"""Reading, matching and filling gradebook exports. tests/test_class.py does it through the command."""
+"""Reading, matching and filling gradebook exports."""
 
 import csv
 import io
@@ -23,7 +23,7 @@ from invented_class import (
 from grader.engine.model.errors import UsageError
 from grader.tools.classroom.lms.downloads import read_download
 from grader.tools.classroom.lms.gradebook import read_gradebook
-from grader.tools.classroom.lms.links import offer_links, read_links
+from grader.tools.classroom.lms.links import offer_links, read_links, set_link
 from grader.tools.classroom.marks.posting import Poster
 from grader.tools.classroom.marks.records import Final
 from grader.tools.classroom.results.history import History, cell_key
@@ -76,13 +76,21 @@ def test_however_it_was_saved_one_cell_changes(scratch, platform, names, score, 
     assert list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)) == table
 
 
-@seeded
-@given(text=st.text('Student,ID;\t"\n (1)Points Possible0.', max_size=60), front=st.sampled_from(["", CANVAS]))
-def test_any_text_is_read_or_refused_by_name(scratch, text, front):
-    try:
-        assert read(scratch, front.format("Lab (1)", 5, "") + text).rows
-    except UsageError as error:
-        assert scratch.name in str(error)
+FAULTS = {"Ben,2,A,3,4\n": "more cells", '"Ben"x,2,A,\n': "quotation mark", "\0": "not text"}
+
+
+@settings(seeded, max_examples=40)
+@given(names=st.lists(st.text('a ,;\t"\n', max_size=6), max_size=4), fault=st.sampled_from(["", *FAULTS]))
+def test_every_row_is_read_or_the_file_is_refused_at_the_first_that_cannot_be(scratch, names, fault):
+    rows = io.StringIO()
+    csv.writer(rows, lineterminator="\n").writerows([name, id, "A", ""] for id, name in enumerate(names, 2))
+    text = CANVAS.format("Lab (1)", 5, "") + rows.getvalue()
+    if fault:
+        line = "" if fault == "\0" else f"Line {len(text.splitlines()) + 1} of "
+        with pytest.raises(UsageError, match=f"^{line}'.*{scratch.name}' .*{FAULTS[fault]}"):
+            read(scratch, text + fault)
+    else:
+        assert [row.cells[0] for row in read(scratch, text).rows] == ["Ada Quill", *names]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +144,7 @@ def test_canvas_maxima_are_found_in_any_language(scratch):
 
 def test_excels_plain_csv_is_read(scratch):
     book = read(scratch, CANVAS.format("Café € (1)", 5, "").replace("Ada", "Zoë").encode("cp1252"), "café €")
-    assert book.rows[0].name == "Zoë Quill"
+    assert book.rows[0].name == "Zoë Quill" and "read as Windows-1252" in book.warnings()[0]
 
 
 def test_a_column_is_chosen_by_title_or_heading_and_never_guessed(scratch):
@@ -161,7 +169,7 @@ def test_a_moodle_worksheet_in_another_language(scratch):
     ("text", "cause"),
     [
         ("id,name,score\n1,Ada,3\n", "not a gradebook export"),
-        (b"PK\3\4\0\0", "workbook, such as .xlsx.*CSV UTF-8"),
+        (b"PK\3\4\0\0", "workbook: it is damaged.*CSV UTF-8"),
         (b"a\0b\0", "not text"),
         (CANVAS.format("Lab (1)", 5, "3,4"), "Line 3 .* more cells"),
         (CANVAS.format("Lab (1)", 5, '"3') + "Ben,2,A,\n", "Line 3 .* quotation mark"),
@@ -186,7 +194,8 @@ def test_a_file_that_cannot_be_filled_safely_is_refused_with_the_cause(scratch, 
 )
 def test_links_are_the_same_however_they_were_saved(scratch, links, form, header, delimiter):
     rows = [[form.format(id), form.format(member)] for id, members in links.items() for member in members]
-    assert read_links(save_table(scratch, [header, *rows, ["7", ""], []], "utf-8-sig", delimiter=delimiter)) == links
+    saved = save_table(scratch, [header, *rows, ["7", ""], []], "utf-8-sig", delimiter=delimiter)
+    assert read_links(saved) == {id: dict.fromkeys(members, "") for id, members in links.items()}
 
 
 def test_the_configs_column_is_a_default_that_a_moodle_worksheet_does_not_need(scratch):
@@ -199,4 +208,6 @@ def test_offering_links_again_keeps_those_filled_in(tmp_path):
     links = save_table(tmp_path / "ids.csv", [["Download_ID", "gradebook_id"], ["7311", "aquill"]], delimiter=";")
     offer_links(links, read_download(download(tmp_path / "class.zip", "brightspace", [ADA, BEN]), COURSE).students)
     assert invented.read_table(links, delimiter=";")[1:] == [["7311", "aquill"], ["7314", ""]]
-    assert read_links(links) == {"7311": ["aquill"]}
+    assert read_links(links) == {"7311": {"aquill": ""}}
+    set_link(links, "7314", "Ben", {"botarn": "Ben O'Tarn"})
+    assert read_links(links) == {"7311": {"aquill": ""}, "7314": {"botarn": "Ben O'Tarn"}}

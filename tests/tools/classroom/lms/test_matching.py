@@ -1,7 +1,9 @@
 """Which rows of a gradebook a submission leads to. Everyone here is invented."""
 
+import re
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from invented_class import (
     ADA,
@@ -30,10 +32,10 @@ def scratch(tmp_path_factory):
     return tmp_path_factory.mktemp("matching")
 
 
-def matched(work, export):
+def matched(work, export, links=None):
     """Return each submission's rows, and the reason for each that has none."""
     book = read_gradebook(export)
-    matching = match(read_download(work, COURSE, book=book), book, {})
+    matching = match(read_download(work, COURSE, book=book), book, links or {})
     rows = {id: [row.id for row in rows] for id, rows in matching.rows.items()}
     return rows, {id: concern.detail for id, concern in matching.unmatched.items()}
 
@@ -89,6 +91,43 @@ def test_an_id_from_a_brightspace_name_counts_only_with_that_students_name(tmp_p
     work = files(tmp_path, *(f"{name}_Mar 4, 2026 120 PM_a.zip" for name in names))
     rows, unmatched = matched(work, gradebook(tmp_path / "book.csv", "brightspace"))
     assert rows == {"7301": [ADA.sid]} and "is not called Night Owls" in unmatched["7302"]
+
+
+@pytest.mark.parametrize(
+    ("name", "linked", "is_held"),
+    [
+        ("Ada Quill", {"botarn": ""}, True),
+        ("Ada Tarn", {"botarn": ""}, True),  # a word in common, but another student has the whole name
+        ("Someone Else", {"botarn": ""}, True),
+        ("Ada Quill", {"botarn": "", "pwren": ""}, True),
+        ("Ada Quill", {"botarn": "Ada Quill"}, True),
+        ("Ada Quill", {"botarn": "tarn, ben"}, False),
+        ("Benjamin Tarn", {"botarn": ""}, False),
+        ("Night Owls", {"botarn": "", "pwren": ""}, False),
+    ],
+)
+def test_a_link_that_the_names_contradict_is_held_until_it_is_confirmed(tmp_path, name, linked, is_held):
+    people = [ADA, Person(14, "Ben Tarn", "botarn"), Person(15, "Pia Wren", "pwren"), Person(16, "Ada M. Tarn", "at")]
+    work = files(tmp_path, f"7301-5 - {name} - Mar 4, 2026 120 PM/a.py")
+    rows, unmatched = matched(work, gradebook(tmp_path / "book.csv", "brightspace", people), {"7301": linked})
+    assert len(rows.get("7301", [])) == (0 if is_held else len(linked))
+    assert ("gives it to Ben Tarn (000014)" in unmatched.get("7301", "")) == is_held
+
+
+@pytest.mark.parametrize(
+    ("in_file", "on_roster", "shown"),
+    [
+        ("nunezzoe", "Núñez, Zoë", "Núñez, Zoë"),
+        ("nezzo", "Núñez, Zoë", "Núñez, Zoë"),
+        ("bjorksoren", "Bjørk, Søren", "Bjørk, Søren"),
+        ("王小明", "王, 小明", "王, 小明"),
+        ("nightowls", "Quill, Ada", "nightowls"),  # a group's work, under one member's id
+    ],
+)
+def test_a_name_that_canvas_ran_together_gives_way_to_the_rosters(tmp_path, in_file, on_roster, shown):
+    book = read_gradebook(canvas_book(tmp_path, {4821: on_roster}))
+    found = read_download(files(tmp_path, f"{in_file}_4821_99310_a.py"), COURSE, book=book)
+    assert list(match(found, book, {}).rows) == ["4821"] and found.students[0].name == shown
 
 
 def test_without_receipts_the_gradebook_parts_blackboards_title_from_the_username(tmp_path):
@@ -173,6 +212,7 @@ def test_whatever_the_names_no_moodle_row_gets_work_that_is_not_its_own(scratch,
         found, unmatched = matched(work, worksheet(scratch / "book.csv", rows, without))
         assert found == {id: members for (_, id), members in owners.items() if id not in unmatched}
         assert teams or not unmatched
+        assert not unmatched or not all(re.fullmatch(r"(Lab|lab|é|王|\d)+", name) for name, _ in teams)
 
 
 numbers = st.sampled_from(["7", "101", "2026", "4821", "4822", "99310"])
@@ -181,6 +221,7 @@ canvas_names = st.lists(numbers | st.sampled_from(["lab", "late", "quillada"]), 
 
 @settings(max_examples=80)
 @given(st.dictionaries(st.sampled_from(["2026", "4821", "4822"]), st.tuples(canvas_names, canvas_names), min_size=1))
+@example({"4821": ("quillada", "lab"), "4822": ("lab_late", "late")})
 def test_whatever_the_names_no_canvas_row_gets_work_that_is_not_its_own(scratch, handed_in):
     work = [(f"{name}_{id}_5{id}_{file}.py", id.encode()) for id, (name, file) in handed_in.items()]
     book = read_gradebook(canvas_book(scratch, dict.fromkeys(["7", "101", "2026", "4821", "4822"], "Quill, Ada")))
@@ -189,3 +230,7 @@ def test_whatever_the_names_no_canvas_row_gets_work_that_is_not_its_own(scratch,
     for student in found.students:
         owners = {file.read().decode() for file in student.files()}
         assert student.id in matching.unmatched or {row.id for row in matching.rows[student.id]} == owners
+    # To match nobody would pass the above. Where no name holds a number, everyone must have their row.
+    if not any(re.search(r"\d", name + file) for name, file in handed_in.values()):
+        assert {id: [row.id for row in rows] for id, rows in matching.rows.items()} == {id: [id] for id in handed_in}
+    assert sorted(file.read().decode() for each in found.students for file in each.files()) == sorted(handed_in)

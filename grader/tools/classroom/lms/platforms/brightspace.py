@@ -55,7 +55,7 @@ def time_in_name(text: str) -> datetime:
     if not time:
         raise ValueError(text)
     date, hour, minute, half = time.groups()
-    return read_time(f"{date} {hour}:{minute} {half or ''}")
+    return read_time(f"{date} {hour}:{minute} {half + 'm' if half else ''}")
 
 
 def is_header(header: list[str], below: list[str]) -> bool:

@@ -109,7 +109,7 @@ def work_in(cells: dict[str, str]) -> Work | None:
     states = [state for start, state in STATES.items() if tidy(status).startswith(start)]
     extensions = re.findall(r"extension granted until: ?(.*?)(?: -(?: |$)|$)", status, re.IGNORECASE)
     dues = [due for due in (cells.get("due date", ""), *extensions) if due not in ("", "-")]
-    late = match[0].lower() if (match := LATE.search(status)) else ""
+    late = "".join(LATE.findall(status)[:1]).lower()
     time = cells.get("last modified (submission)", "")
     return Work(states[0] if states else "submitted", late, time, dues, minutes_in(late))
 
