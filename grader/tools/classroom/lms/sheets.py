@@ -213,7 +213,7 @@ def as_text(cell: str) -> str:
 
 def from_text(cell: str) -> str:
     """Return a cell less the apostrophes that as_text put in."""
-    return re.sub(r"""(?:^|(?<=[;\t\r\n]))'(?=[\s"]{0,100}[-=+@])""", "", cell)
+    return re.sub(r"""(?:^|(?<=[;\t\r\n]))'(?=[\s"']{0,200}[-=+@])""", "", cell)
 
 
 def guarded(cell: str) -> str:
