@@ -64,7 +64,8 @@ def check(options: argparse.Namespace) -> int:
     report = graded(options.submission, stored_key(), options.task)
     rules = {id: Rule(*rule) for id, rule in json.loads(RULES.read_text(encoding="utf-8")).items()}
     made = f"Made by <code>check.py</code> on {escape(time.strftime('%d %B at %H:%M'))}. Run that again after a change."
-    top = f'<p class="home">{made} <a href="handout/index.html">Open the handout</a></p>'
+    link = '<a href="handout/index.html">Open the handout</a>' if (HOME / "handout").is_dir() else ""
+    top = f'<p class="home">{made} {link}</p>'
     try:
         save(FEEDBACK, to_html(report, rules, top))
         print_report(report, f"For your code beside each rule, open this in a browser:\n    {FEEDBACK}")

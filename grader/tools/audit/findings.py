@@ -19,10 +19,11 @@ class Finding:
     excused: list[str] = field(default_factory=list)  # equivalent mutants, or tasks that a variant lacks
     warnings: list[str] = field(default_factory=list)  # worth knowing, but the audit passes
 
-    def add(self, *gaps: str) -> None:
+    def add(self, *gaps: str, only_warn: bool = False) -> None:
         """Count one more test of the claim, and keep any gaps that it showed."""
         self.tried += 1
-        self.gaps += [gap for gap in gaps if gap and gap not in self.gaps]
+        kept = self.warnings if only_warn else self.gaps
+        kept += [gap for gap in gaps if gap and gap not in kept]
 
 
 def to_json(findings: list[Finding], parts: tuple[str, ...], seeds: list[int]) -> str:

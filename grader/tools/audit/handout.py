@@ -10,19 +10,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 from ...engine.intake.files import write_whole
 from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
 from ...rubric import Part, Task
+from ..handout.handout import POINTS, in_words, part_points
 from ..handout.markdown import FRONT, MARKDOWN, file_named_by, headings_of, references_in
 from ..handout.task_headings import task_headings
 from ..key.places import place, place_of_text
 from ..key.solution import solution_tree
 from ..key.source import definition
 
-POINTS = re.compile(r"(\d+) points?")
-WORTH_POINTS = re.compile(r"`([\w.]+)\(.*\)` \(\d+ points?\)")  # the heading of a task, beyond doubt
+WORTH_POINTS = re.compile(rf"`([\w.]+)\(.*\)` \({POINTS}\)")  # the heading of a task, beyond doubt
 
 
 def handout_gaps(part: Part, course: Course) -> Iterator[str]:
@@ -36,7 +37,7 @@ def handout_gaps(part: Part, course: Course) -> Iterator[str]:
             if name and ".." not in name and not (page.parent / name).exists():
                 yield f"{place_of_text(page, name)}: the link to {name} leads nowhere."
     headings = headings_of(text_of(path))
-    found, total = task_headings(part, headings), sum(map(course.points_of, part.tasks))
+    found, total = task_headings(part, headings), part_points(course, part.name)
     for heading in headings:
         where = place(path, heading.line + 1)
         tasks = [task for task in found if found[task] is heading]
@@ -48,39 +49,44 @@ def handout_gaps(part: Part, course: Course) -> Iterator[str]:
             yield f"{where}: the part is worth {total} points."
     for task in part.tasks:
         if task not in found:
-            wanted = f"`{task.id}({', '.join(parameters_of(task))})` ({course.points_of(task)} points)"
+            parameters = parameters_of(task)
+            call = task.id if parameters is None else f"{task.id}({', '.join(parameters)})"
+            wanted = f"`{call}` ({in_words(course.points_of(task), task.bonus)})"
             yield f"{task.place}: {place(path)} lacks the heading: ### {wanted}"
-    links = [each for each in enumerate(text_of(front).split("\n"), 1) if re.search(rf"\b{part.name}\.md\b", each[1])]
+    link = f"{quote(part.name)}.md"
+    links = [each for each in enumerate(text_of(front).split("\n"), 1) if re.search(rf"\b{link}\b", each[1])]
     if not links:
         yield f"{place(front)} has no link to {path.name}."
     for number, line in links:
-        if re.match(r"\||[-*+] |\d+[.)] ", line) and f"{part.name}.md)" in line and states_other(line, total):
+        if re.match(r"\||[-*+] |\d+[.)] ", line) and f"{link})" in line and states_other(line, total):
             yield f"{place(front, number)}: {path.name} is worth {total} points."
 
 
 def heading_gaps(task: Task, heading: str, points: float) -> Iterator[str]:
     """A heading may give the parameters, with their defaults or without, and the points."""
     wanted = parameters_of(task)
-    names = [parameter.partition("=")[0] for parameter in wanted]
-    stated = re.search(r"\w\((.*)\)", re.sub(r" \(\d+ points?\)", "", heading))
-    if stated and as_written(stated[1]) not in (wanted, names):
+    names = [parameter.partition("=")[0] for parameter in wanted or []]
+    stated = re.search(r"\w\((.*)\)", re.sub(rf" \([^()]*{POINTS}[^()]*\)", "", heading))
+    if stated and wanted is not None and as_written(stated[1]) not in (wanted, names):
         yield f"the heading has {task.id}({stated[1]}), but the solution has {task.id}({', '.join(wanted)})."
     if states_other(heading, points):
-        yield f"the checks give {task.id} {points} points, and the heading does not."
+        yield f"the checks give {task.id} {in_words(points)}, and the heading does not."
+    if "bonus point" in heading and not task.bonus:
+        yield f"the heading makes {task.id} a bonus, and the checks do not."
 
 
 def states_other(text: str, points: float) -> bool:
     """Return whether some text states a number of points, and not this one."""
-    stated = POINTS.search(text)
+    stated = re.search(POINTS, text)
     return stated is not None and float(stated[1]) != points
 
 
-def parameters_of(task: Task) -> list[str]:
-    """Return the parameters of a task in the solution."""
+def parameters_of(task: Task) -> list[str] | None:
+    """Return the parameters of a task in the solution, if it is a function or a method."""
     if task.target.kind == "program":
-        return []
+        return None
     node = definition(solution_tree(task.part.assignment, task.part.name), task)
-    return parameters_in(node.args) if isinstance(node, ast.FunctionDef) else []
+    return parameters_in(node.args) if isinstance(node, ast.FunctionDef) else None
 
 
 def as_written(text: str) -> list[str] | None:
@@ -124,18 +130,18 @@ def example_gaps(part: Part) -> Iterator[str]:
 @contextmanager
 def as_at_home(assignment: Assignment) -> Iterator[None]:
     """Make the solution importable and the given files openable. Nobody types, so input() fails at once."""
-    folder, stdin = Path.cwd(), sys.stdin
+    folder, stdin, solution = Path.cwd(), sys.stdin, str(assignment.content / "solution")
     with TemporaryDirectory(prefix="grader-") as scratch:
         for name, content in assignment.given_files().items():
             write_whole(Path(scratch, name), content)
         os.chdir(scratch)
-        sys.path.insert(0, str(assignment.solution.parent))
+        sys.path.insert(0, solution)
         sys.stdin = io.StringIO()
         try:
             yield
         finally:
             sys.stdin = stdin
-            sys.path.remove(str(assignment.solution.parent))
+            sys.path.remove(solution)
             os.chdir(folder)
 
 

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...rubric import Part
+from ..build.starter import own_starter
 from ..key.generate import shared_rules
 from ..key.mistakes import staff_notes
 from ..key.solution import solution_source
+from ..key.source import definition, functions_in, is_action, is_filler, is_free_form, left_as_it_is
 
 OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Div, ast.Add], ast.Div: [ast.Mult, ast.FloorDiv],
@@ -38,23 +40,16 @@ class Mutant:
     """A module of the solution with one change in one function."""
 
     part: str
-    function: str  # such as Account.deposit, or bank._is_overdrawn
+    function: str  # such as Account.deposit, bank._is_overdrawn, or fuel.py for a program's top level
     line: str  # the changed line; for a dropped statement, "drop: " and its first line
     source: str
     diff: str
+    change: str  # in words, with its place
 
     def reason(self, part: Part) -> str:
         """Why no graded input can tell it from the solution, if the part's TOML file says so."""
         listed = staff_notes(part).get("equivalent", [])
         return next((each["reason"] for each in listed if any(self.is_named(each, n) for n in each["lines"])), "")
-
-    def next_step(self) -> str:
-        """Say what to do if it earns full marks, with the entry that would excuse it."""
-        return (
-            f"Add a case that it fails. If there can be none, say why in staff/parts/{self.part}.toml:\n"
-            f'    [[equivalent]]\n    function = "{self.function}"\n    reason = "..."\n'
-            f"    lines = [{json.dumps(self.line, ensure_ascii=False)}]"
-        )
 
     def is_named(self, entry: dict[str, Any], line: str) -> bool:
         """Return whether a listed line is this one. Versions of Python differ in brackets and quotes."""
@@ -66,35 +61,47 @@ def bare(line: str) -> str:
     return re.sub(r"""[\s()'"]""", "", line)
 
 
+def next_step(missed: list[Mutant]) -> str:
+    """Say what to do about those mutants of one function that earn full marks, with the entry that would excuse them."""
+    lines = json.dumps(list(dict.fromkeys(mutant.line for mutant in missed)), ensure_ascii=False)
+    return (
+        f"Add a test that fails on each such change. If there can be none, say why in staff/parts/{missed[0].part}.toml:"
+        f'\n    [[equivalent]]\n    function = "{missed[0].function}"\n    reason = "..."\n    lines = {lines}'
+    )
+
+
 def mutants_of(part: Part) -> list[Mutant]:
-    """Return every different mutant of a part's tasks and private helpers."""
+    """Return every different mutant of what students write in a part."""
     tree = ast.parse(solution_source(part.assignment, part.name))
     original = ast.unparse(tree)
     found: dict[str, Mutant] = {}
-    for name, function in functions_of(tree, part):
-        for dropped in mutate(function, names_in(function, tree, part)):
+    for name, node, left_alone in students_code(tree, part):
+        for number, words in mutate(node, names_in(node, tree, part), left_alone):
             source = ast.unparse(tree)
             if source != original:
                 lines = list(difflib.unified_diff(original.splitlines(), source.splitlines(), n=0, lineterm=""))[3:]
                 lines = [f"{line[0]} {line[1:].strip()}" for line in lines]
-                line = f"drop: {lines[0][2:]}" if dropped else next(line[2:] for line in lines if line[0] == "+")
-                found.setdefault(source, Mutant(part.name, name, line, source, "\n".join(lines)))
+                line = next(line[2:] for line in lines if line[0] == "+") if words else f"drop: {lines[0][2:]}"
+                change = f"{part.name}.py, line {number}: no check notices if {words or 'this statement is left out'}"
+                found.setdefault(source, Mutant(part.name, name, line, source, "\n".join(lines), change))
     return list(found.values())
 
 
-def functions_of(tree: ast.Module, part: Part) -> Iterator[tuple[str, ast.FunctionDef]]:
-    """Yield the functions that students write, or write their own version of."""
-    ids = {task.id for task in part.tasks}
-    for top in tree.body:
-        owner, nodes = (top.name, top.body) if isinstance(top, ast.ClassDef) else (part.name, [top])
-        for node in nodes:
-            if isinstance(node, ast.FunctionDef):
-                name = f"{owner}.{node.name}"
-                if name in ids or re.search(r"\b_[^_]", name):
-                    yield name, node
+def students_code(tree: ast.Module, part: Part) -> Iterator[tuple[str, ast.AST, list[ast.stmt]]]:
+    """Yield each piece that students write, or write their own version of: its id, its node, and what to leave alone."""
+    ids, handed_out = {task.id for task in part.tasks}, left_as_it_is(tree, own_starter(part) or "", part.name)
+    for id, node in functions_in(tree, part.name).items():
+        is_helper = re.search(r"\b_[^_]", id) or is_free_form(part)
+        if id in ids or (is_helper and id not in handed_out):
+            yield id, node, []
+    for task in part.tasks:
+        if task.target.kind == "value":
+            yield task.id, tree, [node for node in tree.body if node is not definition(tree, task)]
+        elif task.target.kind == "program":
+            yield task.id, tree, [node for node in tree.body if not (is_action(node) or isinstance(node, ast.Assign))]
 
 
-def names_in(function: ast.FunctionDef, tree: ast.Module, part: Part) -> Names:
+def names_in(function: ast.AST, tree: ast.Module, part: Part) -> Names:
     """Return what may be written in place of a name, and in place of a field."""
     nodes = list(ast.walk(function))
     local = [node.arg for node in nodes if isinstance(node, ast.arg)]
@@ -104,22 +111,31 @@ def names_in(function: ast.FunctionDef, tree: ast.Module, part: Part) -> Names:
     return Names(sorted({*local, "min", "max", "any", "all"}), sorted({*fields, "floor"}), pairs)
 
 
-def mutate(node: ast.AST, names: Names) -> Iterator[bool]:
-    """Make each change below a node in turn, pause, and undo it. Yield whether the change drops a statement."""
-    if isinstance(node, ast.Call) and ast.unparse(node.func) == "input":  # a prompt is not graded
+def mutate(node: ast.AST, names: Names, left_alone: list[ast.stmt]) -> Iterator[tuple[int, str]]:
+    """Make each change below a node in turn, pause, and undo it. Yield its line, and words unless it drops a statement."""
+    if isinstance(node, ast.Call) and is_ungraded(node):
         return
     for field, value in ast.iter_fields(node):
         if field in ("annotation", "returns", "decorator_list", "exc"):
             continue
         for index, child in enumerate(value if isinstance(value, list) else [value]):
-            is_docstring = isinstance(child, ast.Expr) and isinstance(child.value, ast.Constant)
-            if isinstance(child, ast.AST) and not is_docstring:
+            if isinstance(child, ast.AST) and not is_filler(child) and child not in left_alone:
+                is_operator = not hasattr(child, "lineno")
+                before = ast.unparse(node if is_operator else child)
                 for other in alternatives(child, names):
                     changed = [*value[:index], other, *value[index + 1 :]] if isinstance(value, list) else other
                     setattr(node, field, changed)
-                    yield isinstance(other, ast.Pass)
+                    words = f"`{before:.60}` becomes `{ast.unparse(node if is_operator else other):.60}`"
+                    yield vars(node if is_operator else child)["lineno"], "" if isinstance(other, ast.Pass) else words
                     setattr(node, field, value)
-                yield from mutate(child, names)
+                yield from mutate(child, names, [])
+
+
+def is_ungraded(call: ast.Call) -> bool:
+    """Return whether a call's arguments are only a prompt, or words for the error stream."""
+    name, texts = ast.unparse(call.func), [each for each in call.args if isinstance(each, ast.Constant | ast.JoinedStr)]
+    is_complaint = name.endswith("exit") and any(isinstance(getattr(each, "value", ""), str) for each in texts)
+    return name == "input" or is_complaint or any(ast.unparse(each).endswith("stderr") for each in call.keywords)
 
 
 def alternatives(node: ast.AST, names: Names) -> list[Any]:

@@ -11,14 +11,16 @@ from rich.progress import track
 from ...engine.front.cli import save
 from ...engine.model.course import Course
 from ...engine.model.errors import GraderFault
+from ...engine.running.launcher import Launcher
 from ...rubric import Task
+from ..key.answer_key import AnswerKey
 from ..key.mistakes import staff_notes
 from ..key.pool import Pool
 from ..key.vetting import vet
 from .agreement import check_agreement
 from .cases import check_clarity, check_tables, check_variety
 from .findings import Finding, print_findings, to_json
-from .mutants import mutants_of
+from .mutants import Mutant, mutants_of, next_step
 from .trials import is_caught, run_trial, trials_of
 
 CLAIMS = {
@@ -28,6 +30,7 @@ CLAIMS = {
     "variants": "Each right variant earns full marks",
     "mistakes": "Each known mistake costs its task, and gets its hint",
     "constants": "No constant or argument answers a check",
+    "loose": "No empty, short or catch-all answer passes a check",
     "tables": "No table of the written answers passes a task",
     "clarity": "Every case is clear",
     "seeds": "No score depends on the seed",
@@ -40,9 +43,11 @@ def run(course: Course, options: argparse.Namespace) -> int:
     findings = {id: Finding(id, claim) for id, claim in CLAIMS.items()}
     tasks, seeds = course.choose(options.task), list(range(course.seed, course.seed + options.seeds))
     vet(course)
-    checks = [check for task in tasks for check in task.checks]
+    checks = [check for task in tasks for check in task.checks if check.cases]
+    with Launcher() as launcher:  # so that each case has its answer
+        AnswerKey(course, launcher, public=True).prepare(checks)
     check_agreement(course, findings["agreement"])
-    check_variety(checks, findings["constants"])
+    check_variety(tasks, findings["constants"])
     check_tables(tasks, course.seed, findings["tables"])
     check_clarity(checks, seeds, findings["clarity"])
     with Pool(course, options.jobs) as pool:
@@ -78,10 +83,11 @@ def grade_trials(pool: Pool, course: Course, tasks: list[Task], seeds: list[int]
             if isinstance(result, GraderFault):
                 findings[trial.kind].add(f"{trial.name} makes the grader fail: {result}")
             else:
-                findings[trial.kind].add(*result[1])
+                findings[trial.kind].add(*result[1], only_warn=trial.may_be_right)
                 first.append((trial, result[0]))
         if findings["solution"].gaps:
             return
+    first = [(trial, failed) for trial, failed in first if trial.kind != "loose"]
     repeats = [replace(trial, seed=seed) for seed in seeds[1:] for trial, _ in first]
     for index, (trial, result) in enumerate(results(pool, run_trial, repeats, "repeats with other seeds")):
         before = first[index % len(first)][1]
@@ -97,6 +103,7 @@ def grade_mutants(pool: Pool, course: Course, only: list[str], finding: Finding)
             if not any(mutant.is_named(entry, line) for mutant in mutants):
                 finding.gaps.append(f"{entry['function']} has no mutant {line!r}, which is listed as equivalent.")
     mutants = [mutant for mutant in mutants if mutant.function in only or not only]
+    missed: dict[str, list[Mutant]] = {}
     for mutant, caught in results(pool, is_caught, mutants, "mutants"):
         if isinstance(caught, GraderFault):
             finding.add(f"A mutant of {mutant.function} makes the grader fail: {caught}\n{mutant.diff}")
@@ -106,4 +113,8 @@ def grade_mutants(pool: Pool, course: Course, only: list[str], finding: Finding)
             finding.add()
             finding.excused.append(f"{mutant.function}: {reason}\n{mutant.diff}")
         else:
-            finding.add(f"A mutant of {mutant.function} earns full marks:\n{mutant.diff}\n{mutant.next_step()}")
+            missed.setdefault(mutant.function, []).append(mutant)
+    for function, group in missed.items():
+        for mutant in group:
+            advice = f"\n{next_step(group)}" if mutant is group[-1] else ""
+            finding.add(f"{mutant.change}. This mutant of {function} earns full marks:\n{mutant.diff}{advice}")

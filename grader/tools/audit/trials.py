@@ -18,17 +18,18 @@ from ...engine.running.student_code import StudentCode
 from ...rubric import Task
 from ..build.autograder import to_results
 from ..build.gradescope_late import Lateness
-from ..build.starter import starter
+from ..build.starter import part_starter
 from ..handout.feedback import feedback_page
 from ..key.answer_key import AnswerKey
 from ..key.mistakes import known_mistakes
 from ..key.places import place_of_error
 from ..key.solution import solution_with
 from .findings import Finding
-from .general import general_mistakes
+from .general import general_mistakes, loose_answers
 from .mutants import Mutant
 
 WHY_NO_HINT = "Does another mistake give the same answers? If it raises on some calls, does it have `raises`?"
+CLOSER_LOOK = "Have the check look at all of the answer: at its length, or by prints() in place of shows()."
 
 
 @dataclass
@@ -43,13 +44,14 @@ class Trial:
     hint: str = ""
     seed: int | None = None  # only for a repeat with another seed
     lacks: tuple[str, ...] = ()  # for a variant: the tasks that were added after it was written
+    must_fail: tuple[str, ...] = ()  # for a loose answer: the checks that should refuse it
+    may_be_right: bool = False  # then what it shows is only a warning
 
 
 def trials_of(course: Course, tasks: list[Task], findings: dict[str, Finding]) -> Iterator[Trial]:
     """Yield the solution, the starter, each right variant and each known mistake."""
     yield Trial("solution", "The solution", {}, course.parts)
-    files = starter(course)
-    stubs = {module: files[f"{course.assignment.package}/{module}.py"].decode() for module in course.modules}
+    stubs = {module: part_starter(course, course.part(module)) for module in course.modules}
     yield Trial("starter", "The starter", stubs, course.parts)
     for style in sorted(course.assignment.staff.glob("variants/*")):
         sources = {path.stem: path.read_text(encoding="utf-8") for path in sorted(style.glob("*.py"))}
@@ -66,6 +68,11 @@ def trials_of(course: Course, tasks: list[Task], findings: dict[str, Finding]) -
                 yield Trial("mistakes", name, {task.part.name: mistake.source()}, parts, task.id, mistake.hint)
             except LookupError as error:
                 findings["mistakes"].add(f"{name} no longer fits: {error}.")
+        for mistake, checks, may_be_right in loose_answers(task):
+            sources, ids = {task.part.name: mistake.source()}, tuple(check.id for check in checks)
+            yield Trial(
+                "loose", f"Code that gives {mistake.name}", sources, parts, must_fail=ids, may_be_right=may_be_right
+            )
 
 
 def is_left_out(task: Task, sources: dict[str, str]) -> bool:
@@ -101,7 +108,9 @@ def run_trial(session: PytestSession, trial: Trial) -> tuple[list[str], list[str
         public = session.grade(submission, key.course.choose([trial.task]), key_for(session, trial.parts, None, True))
         gaps = list(mistake_gaps(trial, report, public))
     elif trial.kind == "starter":
-        gaps = [f"has the status {check.status} on {check.id}." for check in checks if check.status != "todo"][:3]
+        gaps = [f"passes {check.id}: {check.title}" for check in checks if check.status == "passed" and check.score][:3]
+    elif trial.kind == "loose":
+        gaps = [f"passes {id}. {CLOSER_LOOK}" for id in trial.must_fail if id not in failed]
     else:
         gaps = [
             f"fails {task.worst.id}.\n{message_for(task.worst)}" for task in report.tasks if task.status != "passed"

@@ -102,9 +102,9 @@ def as_test(task: TaskReport) -> dict[str, Any]:
             lines.append(indent(message_for(check), "    "))
     lines += [f"Hint: {task.worst.hint}"] if task.worst.hint else []
     return {
-        "name": task.id,
+        "name": f"{task.id} (bonus)" if task.task.bonus else task.id,
         "score": task.score,
-        "max_score": task.max_score,
+        "max_score": 0 if task.task.bonus else task.max_score,
         "status": "passed" if task.status == "passed" else "failed",
         "output": "\n".join(lines),
     }

@@ -7,49 +7,55 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...engine.model.assignment import GRADER, Assignment
+from ...engine.model.assignment import GRADER
+from ...engine.model.course import Course
 from ..key.solution import solution_source
+from ..key.source import GIVEN, is_action, is_filler, is_free_form, is_function, is_given, statements_of
+from .starter import own_starter, part_starter
 
 SHORTEST = 24  # characters, less spaces; anything shorter turns up by chance
 PLAIN_CALL = re.compile(r"([\w,]+=)?\w+\([\w,]*\)")  # such as `n,t=normal_tangent(a,b)`: any example has these
-GIVEN = "Given:"  # in the docstring of a function or class that students are meant to have
+AUTHORS = ("handout/", "grader/checks/", "grader/course.json")  # with the starter, what an author has written
+HELPER = f'If students are to have {{0}}, write "{GIVEN}" in its docstring. If not, make it a task or rename it _{{0}}.'
+REWORD = "Reword that, or move a test that holds it to staff/."
 
 
-def find_leaks(files: dict[str, bytes], assignment: Assignment) -> list[str]:
-    """Return a few words on each piece of the solution, of any part, that is in one of the files."""
-    if assignment.folder != GRADER:  # what its solution shares with the engine is chance, and its author cannot mend it
-        files = {name: content for name, content in files.items() if not name.startswith("grader/engine/")}
+def find_leaks(files: dict[str, bytes], course: Course) -> Iterator[str]:
+    """Yield a few words on each piece of the solution, of any part, that is in one of the files, with the cure."""
+    assignment = course.assignment
+    starters = {f"{assignment.prefix}{module}.py": course.part(module) for module in course.modules}
+    if assignment.folder != GRADER:  # what its solution shares with the kit is chance, and its author cannot mend it
+        files = {name: content for name, content in files.items() if name in starters or name.startswith(AUTHORS)}
     texts = {name: squeezed(content.decode(errors="replace")) for name, content in files.items()}
-    leaks = []
+    chosen = [part for part in starters.values() if is_free_form(part) or own_starter(part) is not None]
+    shown_on_purpose = [squeezed(part_starter(course, part)) for part in chosen]
+    shown_on_purpose += [squeezed(data.decode(errors="replace")) for data in assignment.given_files().values()]
     for path in sorted(assignment.solution.glob("*.py")):
-        if path.name in assignment.given:
-            continue
-        source = solution_source(assignment, path.stem)
-        for line, code in secrets(ast.parse(source), source.splitlines()):
-            leaks += [
-                f"{name} holds line {line} of the solution's {path.name}" for name in texts if code in texts[name]
-            ]
-    return list(dict.fromkeys(leaks))
+        for owner, line, code in secrets(solution_source(assignment, path.stem)):
+            holders = [name for name in texts if code in texts[name]]
+            if holders and not any(code in text for text in shown_on_purpose):
+                cure = HELPER.format(owner) if holders[0] in starters and owner else REWORD
+                yield f"{holders[0].removeprefix('grader/')} holds line {line} of the solution's {path.name}. {cure}"
 
 
-def secrets(node: ast.Module | ast.ClassDef, lines: list[str]) -> Iterator[tuple[int, str]]:
-    """Yield the body of each function that is not given, and each long statement in it, with its line number."""
-    for child in node.body:
-        if not isinstance(child, ast.FunctionDef | ast.ClassDef) or is_given(child):
-            continue
-        if isinstance(child, ast.ClassDef):
-            yield from secrets(child, lines)
-        elif body := child.body[bool(ast.get_docstring(child)) :]:
-            statements = [each for top in body for each in ast.walk(top) if isinstance(each, ast.stmt)]
-            for first, last in [(body[0], body[-1]), *zip(statements, statements, strict=True)]:
-                code = squeezed("\n".join(lines[first.lineno - 1 : last.end_lineno])).removeprefix("return")
-                if len(code) >= SHORTEST and not PLAIN_CALL.fullmatch(code):
-                    yield first.lineno, code
+def secrets(source: str) -> Iterator[tuple[str, int, str]]:
+    """Yield the body of each function that is not given, each long statement in it, and a program's loops.
 
-
-def is_given(node: ast.FunctionDef | ast.ClassDef) -> bool:
-    """Return whether students are meant to have a function or class as the solution has it."""
-    return GIVEN in (ast.get_docstring(node) or "")
+    Each comes after the name of the function or class that holds it, and its line number.
+    """
+    tree, lines = ast.parse(source), source.split("\n")
+    for top in (node for node in tree.body if not is_given(node)):
+        loops: list[ast.stmt] = [node for node in ast.walk(top) if isinstance(node, ast.While | ast.For)]
+        stretches = [(loop, loop) for loop in loops if is_action(top)]
+        for function in statements_of(ast.Module([top], [])):
+            if is_function(function) and not is_given(function):
+                body = [node for node in function.body if not is_filler(node)]
+                statements = [each for node in body for each in ast.walk(node) if isinstance(each, ast.stmt)]
+                stretches += [*zip(body[:1], body[-1:], strict=True), *zip(statements, statements, strict=True)]
+        for first, last in stretches:
+            code = squeezed("\n".join(lines[first.lineno - 1 : last.end_lineno])).removeprefix("return")
+            if len(code) >= SHORTEST and not PLAIN_CALL.fullmatch(code):
+                yield getattr(top, "name", ""), first.lineno, code
 
 
 def squeezed(text: str) -> str:

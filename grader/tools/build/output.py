@@ -1,7 +1,6 @@
 """Write a build to a folder or a zip. It replaces only what an earlier build wrote and nobody has changed since."""
 
 import io
-import re
 import zipfile
 from hashlib import sha256
 from pathlib import Path
@@ -11,14 +10,14 @@ from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
 from ...engine.model.note import listed
 from ...engine.report.harmless import harmless_line
-from ..handout.handout import handout_files
+from ..handout.handout import handout_files, in_words
 from ..handout.pages import render
 from ..key.vetting import vet
 from .gradescope import gradescope_files
+from .package import RECORD, built_in
 from .starter import starter
 from .student import student_files
 
-RECORD = ".built"  # in a folder: the checksum of each file that a build wrote
 ADVICE = "Nothing was written. Move it away, or choose another --out."
 BUILDS = {
     "starter": starter,
@@ -39,8 +38,10 @@ def build(kind: str, course: Course, out: Path) -> int:
             write_folder(out, BUILDS[kind](course))
     except OSError as error:
         raise UsageError(f"Cannot build {out}: {error.strerror}: {error.filename}") from None
-    points = sum(map(course.points_of, course.tasks))
-    print(harmless_line(f"Wrote {out} ({', '.join(course.parts)}; {points} points)."))
+    points = in_words(course.max_score)
+    if bonus := sum(course.points_of(task) for task in course.tasks if task.bonus):
+        points += f", and {in_words(bonus, bonus=True)}"
+    print(harmless_line(f"Wrote {out} ({', '.join(course.parts)}; {points})."))
     return 0
 
 
@@ -51,9 +52,7 @@ def checksum(content: bytes) -> str:
 
 def write_folder(out: Path, files: dict[str, bytes]) -> None:
     """Write the files, and remove any that the last build wrote and this one lacks."""
-    record = (out / RECORD).read_text(encoding="utf-8", errors="replace") if (out / RECORD).exists() else ""
-    built = {name: digest for digest, name in re.findall(r"^(\w{64})  ([^\0\n]+)$", record, re.MULTILINE)}
-    built = {name: digest for name, digest in built.items() if (out / name).resolve().is_relative_to(out.resolve())}
+    built = built_in(out)
     found = {name: checksum((out / name).read_bytes()) for name in {*files, *built} if (out / name).exists()}
     wanted = {name: checksum(content) for name, content in sorted(files.items())}
     if edited := [name for name in files if name in found and found[name] not in (wanted[name], built.get(name))]:

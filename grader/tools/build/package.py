@@ -4,6 +4,7 @@ Whatever folder an assignment comes from, a build holds it as grader/checks/, an
 """
 
 import ast
+import re
 from pathlib import Path
 
 from ...engine.front.stored import stored_text
@@ -15,6 +16,7 @@ from ..key.solution import solution_source
 from .imports import packages_needed, with_imports
 
 CODE = (".py", ".js", ".css", ".html")
+RECORD = ".built"  # in a folder: the checksum of each file that a build wrote
 
 
 def student_side(course: Course) -> dict[str, bytes]:
@@ -83,6 +85,13 @@ def files_in(folder: Path) -> list[Path]:
     return [path for path in paths if not any(part.startswith(skipped) for part in path.relative_to(folder).parts)]
 
 
+def built_in(folder: Path) -> dict[str, str]:
+    """Return the checksum of each file that a build has written in a folder, by name."""
+    record = (folder / RECORD).read_text(encoding="utf-8", errors="replace") if (folder / RECORD).exists() else ""
+    built = {name: digest for digest, name in re.findall(r"^(\w{64})  ([^\0\n]+)$", record, re.MULTILINE)}
+    return {name: built[name] for name in built if (folder / name).resolve().is_relative_to(folder.resolve())}
+
+
 def name_in_build(path: Path, root: Path) -> str:
     """Return where a file goes, if `root` is to become grader/."""
     return f"grader/{path.relative_to(root).as_posix()}"
@@ -91,7 +100,7 @@ def name_in_build(path: Path, root: Path) -> str:
 def solution_files(course: Course, folder: str = "") -> dict[str, bytes]:
     """Return the solution of the course's parts."""
     return {
-        f"{folder}{course.assignment.package}/{module}.py": solution_source(course.assignment, module).encode()
+        f"{folder}{course.assignment.prefix}{module}.py": solution_source(course.assignment, module).encode()
         for module in course.modules
     }
 

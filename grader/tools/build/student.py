@@ -1,6 +1,7 @@
 """The students' download. It is not built unless it hides the solution, and gives the solution full marks."""
 
 import json
+import shlex
 from string import Template
 
 from ...engine.model.course import Course
@@ -17,6 +18,8 @@ from .proof import prove_solution, try_out
 from .starter import starter
 
 USUAL_PYTHON = "3.13"  # for CI, and to suggest, if the course states none
+READ = """the assignment: open `handout/index.html` in a browser, or [handout/README.md](handout/README.md) on
+   GitHub or GitLab."""
 COPIED = {
     "check.py": "student_check.py",
     "hand_in.py": "student_hand_in.py",
@@ -37,28 +40,36 @@ FILLED_IN = {
 
 def student_files(course: Course) -> dict[str, bytes]:
     """Return every file of the download, by name."""
-    handout = handout_files(course)
-    files = starter(course) | student_side(course) | desk_files(course)
-    files |= {f"handout/{name}": content for name, content in (handout | render(handout)).items()}
+    work = starter(course)
+    files = student_side(course) | desk_files(course, "main.py" in work and "main" not in course.modules)
+    if clashes := sorted({name.partition("/")[0] for name in files} & {name.partition("/")[0] for name in work}):
+        raise UsageError(f"Not built, since a download has its own {clashes[0]}. Give the assignment a `package`.")
+    files |= work
+    if course.assignment.handout.is_dir():
+        handout = handout_files(course)
+        files |= {f"handout/{name}": content for name, content in (handout | render(handout)).items()}
     with Launcher() as launcher:
         key = AnswerKey(course, launcher)
         prove_solution(key, launcher)
         hint_tables = {task.id: key.hint_table(task) for task in course.tasks if course.show_hints}
     files |= stored_files(course.for_students(), hint_tables)
-    if leaks := find_leaks(files, course.assignment):
-        raise UsageError(f"Not built, since the solution would leak: {'; '.join(leaks[:3])}.")
+    if leak := next(find_leaks(files, course), None):
+        raise UsageError(f"Not built, since the solution would leak: {leak}")
     try_out(files | solution_files(course), "check")
     return files
 
 
-def desk_files(course: Course) -> dict[str, bytes]:
+def desk_files(course: Course, has_main: bool) -> dict[str, bytes]:
     """Return the scripts, the settings for editors and CI, the README, and the data that check.py reads."""
     imports, python = list(course.assignment.imports), course.python or USUAL_PYTHON
     packages = ["pytest", "pytest-timeout", *imports]
+    own_files = [f"`{module}.py`" for module in course.modules]
     values = {
         "title": as_markdown(course.title),
-        "package": course.assignment.package,
-        "task": course.tasks[-1].id,
+        "read": READ if course.assignment.handout.is_dir() else "the assignment, as your course has given it.",
+        "work": f"`{course.assignment.prefix}`" if course.assignment.prefix else ", ".join(own_files),
+        "task": shlex.quote(course.tasks[-1].id),
+        "main": "| Try things out | `python main.py` |\n" if has_main else "",
         "python": python,
         "packages": " ".join(packages),
         "needs": f"{', '.join(packages[:-1])} and {packages[-1]}",

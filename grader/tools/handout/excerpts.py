@@ -5,6 +5,7 @@ import mimetypes
 import re
 from base64 import b64encode
 from collections.abc import Collection
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
 from urllib.parse import quote
@@ -20,6 +21,8 @@ from .markdown import MARKDOWN, address_of, file_named_by, headings_in, referenc
 from .task_headings import task_headings
 
 LARGEST_FIGURE = 50_000  # bytes. It is copied into every student's page, so a larger one gives way to its description.
+A_FIGURE = re.compile(r"\bthe\s+(figure|picture|diagram)\b", flags=re.IGNORECASE)
+A_TABLE = re.compile(r"\btable\s+above\b", flags=re.IGNORECASE)
 TYPED_AT_PROMPT = re.compile(r"^>>> .*\n(?:\.\.\.(?: .*)?\n)*", flags=re.MULTILINE)
 
 
@@ -54,17 +57,40 @@ def excerpts_of(part: Part, markdown: str) -> dict[str, Excerpt]:
     name, blocks = f"{part.name}.md", MARKDOWN.parse(markdown)
     headings = headings_in(blocks)
     starts = task_headings(part, headings)
-    earlier = {task: statements_in(blocks[: start.index]) for task, start in starts.items()}
     found = {}
     for task, start in starts.items():
         later = [heading for heading in headings if heading.index > start.index]
         ends = [heading.index for heading in later if heading.level <= start.level or heading in starts.values()]
         section = blocks[start.index + 3 : min(ends, default=None)]  # a heading is three tokens
+        section = deepcopy(spoken_of(section, blocks[: start.index]) + section)
         detach(section, part.assignment)
         if examples := examples_in(section):
-            examples[0].content = set_up_for(statements_in(section), earlier[task]) + examples[0].content
+            set_up = set_up_for(statements_in(section), statements_in(blocks[: start.index]))
+            examples[0].content = set_up + examples[0].content
         found[task.id] = Excerpt(f"{quote(address_of(name))}#{quote(start.anchor)}", to_html(section, name))
     return found
+
+
+def spoken_of(section: list[Token], earlier: list[Token]) -> list[Token]:
+    """Return the last figure, or table, before a section that speaks of one and has none."""
+    text, blocks = " ".join(block.content for block in section if block.type == "inline"), []
+    if A_FIGURE.search(text) and not figures_in(section):
+        blocks += figures_in(earlier)[-1:]
+    if A_TABLE.search(text) and not tables_in(section):
+        blocks += tables_in(earlier)[-1:]
+    return [token for block in blocks for token in block]
+
+
+def figures_in(blocks: list[Token]) -> list[list[Token]]:
+    """Return each paragraph that holds a figure."""
+    paragraphs = [blocks[index : index + 3] for index, block in enumerate(blocks) if block.type == "paragraph_open"]
+    return [each for each in paragraphs if any(reference.type == "image" for reference in references_in(each))]
+
+
+def tables_in(blocks: list[Token]) -> list[list[Token]]:
+    """Return each table."""
+    edges = [index for index, block in enumerate(blocks) if block.tag == "table"]
+    return [blocks[start : end + 1] for start, end in zip(edges[::2], edges[1::2], strict=False)]
 
 
 def detach(blocks: list[Token], assignment: Assignment) -> None:

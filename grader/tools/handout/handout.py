@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
@@ -11,7 +12,7 @@ from ...rubric import total
 from .markdown import FRONT, MARKDOWN, file_named_by, headings_of, is_page, references_in
 from .task_headings import task_headings
 
-POINTS = r"\d+ points?"
+POINTS = r"(\d+(?:\.\d+)?) (?:bonus )?points?"
 CODE_OR_COMMENT = re.compile(r"(?P<code>(?P<marks>`+|~{3,}).*?(?P=marks))|<!--.*?-->", flags=re.DOTALL)
 NO_POINTS = (
     "> **This part earns no points in this course.** It is here because {parts} cannot run without it. "
@@ -77,7 +78,7 @@ def front_page(course: Course) -> str:
     if course.title != course.assignment.title:
         text = re.sub(r"\A\s*# .*", lambda _: f"# {as_markdown(course.title)}", text)
     for name in course.assignment.parts:
-        link = rf"\[[^][]*\]\((\./)?{name}\.md\)"
+        link = rf"\[[^][]*\]\((\./)?{quote(name)}\.md\)"
         entry = rf"^(\|.*{link}|([-*+]|\d+[.)]) +\**{link}).*\n?(  +\S.*\n?)*"  # a table's row, or a list's item
         if name in course.parts:
             text = with_points(text, entry, in_words(part_points(course, name)))
@@ -134,11 +135,12 @@ def part_page(course: Course, name: str) -> str:
     text = read_page(course, f"{name}.md")
     lines, headings = text.split("\n"), headings_of(text)
     titles = [heading.line for heading in headings[:1] if heading.level == 1]
-    points = {line: part_points(course, name) for line in titles}
+    points = {line: in_words(part_points(course, name)) for line in titles}
     for task, heading in task_headings(course.part(name), headings).items():
-        points[heading.line] = course.points_of(task)
-    for line, worth in points.items():
-        lines[line] = with_points(lines[line], ".+", in_words(worth))
+        says_bonus = "bonus" in re.sub(POINTS, "", heading.source).lower()
+        points[heading.line] = in_words(course.points_of(task), bonus=task.bonus and not says_bonus)
+    for line, words in points.items():
+        lines[line] = with_points(lines[line], ".+", words)
     if name not in course.parts:
         users = [course.part(part).title for part in course.parts if name in course.part(part).needs]
         note = NO_POINTS.format(parts=as_markdown(" and ".join(users) or "the rest"))
@@ -147,13 +149,13 @@ def part_page(course: Course, name: str) -> str:
 
 
 def part_points(course: Course, name: str) -> float:
-    """Return what a part is worth."""
+    """Return what a part is worth, less its bonus tasks."""
     return total([course.points_of(task) for task in course.part(name).tasks if not task.bonus])
 
 
-def in_words(points: float) -> str:
-    """Return '1 point' or '12 points'."""
-    return "1 point" if points == 1 else f"{points} points"
+def in_words(points: float, bonus: bool = False) -> str:
+    """Return such words as '1 point', '2.5 points' or '3 bonus points'."""
+    return f"{total([points])} {'bonus ' * bonus}{'point' if points == 1 else 'points'}"
 
 
 def with_points(text: str, line: str, words: str) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 from functools import cache
+from pathlib import Path
 
 from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
@@ -14,12 +15,15 @@ from .places import place
 def solution_source(assignment: Assignment, module: str) -> str:
     """Return the text of one module of the solution. It need have no __init__.py."""
     path = assignment.solution / f"{module}.py"
-    if module == "__init__" and not path.exists():
-        return ""
+    return "" if module == "__init__" and not path.exists() else text_in(path)
+
+
+def text_in(path: Path) -> str:
+    """Return the text of one of an author's files."""
     try:
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
-        raise UsageError(f"Cannot read the solution's {path}: {error.strerror}.") from None
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeError:
         raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 

@@ -159,7 +159,7 @@ def test_a_fault_of_the_graders_is_never_a_score(image, tmp_path, fault):
     work = submission(tmp_path, items="open('/autograder/ran', 'w')")
     results, done = image.grade(work=work, **({} if fault.endswith(".py") else {"GRADER_PORTABLE": "1"}))
     assert done.returncode == 3 and ("broken" if fault.endswith(".py") else "cannot be confined") in done.stderr
-    assert '"score"' not in json.dumps(results) and "not a zero" in results["output"]
+    assert results["score"] == 0 and results["tests"][0]["name"] == "Not graded" and "not a zero" in results["output"]
     assert not (image.folder / "ran").exists()
 
 
