@@ -35,9 +35,8 @@ def check_variety(tasks: list[Task], finding: Finding) -> None:
             first = cases[0].expected
             if isinstance(first, Thing) and not first._shape.fields:  # any object of the class will do
                 continue
-            passing = [
-                name for name, answers in guesses(cases).items() if all(map(partial(passes, task), cases, answers))
-            ]
+            is_right = partial(passes, task)
+            passing = [name for name, answers in guesses(cases).items() if all(map(is_right, cases, answers))]
             finding.add(*(f"{place}: {id} passes code that gives {name}." for name in passing[:1]))
 
 

@@ -62,10 +62,10 @@ def bare(line: str) -> str:
 
 
 def next_step(missed: list[Mutant]) -> str:
-    """Say what to do about those mutants of one function that earn full marks, with the entry that would excuse them."""
+    """Say what to do about one function's mutants that earn full marks, with the entry that excuses them."""
     lines = json.dumps(list(dict.fromkeys(mutant.line for mutant in missed)), ensure_ascii=False)
     return (
-        f"Add a test that fails on each such change. If there can be none, say why in staff/parts/{missed[0].part}.toml:"
+        f"Add a test that fails on each. If there can be none, say why in staff/parts/{missed[0].part}.toml:"
         f'\n    [[equivalent]]\n    function = "{missed[0].function}"\n    reason = "..."\n    lines = {lines}'
     )
 
@@ -88,7 +88,7 @@ def mutants_of(part: Part) -> list[Mutant]:
 
 
 def students_code(tree: ast.Module, part: Part) -> Iterator[tuple[str, ast.AST, list[ast.stmt]]]:
-    """Yield each piece that students write, or write their own version of: its id, its node, and what to leave alone."""
+    """Yield each piece that students write a version of: its id, its node, and the statements to leave alone."""
     ids, handed_out = {task.id for task in part.tasks}, left_as_it_is(tree, own_starter(part) or "", part.name)
     for id, node in functions_in(tree, part.name).items():
         is_helper = re.search(r"\b_[^_]", id) or is_free_form(part)
@@ -112,7 +112,10 @@ def names_in(function: ast.AST, tree: ast.Module, part: Part) -> Names:
 
 
 def mutate(node: ast.AST, names: Names, left_alone: list[ast.stmt]) -> Iterator[tuple[int, str]]:
-    """Make each change below a node in turn, pause, and undo it. Yield its line, and words unless it drops a statement."""
+    """Make each change below a node in turn, pause, and undo it.
+
+    Yield its line, and the change in words. A dropped statement has no words.
+    """
     if isinstance(node, ast.Call) and is_ungraded(node):
         return
     for field, value in ast.iter_fields(node):
