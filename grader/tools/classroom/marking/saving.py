@@ -1,23 +1,25 @@
-"""Change a table that is a person's own: whole or not at all, and never over a change that someone else has made."""
+"""Change a marker's own file: whole or not at all, and never over a change that someone else has made."""
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from ....engine.model.errors import UsageError
-from ..lms.sheets import Sheet, tidy
+from ..lms.sheets import Sheet, read_bytes, tidy
+from ..lms.workbooks import is_workbook
+from ..marks.table import marks_sheet
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 LOCK_SECONDS = 5
 
 
-def refuse_workbook(path: Path) -> None:
+def refuse_workbook(path: Path, data: bytes) -> None:
     """Refuse a file whose formulas, formats and other sheets would be lost if its table were written back."""
-    if path.suffix.lower() in WORKBOOKS:
+    if path.suffix.lower() in WORKBOOKS or is_workbook(data):
         raise UsageError(
             f"'{path}' is a workbook, and saving to it would lose its formulas and formats. Save it as 'CSV UTF-8' "
             "and give that, or mark into a new .csv file and give both files to grader class."
@@ -25,14 +27,14 @@ def refuse_workbook(path: Path) -> None:
 
 
 @contextmanager
-def editing(path: Path, read: Callable[[Path], Sheet]) -> Iterator[Sheet]:
+def editing(path: Path) -> Iterator[Sheet]:
     """Yield a table as it is on disk now, and then save what the block has made of it."""
-    refuse_workbook(path)
     real = path.resolve()
     try:
         with FileLock(real.with_name(f".{real.name}.lock"), timeout=LOCK_SECONDS):  # against a second `grader mark`
-            before = real.read_bytes()
-            sheet = read(path)
+            before = read_bytes(path)
+            refuse_workbook(path, before)
+            sheet = marks_sheet(path)
             yield sheet
             _replace(real, before, sheet.content())
     except Timeout:
@@ -60,17 +62,22 @@ def _replace(path: Path, before: bytes, after: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def cell_of(sheet: Sheet, row: list[str], heading: str) -> str:
-    """Return a row's cell, or "" if the table has no such column."""
-    named = dict(zip(sheet.header, row, strict=False))
-    return named.get(tidy(heading), "").strip()
+def cells_of(sheet: Sheet, row: list[str]) -> dict[str, str]:
+    """Return the cells of a row that are filled in, by their headings."""
+    return {heading: cell.strip() for heading, cell in zip(sheet.header, row, strict=False) if cell.strip()}
 
 
 def add_row(sheet: Sheet) -> list[str]:
-    """Add an empty row at the end, and return it."""
-    sheet.rows.append([""] * len(sheet.header))
+    """Add a row at the end, with as many empty cells as the others have, and return it."""
+    sheet.rows.append([""] * max(map(len, sheet.rows[sheet.top :])))
     sheet.lines = [*sheet.lines, sheet.lines[-1] + 1]
     return sheet.rows[-1]
+
+
+def remove_row(sheet: Sheet, row: list[str]) -> None:
+    """Take one row out."""
+    sheet.rows = [each for each in sheet.rows if each is not row]
+    sheet.lines = sheet.lines[:-1]
 
 
 def set_cell(sheet: Sheet, row: list[str], heading: str, text: str) -> None:

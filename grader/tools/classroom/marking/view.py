@@ -1,0 +1,155 @@
+"""What the pages show when they have fields in them: whose turn it is, what the fields hold, and what to run."""
+
+import difflib
+import hashlib
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ..lms.sheets import from_text
+from ..marks.records import Record
+from ..pages.listing import lines_in
+from ..pages.overview import ClassOverview
+from ..pages.staff import StaffPages
+from ..repeating import command_line
+from ..results.groups import Group
+from .changes import Cell, Changes
+from .desk import Desk, key_for
+
+PROSE = re.compile(r'(?:(?<=class="comment">)|(?<=class="string">)|(?<=<code>)|(?<=<q>))[^<]+')  # in a page of code
+VEIL = "▒▒▒"
+
+
+class Share(NamedTuple):
+    """One of several parts of a class, such as the second of five."""
+
+    number: int
+    parts: int
+
+    def has(self, record: Record) -> bool:
+        """Return whether a student is in it. That depends on their id alone, so nobody moves when another joins."""
+        return int(scrambled(record.id), 16) % self.parts == self.number - 1
+
+
+def scrambled(id: str) -> str:
+    """Return a short digest of an id."""
+    return hashlib.sha256(ascii(id).encode()).hexdigest()[:12]
+
+
+class NamelessPages(StaffPages):
+    """The pages with a number for each student, in an order that tells nothing of their names."""
+
+    hides_names = True
+
+    def page(self, subject: Record | Group) -> str:
+        """Return a page's name, which the browser shows."""
+        return f"{scrambled(subject.id)}.html"
+
+    def name(self, record: Record) -> str:
+        """Return a stand-in for a name."""
+        return f"Student {scrambled(record.id)[:5]}"
+
+    def veiled(self, text: str, record: Record | None) -> str:
+        """Cover a student's names and ids. In their code, that is done to comments, strings and the files' names."""
+        if not record:
+            return text
+        names = " ".join([record.name, *(posting.name for posting in record.postings)])
+        words = [*re.findall(r"[^\W\d_]{2,}", names), *(id for id in [record.id, *record.ids] if len(id) > 2)]
+        choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
+        naming = re.compile(rf"(?<=# Name:).+|(?<![^\W_])(?<!&)(?:{choices})(?![^\W_])", re.IGNORECASE)
+        if isinstance(text, Markup):
+            return Markup(PROSE.sub(lambda prose: naming.sub(VEIL, prose[0]), text))
+        return naming.sub(VEIL, text)
+
+
+@dataclass
+class View:
+    """The class as one request finds it. The templates know this as `marking`."""
+
+    desk: Desk
+    changes: Changes
+    share: Share
+    hides_names: bool
+
+    @cached_property
+    def pages(self) -> StaffPages:
+        """The same pages that a run writes."""
+        desk, ledger = self.desk, self.desk.ledger
+        overview = ClassOverview(ledger.scheme, desk.class_now(), ledger.groups, ledger.concerns, marks=desk.marks)
+        if self.hides_names:
+            overview.in_order = sorted(overview.records, key=lambda record: scrambled(record.id))
+        pages = (NamelessPages if self.hides_names else StaffPages)(overview, desk.documents.__getitem__, desk.made)
+        pages.listed = list(filter(self.share.has, overview.in_order))
+        return pages
+
+    def subject(self, page: str) -> Record | Group | None:
+        """Return the student or the group whose page has this name."""
+        subjects: list[Record | Group] = [*self.pages.overview.records, *self.pages.groups]
+        return next((each for each in subjects if self.pages.page(each) == page), None)
+
+    @cached_property
+    def left(self) -> list[Record]:
+        """Those of the share who wait for a hand mark or for its confirmation; with no hand marks, for anything."""
+        if not self.desk.ledger.scheme.by_hand:
+            return [record for record in self.pages.listed if record.concerns]
+        return [each for each in self.pages.listed if {"mark", "confirm"} & {flag.cure for flag in each.concerns}]
+
+    def after(self, subject: Record | Group | None) -> str:
+        """Return the page to go on to: the next group's, or that of the next student who is left, or the class's."""
+        if isinstance(subject, Group):
+            later: list[Record] | list[Group] = self.pages.groups[self.pages.groups.index(subject) + 1 :]
+        else:
+            order = {record.id: index for index, record in enumerate(self.pages.overview.in_order)}
+            here = order[subject.id] if subject else -1
+            others = [record for record in self.left if record is not subject]
+            later = sorted(others, key=lambda record: order[record.id] < here)
+        return self.pages.page(later[0]) if later else ""
+
+    def cell(self, subject: Record | Group, column: str) -> str:
+        """Return what one field holds."""
+        return Cell(key_for(subject), column).value(self.desk)
+
+    def on_lines(self, record: Record) -> list[dict[str, str]]:
+        """Return this marker's comments on lines of a student's code, those for older work too."""
+        rows = [row for row in self.desk.own_rows(key_for(record)) if "file" in row and "line" in row]
+        cells = dict.fromkeys(Cell(key_for(record), "comment", row["file"], row["line"]) for row in rows)
+        return [{"file": cell.file, "line": cell.line, "text": cell.value(self.desk)} for cell in cells]
+
+    def comments(self) -> list[str]:
+        """Return each line of every marker's comments, the commonest first."""
+        texts = [each.cells.get("comment", "") for rows in self.desk.typed.values() for each in rows]
+        lines = Counter(line.strip() for text in texts for line in from_text(text).splitlines() if line.strip())
+        return [line for line, _ in lines.most_common()]
+
+    def differences(self, record: Record) -> list[str]:
+        """Return what has changed in a student's code since a mark or a grade that is now in doubt, as a diff."""
+        if not record.student or not any(flag.cure == "confirm" or flag.kind == "lower" for flag in record.concerns):
+            return []
+        marks, share = self.desk.marks, record.shares[0]
+        works = [marks.work_of(row, record.work) for row in marks.rows_of(share)]
+        works += [share.handed.work] if share.handed else []
+        older = next((work for work in works if work != record.work), "")
+        then, now = (self.desk.code.get(f"code/{record.student.folder}/{work}") for work in (older, record.work))
+        lines: list[str] = []
+        for module in sorted({*then, *now}) if then and now else []:
+            sides = (lines_in(code.get(module, "")) for code in (then, now))
+            lines += difflib.unified_diff(*sides, f"{module}.py, before", f"{module}.py, now", lineterm="")
+        return lines
+
+    def problems(self) -> list[str]:
+        """Return why `grader class` would refuse the files of marks."""
+        return self.desk.unusable + [str(error) for error in self.desk.errors()]
+
+    def command(self) -> str:
+        """Return the last run's command, with every file of marks in it."""
+        origin = self.desk.ledger.origin
+        named = {Path(origin.folder, word.removeprefix("--marks=")).resolve() for word in origin.command}
+        files = [path.resolve() for path in [*self.desk.others, self.desk.file]]
+        is_near = {path: path.is_relative_to(origin.folder) for path in files if path not in named}
+        more = [str(path.relative_to(origin.folder) if near else path) for path, near in is_near.items()]
+        return command_line(origin.command + [word for path in more for word in ("--marks", path)])
