@@ -63,7 +63,7 @@ class Site:
         view = self.view()
         subject = view.subject(name)
         if isinstance(subject, Record):
-            return view.pages.student_page(subject, view)
+            return view.pages.student_page(subject, view, in_fields=view.on_lines(subject))
         if isinstance(subject, Group):
             return view.pages.group_page(subject, view)
         return abort(404) if name else view.pages.class_page(view)
@@ -183,7 +183,8 @@ def serve(options: argparse.Namespace) -> int:
     address, view = f"http://{HOST}:{port}/{secret}/{PAGE}", site.view()
     lines = [f"Mark at {address}", f"Left to mark: {len(view.left):,}. Each change is saved to {options.marks} at once."]
     print(*map(harmless_line, [*lines, *view.problems(), "Press Ctrl+C when you are done."]), sep="\n", flush=True)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for each in (signal.SIGINT, signal.SIGTERM):  # here that is the ordinary end, and no interruption
+        signal.signal(each, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         if not options.no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()  # it may wait for the page

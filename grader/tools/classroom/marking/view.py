@@ -4,17 +4,18 @@ import difflib
 import hashlib
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from markupsafe import Markup
 
+from ..lms.concerns import Concern
 from ..lms.sheets import from_text
-from ..marks.records import Record
-from ..pages.listing import lines_in
-from ..pages.overview import ClassOverview
+from ..marks.records import LineComment, Record
+from ..pages.line_comments import lines_in
+from ..pages.overview import ClassOverview, by_name
 from ..pages.staff import StaffPages
 from ..repeating import command_line
 from ..results.groups import Group
@@ -23,6 +24,11 @@ from .desk import Desk, key_for
 
 PROSE = re.compile(r'(?:(?<=class="comment">)|(?<=class="string">)|(?<=<code>)|(?<=<q>))[^<]+')  # in a page of code
 VEIL = "▒▒▒"
+STEPS = {  # by cure, in place of the steps that speak of files
+    "mark": "Give it on their page.",
+    "confirm": "On their page, see what has changed in the code. Change or clear what no longer holds, and confirm.",
+    "link": "Choose whose work it is, from the students of the gradebook who have none.",
+}
 
 
 class Share(NamedTuple):
@@ -84,7 +90,8 @@ class View:
         if self.hides_names:
             overview.in_order = sorted(overview.records, key=lambda record: scrambled(record.id))
         pages = (NamelessPages if self.hides_names else StaffPages)(overview, desk.documents.__getitem__, desk.made)
-        pages.listed = list(filter(self.share.has, overview.in_order))
+        pages.part = replace(overview, records=list(filter(self.share.has, overview.in_order)))
+        pages.part.in_order = pages.part.records
         return pages
 
     def subject(self, page: str) -> Record | Group | None:
@@ -96,8 +103,8 @@ class View:
     def left(self) -> list[Record]:
         """Those of the share who wait for a hand mark or for its confirmation; with no hand marks, for anything."""
         if not self.desk.ledger.scheme.by_hand:
-            return [record for record in self.pages.listed if record.concerns]
-        return [each for each in self.pages.listed if {"mark", "confirm"} & {flag.cure for flag in each.concerns}]
+            return [record for record in self.pages.part.records if record.concerns]
+        return [each for each in self.pages.part.records if {"mark", "confirm"} & {flag.cure for flag in each.concerns}]
 
     def after(self, subject: Record | Group | None) -> str:
         """Return the page to go on to: the next group's, or that of the next student who is left, or the class's."""
@@ -114,11 +121,26 @@ class View:
         """Return what one field holds."""
         return Cell(key_for(subject), column).value(self.desk)
 
-    def on_lines(self, record: Record) -> list[dict[str, str]]:
+    def draft_key(self, subject: Record | Group) -> str:
+        """Return the name under which the browser keeps what is typed for someone, until it is saved."""
+        work = subject.work if isinstance(subject, Record) else ""
+        return scrambled(f"{self.desk.file.resolve()} {subject.id} {work}")
+
+    def step(self, concern: Concern) -> str:
+        """Return what to do about a flag."""
+        return STEPS.get(concern.cure, concern.wording.step)
+
+    def unclaimed(self) -> list[tuple[str, Record]]:
+        """Return the students whom work could be linked to, each with an id that names nobody else."""
+        people, linked = self.desk.ledger.people, [each for some in self.desk.linked.values() for each in some]
+        free = sorted((each for each in self.desk.absent.values() if each not in linked), key=by_name)
+        return [(people.id_for(people.by_key[key_for(each)]), each) for each in free]
+
+    def on_lines(self, record: Record) -> list[LineComment]:
         """Return this marker's comments on lines of a student's code, those for older work too."""
-        rows = [row for row in self.desk.own_rows(key_for(record)) if "file" in row and "line" in row]
+        rows = [row for row in self.desk.own_rows(key_for(record)) if "file" in row and row.get("line", "").isdecimal()]
         cells = dict.fromkeys(Cell(key_for(record), "comment", row["file"], row["line"]) for row in rows)
-        return [{"file": cell.file, "line": cell.line, "text": cell.value(self.desk)} for cell in cells]
+        return [LineComment(cell.file, int(cell.line), cell.value(self.desk)) for cell in cells]
 
     def comments(self) -> list[str]:
         """Return each line of every marker's comments, the commonest first."""

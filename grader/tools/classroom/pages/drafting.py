@@ -7,6 +7,7 @@ from ..lms.words import who
 from ..marks.records import Record
 from ..results.folder import CODE, FEEDBACK, GROUPS, PAGE, REPORT, REVIEW, STUDENTS, Documents, ResultsFolder
 from ..results.groups import groups_csv
+from .line_comments import excerpts
 from .overview import ClassOverview
 from .render import render
 from .staff import StaffPages, file_name
@@ -44,4 +45,6 @@ def feedback_page(folder: ResultsFolder, record: Record) -> str:
 def with_grade(documents: Documents | None, record: Record) -> str:
     """Return any stored report, with the student's name, final grade and comments put into it."""
     page = documents.page if documents else render("no_work.html", place=GRADE_PLACE)
-    return page.replace(GRADE_PLACE, render("grade.html", name=who(record.name, record.id), final=record.final), 1)
+    on_lines = excerpts(documents.code if documents else {}, record.final.line_comments)
+    grade = render("grade.html", name=who(record.name, record.id), final=record.final, on_lines=on_lines)
+    return page.replace(GRADE_PLACE, grade, 1)

@@ -10,8 +10,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ....engine.model.course import Course
+from ...settings.scheme import Scheme
 from ..lms.concerns import Concern
 from ..marks.records import Posting, Record
+from ..marks.whose_marks import Marks
 from ..results.groups import Group
 
 
@@ -21,14 +23,33 @@ class Cause(NamedTuple):
     cause: str
     step: str
     blocking: bool  # some grade cannot be final until it is settled
-    cases: list[tuple[Record | None, str]]  # whom it concerns, if anyone, and the detail
+    cases: list[tuple[Record | None, Concern]]  # each with whom it concerns, if anyone
 
-    def by_detail(self) -> dict[str, list[Record]]:
-        """Return those whom it concerns, under each detail that they share."""
-        sharing: dict[str, list[Record]] = defaultdict(list)
-        for record, detail in self.cases:
-            sharing[detail] += [record] if record else []
-        return sharing
+    def alike(self, one_by_one: bool = False) -> list[tuple[Concern, list[Record]]]:
+        """Return each case, with all of those of whom it says the same."""
+        sharing: dict[object, tuple[Concern, list[Record]]] = {}
+        for number, (record, concern) in enumerate(self.cases):
+            _, records = sharing.setdefault(number if one_by_one else concern.detail, (concern, []))
+            records += [record] if record else []
+        return list(sharing.values())
+
+
+class Marker(NamedTuple):
+    """The points that one file gives for one hand mark."""
+
+    mark: str
+    file: str
+    points: list[float]
+
+    @property
+    def mean(self) -> float:
+        """Their mean."""
+        return statistics.fmean(self.points)
+
+    @property
+    def spread(self) -> float:
+        """Their standard deviation."""
+        return statistics.pstdev(self.points)
 
 
 class TaskCount(NamedTuple):
@@ -57,15 +78,16 @@ class TaskCount(NamedTuple):
 class ClassOverview:
     """All that a run has found."""
 
-    course: Course
+    course: Course | Scheme
     records: list[Record]
     groups: list[Group]
     concerns: list[Concern] = field(default_factory=list)  # those that are about no one student
     warnings: list[str] = field(default_factory=list)
     column: str = ""  # the heading that was filled, if there is a gradebook
-    column_maximum: Decimal = Decimal(0)
+    column_maximum: Decimal | None = None
     steps: list[str] = field(default_factory=list)  # what to upload, in order
     changes: list[tuple[str, str, str, str]] = field(default_factory=list)  # id, name, before, after
+    marks: Marks | None = None
     reused: int = 0  # how many gradings are an earlier run's
 
     @cached_property
@@ -94,12 +116,21 @@ class ClassOverview:
     @property
     def causes(self) -> list[Cause]:
         """Each cause for a person to look: first those that hold a grade back, and then the commonest."""
-        cases: dict[tuple[str, str, bool], list[tuple[Record | None, str]]] = defaultdict(list)
+        cases: dict[tuple[str, str, bool], list[tuple[Record | None, Concern]]] = defaultdict(list)
         for record in [None, *self.in_order]:
             for concern in dict.fromkeys(record.concerns if record else self.concerns):
-                cases[concern.cause, concern.step, concern.blocking].append((record, concern.detail))
+                cases[concern.cause, concern.step, concern.blocking].append((record, concern))
         causes = [Cause(*key, each) for key, each in cases.items()]
         return sorted(causes, key=lambda cause: (not cause.blocking, -len(cause.cases), cause.cause))
+
+    def markers(self) -> list[Marker]:
+        """Return how each file of marks gives each hand mark, so that a harsh marker can be seen."""
+        given = defaultdict(list)
+        for rows in self.marks.rows.values() if self.marks else []:
+            for row in rows:
+                for name, points in row.mark.by_hand.items():
+                    given[name, row.file].append(float(points))
+        return [Marker(name, file, points) for (name, file), points in sorted(given.items())]
 
     def postings(self) -> dict[str, list[Posting]]:
         """Return the gradebook's rows, by what was done with each."""

@@ -3,16 +3,17 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import cached_property
 
 from markupsafe import Markup
 
 from ..lms.words import who
-from ..marks.records import Record
+from ..marks.records import LineComment, Record
 from ..results.folder import Documents
 from ..results.groups import Group
+from .line_comments import with_notes
 from .overview import ClassOverview
 from .render import render
 
@@ -29,13 +30,17 @@ class StaffPages:
     made: str  # when the class was graded
     hides_names = False
 
+    def __post_init__(self) -> None:
+        self.part = self.overview  # those who are listed: a marker may have only a share of the class
+
     def class_page(self, marking: object = None) -> str:
         """Return index.html. With `marking`, this page and the others have fields in them."""
         return render("class.html", pages=self, overview=self.overview, marking=marking)
 
-    def student_page(self, record: Record, marking: object = None) -> str:
+    def student_page(self, record: Record, marking: object = None, in_fields: Container[LineComment] = ()) -> str:
         """Return a student's page: their grade and flags, and their code beside their failures."""
-        work = Markup(self.documents(record.student.folder).work if record.student and record.summary else "")
+        notes = [each for each in record.final.line_comments if each not in in_fields]
+        work = with_notes(self.documents(self.places[record.id]), notes) if record.summary else ""
         return render("review.html", pages=self, overview=self.overview, marking=marking, record=record, work=work)
 
     def group_page(self, group: Group, marking: object = None) -> str:
@@ -68,7 +73,7 @@ class StaffPages:
     @cached_property
     def turns(self) -> list[Record]:
         """Those whom the keys n and p go through, in order."""
-        return [record for record in self.overview.in_order if record.summary]
+        return [record for record in self.part.in_order if record.summary]
 
     @cached_property
     def turn_of(self) -> dict[str, int]:

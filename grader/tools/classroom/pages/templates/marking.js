@@ -240,7 +240,7 @@ function onKey({ key, target, shiftKey }) {
 
 if (marks) {
   $$("[name]", marks).forEach(watch);
-  for (const { file, line, text } of JSON.parse($("#flags").dataset.onLines ?? "[]")) noteOn(file, line, text);
+  for (const [file, line, text] of JSON.parse($("#flags").dataset.onLines ?? "[]")) noteOn(file, `${line}`, text);
   for (const key of Object.keys(localStorage).filter((key) => key.startsWith(`["${marks.dataset.key}"`))) {
     const [[, name, file, line], { was, now }] = [JSON.parse(key), JSON.parse(localStorage[key])];
     const field = file ? noteOn(file, line) : $(`[name="${CSS.escape(name)}"]`, marks);
