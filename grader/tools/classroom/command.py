@@ -1,6 +1,7 @@
-"""The `class` command's options. It imports the rest only when it runs."""
+"""The options of `class` and `mark`. Each imports the rest only when it runs."""
 
 import argparse
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def add_class(commands: "Commands") -> None:
-    """Add the command."""
+    """Add both commands."""
     example = "grader class submissions.zip --out graded --gradebook export.csv --column Homework"
     parser = add_command(commands, "class", "Grade a whole class, and fill in its gradebook.", example, grade_class)
     parser.add_argument("download", type=Path, metavar="DOWNLOAD", help="a bulk download, or a folder of submissions")
@@ -32,9 +33,33 @@ def add_class(commands: "Commands") -> None:
     parser.add_argument("--forget", action="append", choices=FORGETTABLE, help="do without what the last run had")
     add_course_options(parser, seed=True, jobs=True)
 
+    example = "grader mark graded --marks marks.csv"
+    parser = add_command(commands, "mark", "Mark a graded class by hand, beside the code.", example, mark_class)
+    parser.add_argument("results", type=Path, metavar="RESULTS", help="the --out of grader class")
+    parser.add_argument("--marks", type=Path, required=True, metavar="FILE", help="your own .csv, new or not")
+    parser.add_argument("--share", type=share, default=(1, 1), metavar="K/N", help="take one of N parts of the class")
+    parser.add_argument("--hide-names", action="store_true", help="start with the students' names hidden")
+    parser.add_argument("--port", type=int, metavar="N", help="the port on this computer (default: a free one)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+
+
+def share(text: str) -> tuple[int, int]:
+    """Read a share of a class, such as 2/5."""
+    match = re.fullmatch(r"\s*(\d{1,4})\s*/\s*(\d{1,4})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise argparse.ArgumentTypeError(f"must be like 2/5, for the second of five parts, not {text!r}")
+    return int(match[1]), int(match[2])
+
 
 def grade_class(options: argparse.Namespace) -> int:
     """Grade a class."""
     from .run import run
 
     return run(options)
+
+
+def mark_class(options: argparse.Namespace) -> int:
+    """Serve the marking pages."""
+    from .marking.server import serve
+
+    return serve(options)

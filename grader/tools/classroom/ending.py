@@ -1,6 +1,5 @@
 """The lines that end a run: what was done, who needs a person, and last what to upload."""
 
-from collections import defaultdict
 from pathlib import Path
 
 from ...engine.report.harmless import harmless_line
@@ -55,10 +54,10 @@ def needs_a_person(causes: list[Cause]) -> list[str]:
         return ["Nobody needs a person."]
     lines = ["Needs a person:"]
     for cause in causes:
-        by_detail: dict[str, list[str]] = defaultdict(list)
-        for record, detail in cause.cases:
-            by_detail[detail] += [who(record.name, record.id)] if record else []
-        cases = [f"  - {named(names)}: {detail}" if names else f"  - {detail}" for detail, names in by_detail.items()]
+        cases = []
+        for concern, records in cause.alike():
+            names = named([who(record.name, record.id) for record in records])
+            cases.append(f"  - {names}: {concern.detail}" if names else f"  - {concern.detail}")
         if len(cases) > MOST_NAMED:
             cases[MOST_NAMED:] = [f"  - and {len(cases) - MOST_NAMED:,} more, on the class page"]
         lines += [f"{cause.cause} ({len(cause.cases):,})", *cases, f"    Next: {cause.step}"]

@@ -10,6 +10,7 @@ from .marks.people import People
 from .marks.records import Record
 from .marks.table import filled_cells
 from .results.folder import LINKS
+from .results.origin import command_line
 
 
 def offers(inputs: Inputs, options: argparse.Namespace) -> list[str]:
@@ -20,7 +21,8 @@ def offers(inputs: Inputs, options: argparse.Namespace) -> list[str]:
     elif inputs.matching.unmatched:
         lines.append(f"The file of links is {links}: fill in gradebook_id, and grade again with --ids {links}")
     if inputs.course.by_hand and not inputs.origin.marks:
-        lines.append(f"A blank file of marks is {marks}: fill it in, and grade again with --marks {marks}")
+        lines.append(f"To mark beside the code: {command_line(['mark', str(options.out), '--marks', MARKS])}")
+        lines.append(f"Or fill in the blank file {marks}, and grade again with --marks {marks}")
     return lines
 
 

@@ -2,8 +2,6 @@
 
 import argparse
 import os
-import shlex
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,7 +11,7 @@ from .marks.older import older_origin
 from .marks.table import filled_cells
 from .results.folder import LINKS, recalled
 from .results.history import HISTORY, VERSION
-from .results.origin import FORGETTABLE, MarksFile, Origin
+from .results.origin import FORGETTABLE, MarksFile, Origin, command_line
 from .results.store import restored
 
 FOR_ONE_RUN = ("forget", "afresh", "overwrite")  # options that are no part of the command to repeat
@@ -87,6 +85,5 @@ def last_command(last: Origin) -> str:
     """Return a sentence that ends in a run's command, to paste."""
     if not last.command:
         return ""
-    words = subprocess.list2cmdline(last.command) if os.name == "nt" else shlex.join(last.command)
     place = "" if last.folder == os.getcwd() else f", in '{last.folder}',"
-    return f" The last command{place} was: grader {words}"
+    return f" The last command{place} was: {command_line(last.command)}"

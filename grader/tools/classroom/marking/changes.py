@@ -77,22 +77,22 @@ class Changes:
                 raise Conflict(before)
             row = self.row_for(sheet, cell)
             if isinstance(subject, Record):
-                self.date(sheet, row, cell, subject)
+                older = self.older(cells_of(sheet, row), subject)
+                if not older or older.mark.points.keys() <= {cell.column}:  # other points wait to be confirmed
+                    self.renew(sheet, row, subject)
+                elif cell.column == "accept":
+                    raise UsageError("Their marks were given for older work. Confirm or clear those first.")
             set_cell(sheet, row, cell.column, as_text(now) if cell.column == "comment" else now)
             if cells_of(sheet, row).keys() == ON_A_LINE - {"comment"}:
                 remove_row(sheet, row)
         self.held.setdefault(cell, [before]).append(cell.value(self.desk))
         self.subjects[cell] = subject
 
-    def rows_for(self, sheet: Sheet, key: str) -> list[list[str]]:
-        """Return a person's or a group's rows."""
-        column = sheet.header.index("id")
-        return [row for row in sheet.body if self.desk.key_of(row[column].strip()) == key]
-
     def row_for(self, sheet: Sheet, cell: Cell) -> list[str]:
         """Return the row in which a cell belongs. If there is none, it is added."""
-        for row in self.rows_for(sheet, cell.key):
-            if cell.is_in(cells_of(sheet, row)):
+        ids = sheet.header.index("id")
+        for row in sheet.body:
+            if self.desk.key_of(row[ids].strip()) == cell.key and cell.is_in(cells_of(sheet, row)):
                 return row
         people, row = self.desk.ledger.people, add_row(sheet)
         person = people.by_key.get(cell.key)
@@ -102,13 +102,9 @@ class Changes:
                 set_cell(sheet, row, column, as_text(text))
         return row
 
-    def date(self, sheet: Sheet, row: list[str], cell: Cell, record: Record) -> None:
-        """Say which work a row is for. One that keeps points for older work stays as it is, until it is confirmed."""
+    def renew(self, sheet: Sheet, row: list[str], record: Record) -> None:
+        """Say that a row is for the present work. The flags that it accepted of other work count again."""
         older = self.older(cells_of(sheet, row), record)
-        if older and older.mark.points.keys() - {cell.column}:
-            if cell.column == "accept":
-                raise UsageError("Their marks were given for older work. Confirm or clear those first.")
-            return
         if older and older.mark.accepted:
             set_cell(sheet, row, "accept", "")
         set_cell(sheet, row, "work", record.work)
@@ -128,24 +124,25 @@ class Changes:
         row = next(filter(cell.is_in, self.desk.own_rows(cell.key)), {})
         self.set(record, cell, was, word if self.older(row, record) else f"{was} {word}")
 
-    def confirm(self, record: Record, on_lines: bool) -> None:
-        """Let the marks that were given for older work, or else the comments on its lines, hold for the present."""
-        keys = dict.fromkeys(key for share in record.shares for key in share.keys)
+    def confirm(self, record: Record) -> None:
+        """Let the points that were given for older work hold for the present. Another marker's are copied."""
         with self.saving() as sheet:
-            for key, typed in [(key, typed) for key in keys for typed in self.desk.typed.get(key, [])]:
-                older = self.older(typed.cells, record)
-                if not older or not (older.mark.line_comments if on_lines else older.mark.points):
-                    continue
-                if on_lines and typed.file != sheet.name:
-                    raise UsageError(f"That comment is in '{typed.file}', and can only be changed there.")
-                cell = Cell(key, "comment", from_text(typed.cells["file"]), typed.cells["line"]) if on_lines else Cell(key, "work")
-                row = self.row_for(sheet, cell)
-                if self.older(cells_of(sheet, row), record) and "accept" in cells_of(sheet, row):
-                    set_cell(sheet, row, "accept", "")
-                set_cell(sheet, row, "work", record.work)
-                for column, points in older.mark.points.items():  # another marker's are copied
+            for old in self.desk.older_rows(record):
+                for column, points in old.mark.points.items():
+                    row = self.row_for(sheet, Cell(self.desk.key_of(old.id), column))
                     if tidy(column) not in cells_of(sheet, row):
                         set_cell(sheet, row, column, str(points))
+                    self.renew(sheet, row, record)
+
+    def confirm_comments(self, record: Record) -> None:
+        """Let the comments on lines of older work stand on the same lines of the present."""
+        with self.saving() as sheet:
+            for old in self.desk.older_rows(record):
+                for file, line, _ in old.mark.line_comments:
+                    if old.file != sheet.name:
+                        raise UsageError(f"That comment is in '{old.file}', and can only be changed there.")
+                    cell = Cell(self.desk.key_of(old.id), "comment", file, str(line))
+                    self.renew(sheet, self.row_for(sheet, cell), record)
 
     def link(self, record: Record, ids: list[str]) -> None:
         """Link some work to students of the gradebook who have none. The next run matches them."""

@@ -12,7 +12,7 @@ from ..lms.links import link_key, read_links
 from ..lms.sheets import Sheet, bare_id, read_bytes
 from ..marks.ledger import read_ledger
 from ..marks.records import Record
-from ..marks.table import Mark, RowError, marks_sheet, row_in, rows_in
+from ..marks.table import Mark, MarkRow, RowError, marks_sheet, row_in, rows_in
 from ..marks.whose_marks import GROUP
 from ..results.folder import LINKS, STORE, Documents
 from ..results.groups import Group
@@ -141,6 +141,11 @@ class Desk:
     def own_rows(self, key: str) -> list[dict[str, str]]:
         """Return the cells of a person's or a group's rows in this marker's file."""
         return [each.cells for each in self.typed.get(key, []) if each.file == str(self.file)]
+
+    def older_rows(self, record: Record) -> list[MarkRow]:
+        """Return a student's rows, in any file, that were written for other work than the present."""
+        rows = dict.fromkeys(row for share in record.shares for row in self.marks.rows_of(share))
+        return [row for row in rows if self.marks.work_of(row, record.work) != record.work]
 
     def class_now(self) -> list[Record]:
         """Return the records, less the flags that a new link will settle."""

@@ -72,18 +72,22 @@ class Site:
         """Make the change that a field or a button has sent."""
         changes, action = self.changes, sent["action"]
         view = self.view()
+        subject = view.subject(sent.get("page", ""))
         if action in ("put back", "leave"):
-            return changes.mend(put_back=action == "put back")
-        subject = view.subject(sent["page"])
-        if not subject or (isinstance(subject, Record) and sent["work"] != subject.work):
-            raise UsageError("The class was graded again, and this work has changed. Reload the page.")
-        if action == "set" and sent["column"] in (*changes.desk.ledger.scheme.by_hand, *FIELDS):
+            changes.mend(put_back=action == "put back")
+        elif not subject or (isinstance(subject, Record) and sent["work"] != subject.work):
+            raise UsageError("This work has changed, or names were hidden or shown in another tab. Open it again.")
+        elif action == "set" and sent["column"] in (*changes.desk.ledger.scheme.by_hand, *FIELDS):
             cell = Cell(key_for(subject), sent["column"], sent.get("file", ""), sent.get("line", ""))
             changes.set(subject, cell, sent["was"], sent["now"])
-        elif action == "accept" and isinstance(subject, Record):
+        elif isinstance(subject, Group):
+            abort(400)
+        elif action == "accept":
             changes.accept(subject, sent["word"])
-        elif action == "confirm" and isinstance(subject, Record):
-            changes.confirm(subject, on_lines=sent["word"] == "older_comment")
+        elif action == "confirm" and sent["word"] == "older_comment":
+            changes.confirm_comments(subject)
+        elif action == "confirm":
+            changes.confirm(subject)
         elif action == "link" and isinstance(subject, Record):
             changes.link(subject, sent.getlist("to"))
         else:
@@ -181,7 +185,10 @@ def serve(options: argparse.Namespace) -> int:
     app = application(site, port, secret)
     server = waitress.create_server(app, sockets=[listener], threads=1, max_request_body_size=MOST_SENT)
     address, view = f"http://{HOST}:{port}/{secret}/{PAGE}", site.view()
-    lines = [f"Mark at {address}", f"Left to mark: {len(view.left):,}. Each change is saved to {options.marks} at once."]
+    lines = [
+        f"Mark at {address}",
+        f"Left to mark: {len(view.left):,}. Each change is saved to {options.marks} at once.",
+    ]
     print(*map(harmless_line, [*lines, *view.problems(), "Press Ctrl+C when you are done."]), sep="\n", flush=True)
     for each in (signal.SIGINT, signal.SIGTERM):  # here that is the ordinary end, and no interruption
         signal.signal(each, signal.default_int_handler)

@@ -17,8 +17,8 @@ from ..marks.records import LineComment, Record
 from ..pages.line_comments import lines_in
 from ..pages.overview import ClassOverview, by_name
 from ..pages.staff import StaffPages
-from ..repeating import command_line
 from ..results.groups import Group
+from ..results.origin import command_line
 from .changes import Cell, Changes
 from .desk import Desk, key_for
 
@@ -152,16 +152,15 @@ class View:
         """Return what has changed in a student's code since a mark or a grade that is now in doubt, as a diff."""
         if not record.student or not any(flag.cure == "confirm" or flag.kind == "lower" for flag in record.concerns):
             return []
-        marks, share = self.desk.marks, record.shares[0]
-        works = [marks.work_of(row, record.work) for row in marks.rows_of(share)]
-        works += [share.handed.work] if share.handed else []
-        older = next((work for work in works if work != record.work), "")
-        then, now = (self.desk.code.get(f"code/{record.student.folder}/{work}") for work in (older, record.work))
+        works = [self.desk.marks.work_of(row, record.work) for row in self.desk.older_rows(record)]
+        works += [share.handed.work for share in record.shares if share.handed]
+        code = f"code/{record.student.folder}/"
+        then, now = self.desk.code.get(code + works[0], {}), self.desk.code.get(code + record.work, {})
         lines: list[str] = []
-        for module in sorted({*then, *now}) if then and now else []:
-            sides = (lines_in(code.get(module, "")) for code in (then, now))
-            lines += difflib.unified_diff(*sides, f"{module}.py, before", f"{module}.py, now", lineterm="")
-        return lines
+        for module in sorted({*then, *now}):
+            before, after = lines_in(then.get(module, "")), lines_in(now.get(module, ""))
+            lines += difflib.unified_diff(before, after, f"{module}.py, before", f"{module}.py, now", lineterm="")
+        return (lines or ["The code that is graded is the same."]) if then else []
 
     def problems(self) -> list[str]:
         """Return why `grader class` would refuse the files of marks."""

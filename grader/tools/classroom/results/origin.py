@@ -1,5 +1,8 @@
 """What a results folder was made from. A run that would change grades by leaving some of that out is refused."""
 
+import os
+import shlex
+import subprocess
 from dataclasses import dataclass, field
 
 FORGETTABLE = ("assignment", "config", "marks", "mended", "due", "parts", "seed", "out-of")
@@ -46,3 +49,8 @@ class Origin:
         elif self.marks:
             lacking.pop("marks", None)
         return lacking
+
+
+def command_line(words: list[str]) -> str:
+    """Return a call of `grader` as it is typed on this system."""
+    return "grader " + (subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))
