@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import waitress
 from flask import Flask, Response, abort, redirect, request
 from flask.typing import ResponseReturnValue as Reply
+from waitress.server import create_server
 
 from ....engine.front.cli import save
 from ....engine.model.errors import UsageError
@@ -88,7 +88,7 @@ class Site:
             changes.confirm_comments(subject)
         elif action == "confirm":
             changes.confirm(subject)
-        elif action == "link" and isinstance(subject, Record):
+        elif action == "link":
             changes.link(subject, sent.getlist("to"))
         else:
             abort(400)
@@ -183,13 +183,10 @@ def serve(options: argparse.Namespace) -> int:
     port = listener.getsockname()[1]
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request waits its turn
     app = application(site, port, secret)
-    server = waitress.create_server(app, sockets=[listener], threads=1, max_request_body_size=MOST_SENT)
+    server = create_server(app, sockets=[listener], threads=1, max_request_body_size=MOST_SENT)
     address, view = f"http://{HOST}:{port}/{secret}/{PAGE}", site.view()
-    lines = [
-        f"Mark at {address}",
-        f"Left to mark: {len(view.left):,}. Each change is saved to {options.marks} at once.",
-    ]
-    print(*map(harmless_line, [*lines, *view.problems(), "Press Ctrl+C when you are done."]), sep="\n", flush=True)
+    lines = [f"Left to mark: {len(view.left):,}. Each change is saved to {options.marks} at once.", *view.problems()]
+    print(f"Mark at {address}", *map(harmless_line, lines), "Press Ctrl+C when you are done.", sep="\n", flush=True)
     for each in (signal.SIGINT, signal.SIGTERM):  # here that is the ordinary end, and no interruption
         signal.signal(each, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

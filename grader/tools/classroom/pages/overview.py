@@ -9,7 +9,6 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from ....engine.model.course import Course
 from ...settings.scheme import Scheme
 from ..lms.concerns import Concern
 from ..marks.records import Posting, Record
@@ -78,7 +77,7 @@ class TaskCount(NamedTuple):
 class ClassOverview:
     """All that a run has found."""
 
-    course: Course | Scheme
+    course: Scheme
     records: list[Record]
     groups: list[Group]
     concerns: list[Concern] = field(default_factory=list)  # those that are about no one student
