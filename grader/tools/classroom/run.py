@@ -62,7 +62,9 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], 
     marks.made_for = marked_for(marks, unsettled, history)
     records = roll.posted(unsettled, marks, inputs.scheme, overwrite)
 
-    overview = ClassOverview(course, records, groups, reused=sum(result.reused for result in results))
+    overview = ClassOverview(
+        inputs.scheme, records, groups, marks=marks, reused=sum(result.reused for result in results)
+    )
     overview.concerns = inputs.concerns
     overview.warnings = inputs.warnings + late_warnings(records, course, download.platform)
     overview.changes = changes_between(history.finals, finals_in(records))

@@ -104,6 +104,8 @@ def feedback_text(folder: ResultsFolder, record: Record) -> str:
         blocks.append(folder.documents(record.student.folder).text)
     blocks.append("\n".join(f"{label}: {points}" for label, points in record.final.lines))
     blocks += [f"Comment: {CONTROL.sub(' ', comment)}" for comment in record.final.comments]
+    for file, line, comment in sorted(record.final.line_comments):
+        blocks.append(CONTROL.sub(" ", f"Comment on line {line} of {file}: {comment}"))
     return "\n\n".join(filter(None, blocks))
 
 

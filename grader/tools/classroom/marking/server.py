@@ -178,8 +178,8 @@ def desk_for(out: Path, file: Path) -> Desk:
 
 def serve(options: argparse.Namespace) -> int:
     """Serve until Ctrl+C, and then say what to run."""
-    site = Site(Changes(desk_for(options.results, options.marks)), Share(*options.share), options.hide_names)
     listener, secret = listening(options.port, options.marks), secrets.token_urlsafe(24)
+    site = Site(Changes(desk_for(options.results, options.marks)), Share(*options.share), options.hide_names)
     port = listener.getsockname()[1]
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request waits its turn
     app = application(site, port, secret)
