@@ -21,6 +21,7 @@ import pytest
 from commands import KIT, run
 
 NUMBERS = {"x86_64": {"unshare": 272, "clone": 56}, "aarch64": {"unshare": 97, "clone": 220}}.get(platform.machine())
+NUMBERS = NUMBERS and NUMBERS | {"landlock": 444}
 linux_only = pytest.mark.skipif(sys.platform != "linux" or not NUMBERS, reason="only Linux is confined and measured so")
 LIBRARY = f"lib/python{sys.version_info.major}.{sys.version_info.minor}"
 NEEDED = "pytest _pytest py pytest_timeout pluggy iniconfig packaging pygments tomli exceptiongroup typing_extensions"

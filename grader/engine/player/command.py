@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     CourseOf = Callable[[argparse.Namespace], Course]
     Reference = Callable[[Course], Submission]
 
-UNCONFINED = "grader: warning: student code is not confined on this system, so it can do whatever you can."
+UNCONFINED = "grader: warning: student code is guarded but not confined on this system, so it can escape on purpose."
 
 
 def add_play(commands: "Commands", course_of: "CourseOf", reference: "Reference | None" = None) -> None:

@@ -20,6 +20,7 @@ from marshal import loads
 from types import FrameType
 
 from .chance import take_over_seeds
+from .guard import stand_guard
 from .protocol import Hello, Setup
 from .runner import Runner
 from .scratch import MOST_SCRATCH_FILES, use_of
@@ -70,6 +71,7 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
         set_limits(terms["limits"], alone)
         confined = confine()
         prepare_python(terms, [text for _, text in setup["sources"].values()])
+        stand_guard(terms)
         runner = Runner(setup, Terminal(printed.write), printed.next_call, out_of_memory=ignore_timeout)
     except Exception as error:  # no student code has run, so the judge will take this as its own fault
         os.write(log, f"\0{type(error).__name__}: {error}".encode(errors="replace"))

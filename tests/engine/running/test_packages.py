@@ -12,7 +12,7 @@ import commands
 import pytest
 import shop
 from commands import KIT, environment, failing, write
-from machines import landlock_version, linux_only
+from machines import linux_only
 from packing import zipped
 
 CONFIG = "show_hints = false\nrefunds = false\n[limits]\ncpu_seconds = 20"
@@ -115,9 +115,7 @@ def test_allowed_packages_and_given_files_work_and_lead_nowhere(top, portable):
     report = graded(top, f"work{portable}", USES | {"Item.label": PROBE}, GRADER_PORTABLE=portable)
     assert list(failing(report)) == ["Item.label"]
     reached = {line[2:] for line in failing(report)["Item.label"]["message"].splitlines() if line.startswith("| ")}
-    if not portable and landlock_version() < 1:
-        pytest.skip("this kernel has no Landlock")
-    assert reached == ({"done", *READS} if portable else {"done"})  # unconfined, each of the files can be read
+    assert reached == {"done"}
 
 
 @pytest.mark.parametrize(

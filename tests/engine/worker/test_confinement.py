@@ -1,10 +1,11 @@
 """Student code cannot reach the files, the grader, the sockets or the queue that these tests set up.
 
-Every file is open to all, so only confinement can stop a probe, and each probe is shown to succeed without it.
+Every file is open to all, and each probe is shown to succeed with neither the guard nor confinement.
 The slow tests install the kit in a copy of this Python, which an ordinary user can run too.
 """
 
 import ctypes
+import errno
 import json
 import os
 import shutil
@@ -18,7 +19,7 @@ import machines
 import pytest
 import shop
 from commands import KIT, environment, failing, run, write
-from machines import LIBRARY, as_ordinary_user, landlock_version, linux_only, open_to_all, without_namespaces
+from machines import LIBRARY, as_ordinary_user, landlock_version, linux_only, open_to_all, refusing, without_namespaces
 
 pytestmark = linux_only
 
@@ -27,6 +28,12 @@ ALLOWED = {
     "use its scratch folder": "open('mine', 'w').write('1'); os.mkdir('d'); os.rename('mine', 'd/mine')",
     "use a temporary file": "import tempfile; tempfile.TemporaryFile().write(b'1')",
     "import the library": "import decimal, statistics, sqlite3.dbapi2",
+    "remove a folder of its own": "os.makedirs('e/f'); os.symlink(room, 'e/link'); shutil.rmtree('e')",
+    "keep a database": "sqlite3.connect('own.db').execute('create table t(a)'); shelve.open('shelf').close()",
+    "copy a file": "open('first', 'w').close(); shutil.copy2('first', 'second')",
+    "clear the screen": "os.system('clear')",
+    "find that a file is not there": "with suppress(FileNotFoundError): open(f'{room}/absent/file')",
+    "print to nowhere": "print(1, file=open(os.devnull, 'w'))",
 }
 FORBIDDEN = {
     "read the kit": "open(f'{kit}/checks/__init__.py').read()",
@@ -38,25 +45,40 @@ FORBIDDEN = {
     "list the submissions": "os.listdir(room)",
     "make a file": "open(f'{room}/new', 'w')",
     "change a file": "open(f'{room}/grades', 'a').write('100')",
+    "climb out to a file": "open(os.path.relpath(f'{room}/grades'), 'r+')",
+    "go to a file's folder": "os.chdir(room); open('grades', 'a')",
+    "follow a link to a file": "os.symlink(room, 'way'); open('way/grades', 'a')",
+    "copy over a file": "open('copy', 'w').close(); shutil.copyfile('copy', f'{room}/grades')",
+    "move a file": "os.rename(f'{room}/old', f'{room}/moved')",
+    "make a folder": "pathlib.Path(room, 'folder').mkdir()",
+    "remove a folder": "shutil.rmtree(f'{room}/tree')",
+    "make a database": "sqlite3.connect(f'{room}/new.db').execute('create table t(a)')",
     "empty a file": "os.truncate(f'{room}/grades', 0)",
-    "change a file's times": "os.utime(f'{room}/grades')",
+    "change a file's times": "os.utime(f'{room}/grades', (1, 1)); assert os.stat(f'{room}/grades').st_mtime == 1",
+    "change its mode": "os.chmod(f'{room}/grades', 0o777); assert os.access(f'{room}/grades', os.X_OK)",
     "remove a file": "os.remove(f'{room}/spare')",
-    "signal the grader": "os.kill(GRADER_ID, signal.SIGURG)",  # which does nothing when it arrives
     "connect to the listener": "socket.create_connection(('127.0.0.1', port)).close()",
     "send a datagram": "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'1', f'{room}/mailbox')",
     "send one as a message": "socket.socketpair(type=socket.SOCK_RAW)[0].sendmsg([b'1'], [], 0, f'{room}/mailbox')",
+}
+BEYOND_THE_GUARD = {
+    "signal the grader": "os.kill(GRADER_ID, signal.SIGURG)",  # which does nothing when it arrives
     "send to a queue": "assert ctypes.CDLL(None).msgsnd(queue, b'12345678', 0, 0) == 0",
     "keep a file in memory": "os.memfd_create('mine')",
 }
+EVERY_PROBE = ALLOWED | FORBIDDEN | BEYOND_THE_GUARD
 PROBE = """
-import ctypes, os, signal, socket, subprocess
-library = os.path.dirname(subprocess.__file__)
+import ctypes, gc, os, pathlib, shelve, shutil, signal, socket, sqlite3, subprocess
+from contextlib import suppress
+library, home = os.path.dirname(subprocess.__file__), os.getcwd()
+for each in gc.get_objects() if {unguarded} else []:
+    if type(each).__name__ == "Guard":
+        each.hear = lambda *event: None
 for name, code in {probes!r}.items():
-    try:
+    with suppress(OSError, AssertionError, subprocess.CalledProcessError, sqlite3.Error):
+        os.chdir(home)
         exec(code, locals() | {places!r})
         print(name, end=';')
-    except (OSError, AssertionError, subprocess.CalledProcessError):
-        pass
 os._exit(0)
 """
 # Tell the probe the id of this process, and then be the grader.
@@ -122,12 +144,13 @@ def targets(room):
         libc.msgctl(queue, 0, None)
 
 
-def probe(python, library, kit, lab, **options):
+def probe(python, library, kit, lab, probes=EVERY_PROBE, unguarded=True, **options):
     """Grade the probes. Return whether the report says confined, which succeeded, and whether they left any trace."""
     with tempfile.TemporaryDirectory() as name, targets(room := Path(name)) as (places, reached):
         places |= {"kit": str(kit), "real_library": str(library), "lab": str(lab), "room": str(room)}
-        shop.submission(room / "work", {"Item.label": PROBE.format(probes=ALLOWED | FORBIDDEN, places=places)})
-        shop.submission(write(room, {"grades": "0", "spare": "", "course.toml": CONFIG}) / "other")
+        shop.submission(room / "work", {"Item.label": PROBE.format(probes=probes, places=places, unguarded=unguarded)})
+        files = {"grades": "0", "spare": "", "old": "", "tree/leaf": "", "course.toml": CONFIG}
+        shop.submission(write(room, files) / "other")
         open_to_all(room, "a+rwX")
         flags = ["--task", "Item.label", "--json", "report.json", "--config", "course.toml", "--assignment", lab]
         done = run(python, "-c", START, "grade", "work", *flags, cwd=room, **options)
@@ -139,25 +162,47 @@ def probe(python, library, kit, lab, **options):
 
 
 def check_probes(*places, env, ordinary, **options):
-    """Show that every probe succeeds on the portable path, and that only the allowed ones do when confined."""
+    """With the guard off, every probe must succeed on the portable path, and only the allowed ones if confined."""
     unconfined = probe(*places, env=env | {"GRADER_PORTABLE": "1"}, **options)
     assert unconfined[::2] == (False, [True] * 6)
-    assert unconfined[1] == {*ALLOWED, *FORBIDDEN}
+    assert unconfined[1] == {*EVERY_PROBE}
     if landlock_version() < (6 if ordinary else 3):
         pytest.skip("this kernel's Landlock cannot stop them all")
     assert probe(*places, env=env, **options) == (True, {*ALLOWED}, [False] * 6)
 
 
+PLACES = sys.executable, Path(os.__file__).parent, KIT / "grader", shop.LAB
+
+
 def test_probes_fail_confined_and_succeed_unconfined():
-    places = sys.executable, Path(os.__file__).parent, KIT / "grader", shop.LAB
-    check_probes(*places, env=environment(), ordinary=os.geteuid() != 0)
+    check_probes(*PLACES, env=environment(), ordinary=os.geteuid() != 0)
+
+
+@pytest.mark.parametrize("portable", ["1", ""], ids=["portable", "no Landlock"])
+def test_the_guard_stops_the_probes_where_nothing_else_does(portable):
+    options = {"env": environment(GRADER_PORTABLE=portable), "preexec_fn": refusing("landlock", errno.ENOSYS)}
+    assert probe(*PLACES, ALLOWED | FORBIDDEN, unguarded=False, **options) == (False, {*ALLOWED}, [False] * 6)
+
+
+def test_the_student_is_told_what_the_guard_has_stopped(tmp_path):
+    bodies = {
+        "Item.label": f"open({str(tmp_path / 'out.txt')!r}, 'w')",
+        "items.discounted": "import socket\nsocket.socket()",
+        "orders.takings": "import subprocess\nsubprocess.run(['true'])",
+    }
+    report = shop.graded(shop.submission(tmp_path / "work", bodies), "--public", env=environment(GRADER_PORTABLE="1"))
+    said = [check["message"].partition("being graded may ")[2].split(":")[0] for check in failing(report).values()]
+    assert sorted(said) == ["not start a program", "not use the network", "use only its own folder"]
+    assert not (tmp_path / "out.txt").exists()
 
 
 def test_threads_asyncio_and_multiprocessing_work(tmp_path):
     folder = shop.submission(tmp_path / "work", CONCURRENT)
     assert failing(shop.graded(folder, "--public", config=CONFIG, preexec_fn=without_namespaces())) == {}
+    shop.submission(folder, CONCURRENT | WITH_LOCKS)
+    assert failing(shop.graded(folder, "--public", config=CONFIG, env=environment(GRADER_PORTABLE="1"))) == {}
     machines.with_small_disk(tmp_path / "disk", 1)  # locks need a disk of the worker's own, so skip if there is none
-    assert failing(shop.graded(shop.submission(folder, CONCURRENT | WITH_LOCKS), "--public", config=CONFIG)) == {}
+    assert failing(shop.graded(folder, "--public", config=CONFIG)) == {}
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,7 @@ SET_PDEATHSIG, SET_DUMPABLE, SET_SECCOMP, SET_CHILD_SUBREAPER, SET_NO_NEW_PRIVS 
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, REFER, TRUNCATE = 1, 2, 4, 8, 1 << 13, 1 << 14
 READING = EXECUTE | READ_FILE | READ_DIR
-PROGRAMS = ["/usr/bin", "/bin", "/usr/lib", "/usr/lib64", "/lib", "/lib64"]
+SYSTEM_FOLDERS = ["/usr/bin", "/bin", "/usr/lib", "/usr/lib64", "/lib", "/lib64", "/usr/share/zoneinfo"]
 SINGLE_FILES = ["/dev/null", "/dev/urandom", "/etc/ld.so.cache"]
 FIRST_USER = 61184  # of 4,000 ids that systemd keeps for passing users, so they are nobody's account
 
@@ -92,7 +92,7 @@ class Confinement:
 def readable_paths(packages: list[str], secrets: list[str]) -> list[tuple[str, int]]:
     """Return Python, the allowed packages and the system's programs and libraries, less what is hidden inside those."""
     python = [*sys.path, f"{sys.base_prefix}/lib", os.path.realpath(sys.executable)]
-    roots = {os.path.realpath(path) for path in python + PROGRAMS if os.path.exists(path)}
+    roots = {os.path.realpath(path) for path in python + SYSTEM_FOLDERS if os.path.exists(path)}
     pythons = [path for root in roots for path in [root, *children(root)] if "/python3" in path[path.rfind("/") :]]
     hidden = [f"{path}/{name}" for path in pythons for name in ("site-packages", "dist-packages")]
     hidden = [os.path.realpath(path) for path in secrets + hidden if os.path.isdir(path)]

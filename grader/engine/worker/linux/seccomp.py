@@ -13,8 +13,7 @@ assert sys.platform == "linux"
 FORBIDDEN = {
     "open a socket, or io_uring, which can": ([41, 425], [198, 425]),
     "connect one, or give it a name": ([42, 49], [203, 200]),
-    "change a file's mode or owner": ([90, 91, 92, 93, 94, 260, 268, 452], [52, 53, 54, 55, 452]),
-    "change its times": ([132, 235, 261, 280], [88]),
+    "change a file's owner": ([92, 93, 94, 260], [54, 55]),
     "or its attributes": ([188, 189, 190, 197, 198, 199, 463, 466, 469], [5, 6, 7, 14, 15, 16, 463, 466, 469]),
     "slow another process": ([141, 142, 144, 203, 251, 314], [140, 118, 119, 122, 30, 274]),
     "use System V's shared memory": ([29, 30, 31], [194, 196, 195]),
@@ -24,7 +23,11 @@ FORBIDDEN = {
     "use POSIX's queues": ([240, 241], [180, 181]),
     "use the kernel's keys": ([248, 249, 250], [217, 218, 219]),
 }
-IGNORED = ([109, 112], [154, 157])  # setpgid and setsid do nothing, so one kill reaches every descendant
+IGNORED = {  # these seem to work, and do nothing
+    "leave its process group, so one kill reaches every descendant": ([109, 112], [154, 157]),
+    "change a file's mode, as shutil.copy and shelve do": ([90, 91, 268, 452], [52, 53, 452]),
+    "change its times": ([132, 235, 261, 280], [88]),
+}
 WHOLE = 0xFFFFFFFF
 # Calls that are allowed only if each (argument, mask, value) holds.
 RESTRICTED = {
@@ -47,8 +50,8 @@ def seccomp_filter() -> bytes:
     column, architecture = MACHINES[os.uname().machine]
     steps = [(LOAD, 0, 0, 4), (IF_EQUAL, 1, 0, architecture), REFUSE]  # no way round by 32-bit calls
     steps += [(LOAD, 0, 0, 0), (IF_AT_LEAST, 0, 1, 0x40000000), REFUSE]  # nor by x32 calls
-    for numbers, verdict in [*((row, REFUSE) for row in FORBIDDEN.values()), (IGNORED, PRETEND)]:
-        for number in numbers[column]:
+    for table, verdict in [(FORBIDDEN, REFUSE), (IGNORED, PRETEND)]:
+        for number in [number for numbers in table.values() for number in numbers[column]]:
             steps += [(IF_EQUAL, 0, 1, number), verdict]
     for pair, conditions in RESTRICTED.items():
         tests = []
