@@ -29,13 +29,11 @@ from ..key.solution import submission_of
 from .gradescope_late import Lateness, lateness_of
 from .proof import prove_solution
 
-TRESPASSER = """import os
+# It asks the C library, since Python's own calls are stopped by the worker's guard whatever the machine allows.
+TRESPASSER = """import ctypes, os
 for folder in {folders!r}:
-    try:
-        os.listdir(folder)
-    except PermissionError:
-        continue
-    raise RuntimeError(folder + " is open to it")
+    if ctypes.CDLL(None).open(os.fsencode(folder), os.O_RDONLY) >= 0:
+        raise RuntimeError(folder + " is open to it")
 """
 
 
