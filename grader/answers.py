@@ -24,7 +24,7 @@ class Failure(AssertionError):
 def answering(reply: Reply, case: Case, task: Task) -> Reply:
     """Return a reply whose value is what a case asks about, and whose fault is gone if the case expects it."""
     call, expected = case.call, case.expected
-    if reply.after is None and not isinstance(expected, Effect | Several):
+    if reply.after is None and not isinstance(expected, (Effect, Several)):
         return reply
     effects = [each for each in each_answer(expected) if isinstance(each, Effect)]
     if reply.fault and not any(effect.excuses(reply.fault) for effect in effects):
@@ -120,6 +120,8 @@ class Answers:
         self.check, self.code, self.generated = check, code, generated
         self.clock = code.clock(check.task.part)
         self.seen: list[Answer] = []
+        self.fetched: list[list[Reply]] = []  # the replies that have been asked for ahead of the check
+        self.said: list[bytes] = []  # the very bytes of each batch of replies
         self.written = True
         self.finished = False
 
@@ -139,11 +141,18 @@ class Answers:
         answers = iter(self)
         return zip(answers, answers, strict=True)
 
-    def answer(self, cases: list[Case]) -> Iterator[Answer]:
+    def fetch(self, cases: list[Case]) -> None:
         """Put some cases to the student's code, all in one request."""
+        self.fetched.append(self.code.answer(self.check.task, cases, self.clock))
+        self.said.append(self.code.said)
+
+    def answer(self, cases: list[Case]) -> Iterator[Answer]:
+        """Yield the answers to some cases."""
         if not cases:
             return
-        replies = self.code.answer(self.check.task, cases, self.clock)
+        if not self.fetched:
+            self.fetch(cases)
+        replies = self.fetched.pop(0)
         lost = replies[0].fault and replies[0].fault.kind == "lost"  # the worker ended during a later call
         for index in range(len(replies) - 1 if lost else 0, len(replies)):
             case, reply = cases[index], answering(replies[index], cases[index], self.check.task)

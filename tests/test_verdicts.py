@@ -242,6 +242,15 @@ def test_no_score_is_given_unless_the_solution_passes(tmp_path, command):
     assert "test_work.py, line 4" in done.stderr and ">>> one() gave 1 expected 2" in done.stderr
 
 
+def test_a_check_that_changes_its_answers_spoils_no_later_grading(tmp_path):
+    body = "[a.must(a.value.pop() == a.expected[-1], 'The last.') for a in answers]"
+    tasks = task("halves", "halves([2, 4])", body=body)
+    lab = assignment(tmp_path / "lab", SOLUTION, tasks, generators={"work.halves": "[halves([1, random.random()])]"})
+    wrong = with_body(SOLUTION, "halves", "return [1.0, 2.0]")
+    reports = reports_on(lab, {"right": SOLUTION, "wrong": wrong, "right again": f"{SOLUTION}\n", "wrong again": wrong})
+    assert [report["score"] for report in reports.values()] == [1, 0, 1, 0]
+
+
 def test_numpy_draws_the_same_numbers_for_each_case_and_run(tmp_path):
     pytest.importorskip("numpy")
     text = "import numpy\ndef draw():\n    return numpy.random.rand(), numpy.random.default_rng().random()\n"

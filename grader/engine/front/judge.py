@@ -7,11 +7,14 @@ from typing import Any, TypeVar
 
 import pytest
 
+from ...answers import Answers, Failure
+from ...rubric import Check
 from ..grading.internals import call_alone
 from ..grading.key import Key
 from ..grading.session import PytestSession, check_files
 from ..model.errors import GraderFault
 from ..running.launcher import Launcher
+from .passes import Passes
 
 UNUSED_PLUGINS = """assertion cacheprovider capture debugging doctest faulthandler junitxml legacypath logging
     monkeypatch pastebin recwarn setuponly setupplan skipping stepwise subtests terminal threadexception tmpdir
@@ -23,8 +26,17 @@ def with_session(key: Key, launcher: Launcher, job: Callable[[PytestSession], T]
     """Start pytest, deaf to every config file, plugin and variable but ours, and do a job inside it."""
     results: list[T] = []
     errors: list[BaseException] = []
+    passes = Passes()
 
     class Job(PytestSession):
+        def run(self, check: Check, answers: Answers) -> Failure | None:
+            if passes.has(answers):
+                return None
+            failure = super().run(check, answers)
+            if not failure:
+                passes.add(answers)
+            return failure
+
         def pytest_ignore_collect(self, collection_path: Path) -> bool:
             """Spare the time of importing the checks of parts that the course leaves out."""
             return str(collection_path) not in check_files(key.course)

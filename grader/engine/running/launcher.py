@@ -78,6 +78,7 @@ class Worker:
         self.log = new_log()
         self.status: int | None = None
         self.disk: SharedDisk | None = None  # None if the kernel itself limits the scratch folder
+        self.last_line = b""  # of its last reply
         self.greeted = False  # until then no student code has run
         self.watchdog = Watchdog(self)
         self.requests, self.replies = self.start()
@@ -107,7 +108,8 @@ class Worker:
         try:
             self.requests.write(message)
             self.requests.flush()
-            reply = json.loads(self.replies.readline(most))
+            self.last_line = self.replies.readline(most)
+            reply = json.loads(self.last_line)
         except (OSError, ValueError, RecursionError):
             reply = None
         finally:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...calls import Call
-from ...cases import Effect, each_answer
+from ...cases import Effect, Several, each_answer
 from ...rubric import Case, Part, Task
 from ..model.course import Course
 from ..model.errors import GraderFault
@@ -47,6 +47,7 @@ class StudentCode:
         self.unloadable: dict[str, Fault] = {}
         self.avoided: dict[str, Target | None] = {}  # the tasks and modules that a later worker must not wait for
         self.called: list[Any] = []
+        self.said = b""  # the very bytes of the replies to the last calls, if the worker has lived through them
         self.remembers = False  # its modules can keep something from one call to the next
         self.fault_reader = FaultReader(self.submission, self.limits)
 
@@ -134,7 +135,7 @@ class StudentCode:
 
     def answer(self, task: Task, cases: Sequence[Case], clock: Clock, mode: Mode = "judge") -> list[Reply]:
         """Put some cases of a task, under its rules. If fewer replies come back, the last is a fault."""
-        if any(map(may_fault, cases)):
+        if may_fault(cases):
             mode = "all"
         request = Request(calls=list(map(case_to_wire, cases)), mode=mode, target=task.target[:], forgets=True)
         if task.forbid or task.require:
@@ -143,11 +144,15 @@ class StudentCode:
 
     def put(self, module: str, request: Request, clock: Clock) -> list[Reply]:
         """Send a request for calls, once their module is imported. A program's is not: each call runs it."""
+        self.said = b""
         is_program = request["calls"][0]["target"][0] == "program" and module in self.submission.modules
         if not is_program and (fault := self.load_module(module, clock.seconds)):
             return [Reply(fault=fault)]
         request["action"] = "calls"
-        return self.ask(request, len(request["calls"]), clock)
+        replies = self.ask(request, len(request["calls"]), clock)
+        if self.worker and self.running():
+            self.said = self.worker.last_line
+        return replies
 
     def watch(self, task: Task, calls: Sequence[Call]) -> list[Any]:
         """Return [file, function] for each function of the student's that some calls go through."""
@@ -275,6 +280,7 @@ class StudentCode:
         return reply
 
 
-def may_fault(case: Case) -> bool:
+def may_fault(cases: Sequence[Case]) -> bool:
     """Return whether a case expects its call to end in a fault, so that the calls after it must still be made."""
-    return any(isinstance(each, Effect) and each.is_fault for each in each_answer(case.expected))
+    effects = [case.expected for case in cases if isinstance(case.expected, (Effect, Several))]
+    return any(isinstance(each, Effect) and each.is_fault for effect in effects for each in each_answer(effect))

@@ -55,7 +55,7 @@ def call_to_wire(call: Call) -> CallWire:
 def case_to_wire(case: Case) -> CallWire:
     """Return a case's call, with what the worker is to watch for. The answer itself is never sent."""
     wire = case.call.wire or call_to_wire(case.call)
-    if not isinstance(case.expected, Effect | Several):
+    if not isinstance(case.expected, (Effect, Several)):
         return wire
     effects = [each for each in each_answer(case.expected) if isinstance(each, Effect) and each.watches]
     watches: dict[str, list[str]] = {effect.watches: [] for effect in effects}

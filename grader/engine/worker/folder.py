@@ -1,11 +1,18 @@
 """The folder that student code works in. Each case finds it the same: the given files, and the case's own."""
 
 import os
+import sys
 from contextlib import suppress
 
 from .scratch import remove
 from .values import CHARACTERS_A_PART, MOST_PARTS
 
+HARMLESS = {
+    "marshal.loads",
+    "os.truncate",
+    "gc.get_referents",
+    "sys._current_frames",
+}  # the audit events of each request
 MOST_FILES = 50  # that are sent back for one call
 MOST_BYTES = 2 * MOST_PARTS * CHARACTERS_A_PART  # of all of them
 
@@ -19,8 +26,14 @@ class Folder:
         self.given = {name: text.encode("latin-1") for name, text in given.items() if not name.endswith(".py")}
         self.kept: set[str] = set()  # what was there after the imports
         self.files: dict[str, bytes] = {}
+        self.is_listening = self.is_untouched = False
         self.lay_out({})
         self.keep()
+
+    def listen(self) -> None:
+        """Spare a look at the folder while code only computes: nothing makes a file without an audit event."""
+        self.is_listening = True
+        sys.addaudithook(lambda event, _: event in HARMLESS or setattr(self, "is_untouched", False))
 
     def keep(self) -> None:
         """Let all that is there now stay, since an import may make a file that its functions need."""
@@ -28,9 +41,9 @@ class Folder:
 
     def reset(self, own: dict[str, str]) -> None:
         """Undo what calls have done to the folder, and add a case's own files."""
+        if self.is_untouched and not (own or self.files):
+            return
         with suppress(OSError):
-            if not (own or self.files or os.listdir(self.top)):
-                return
             os.chdir(self.top)
             for path in sorted(set(self.paths()) - self.kept):
                 if os.path.isdir(path) and not os.path.islink(path):
@@ -38,6 +51,7 @@ class Folder:
                 with suppress(OSError):
                     os.unlink(path)
         self.lay_out({name: text.encode(errors="replace") for name, text in own.items()})
+        self.is_untouched = self.is_listening
 
     def lay_out(self, own: dict[str, bytes]) -> None:
         """Write the given files and some others, unless they are as they should be."""

@@ -197,7 +197,7 @@ class Runner:
         value = self.step(call, function, arguments)
         self.in_last_step = False
         self.package.restore_builtins()
-        attempt["value"] = values.read(value)
+        attempt["value"] = value if type(value) is float or type(value) is bool else values.read(value)
         if call["target"][0] == "constructor" and arguments and values.is_empty(value):
             attempt["value"] = ["?", EMPTY]
         if (after := values.read(arguments)) != before and repr(after) != repr(before):  # NaN is not equal to itself

@@ -80,6 +80,7 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
     if any("__file__" in text for _, text in setup["sources"].values()):
         write_files(setup["sources"])
         runner.folder.keep()
+    runner.folder.listen()
     with runner.package:
         for request in messages:
             os.ftruncate(log, os.lseek(log, 0, os.SEEK_SET))
@@ -89,9 +90,10 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
             faulthandler.cancel_dump_traceback_later()
             if os.getpid() != worker:
                 break
-            response["untidy"] = request["action"] == "calls" and (
-                left_something_running() or is_crowded(scratch, terms)
-            )
+            if request["action"] == "calls" and not runner.folder.is_untouched and is_crowded(scratch, terms):
+                response["untidy"] = True
+            if request["action"] == "calls" and left_something_running():
+                response["untidy"] = True
             send(replies, encode(response))
     os._exit(0)
 

@@ -93,7 +93,7 @@ class AnswerKey(Key):
         replies = [reply for _, reply in tried]
         if len(replies) != len(cases):
             return []
-        self.solution.known[id(cases)] = cases, replies
+        self.solution.known[id(cases)] = cases, replies, self.solution.said
         return list(zip(cases, replies, strict=True))
 
     def reference(self) -> StudentCode:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...calls import Call
@@ -25,13 +25,14 @@ from ...engine.model.reply import Reply
 from ...engine.report.fault_words import fault_sentence
 from ...engine.running.student_code import StudentCode
 from ...engine.running.watchdog import Clock
-from ...engine.running.wire import why_it_cannot_cross
+from ...engine.running.wire import from_wire, to_wire, why_it_cannot_cross
 from ...engine.worker.protocol import Mode
 from ...rubric import Case, Task
 
 SECONDS = 60  # for all the calls of one check
 RETURNED = None  # among kinds of answer, the value that a call returns
 EVERYTHING = Several([Prints(""), Writes("", "")])  # has the worker watch all that it can
+CHANGEABLE = (list, dict, set, tuple)
 WORD = re.compile(r"-?\d+(?:[.,]\d+)*%?|\w+")
 Tried = list[tuple[Case, Reply]]  # cases, each with what the solution did
 
@@ -42,12 +43,20 @@ class NoAnswer(Exception):
 
 @dataclass
 class Reference(StudentCode):
-    """The solution in a worker. Cases that it has answered once are not put to it again."""
+    """The solution in a worker. The replies that gave a check its answers also serve for that check's proof."""
 
-    known: dict[int, tuple[Sequence[Case], list[Reply]]] = field(default_factory=dict)  # by the id of the list
+    known: dict[int, tuple[Sequence[Case], list[Reply], bytes]] = field(default_factory=dict)  # by the list's id
 
     def answer(self, task: Task, cases: Sequence[Case], clock: Clock, mode: Mode = "judge") -> list[Reply]:
-        return self.known[id(cases)][1] if id(cases) in self.known else super().answer(task, cases, clock, mode)
+        if id(cases) not in self.known:
+            return super().answer(task, cases, clock, mode)
+        _, replies, self.said = self.known.pop(id(cases))
+        # Copies, since these values are also the expected ones, and a check may change what it is given.
+        return [self.copy_of(reply) if isinstance(reply.value, CHANGEABLE) else reply for reply in replies]
+
+    def copy_of(self, reply: Reply) -> Reply:
+        """Return a reply with a value of its own."""
+        return replace(reply, value=from_wire(to_wire(reply.value), self.course.shapes))
 
     def attempt(self, task: Task, cases: list[Case], peers: Tried) -> Tried:
         """Return each case with the solution's reply. If the worker ends, that is only the case which ended it."""
@@ -61,6 +70,7 @@ class Reference(StudentCode):
             if reply.asked_again and may_wait and not case.is_answered:  # see what it has done by then
                 stopped = Case(case.call, Several([*EVERYTHING, AsksAgain()]))
                 tried[index] = case, self.answer(task, [stopped], Clock(SECONDS))[0]
+                self.said = b""
         return tried
 
 
