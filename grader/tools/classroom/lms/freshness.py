@@ -9,6 +9,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from pathlib import Path
+from statistics import median_low
 from zoneinfo import ZoneInfo
 
 from ...settings.times import read_time
@@ -29,17 +30,28 @@ def compare_times(download: Download, book: Gradebook, matching: Matching, zone_
         downloaded = _saved_at(Path(book.sheet.name)) if book.layout.is_as_downloaded else None
         for row in book.rows:
             row.as_of = _known_until(row.cells[column].strip(), zone, downloaded)
-    if not download.path.is_file() or not any(row.work for row in book.rows):
-        return
     handed_in = {}
     for id, rows in matching.rows.items():
         if rows[0].work and (time := _moment(rows[0].work.time)):
             handed_in[id] = time.replace(tzinfo=zone or EASTERNMOST)
-    for limit in filter(None, [_saved_at(download.path), _newest_in(download.path)]):
-        later = [each for each in download.students if each.id in handed_in and handed_in[each.id] > limit]
-        if 2 * len(later) <= len(handed_in):  # otherwise the zip was made again, and its times mean nothing
-            for student in later:
+    if handed_in and (made := _made_by(download.path, sorted(handed_in.values()))):
+        for student in download.students:
+            if handed_in.get(student.id, made) > made:
                 student.concerns.append(concern("old_download", time=f"{handed_in[student.id]:%Y-%m-%d %H:%M}"))
+
+
+def _made_by(path: Path, handed_in: list[datetime]) -> datetime | None:
+    """Return a time after which no work can be in a zip: when it was saved, or when its newest file was uploaded.
+
+    A zip that someone has made again may have any times. Those that would rule out the class's own work are ignored.
+    """
+    try:
+        with zipfile.ZipFile(path) as archive:
+            newest = datetime(*max(info.date_time for info in archive.infolist()), tzinfo=WESTERNMOST)
+    except (OSError, ValueError, zipfile.BadZipFile):  # such as a folder
+        return None
+    limits = [(_saved_at(path), handed_in[0]), (newest, median_low(handed_in))]
+    return min((limit for limit, earliest in limits if limit >= earliest), default=None)
 
 
 def _known_until(cell: str, zone: tzinfo | None, downloaded: datetime | None) -> str | None:
@@ -73,10 +85,3 @@ def _moment(text: str) -> datetime | None:
 def _saved_at(path: Path) -> datetime:
     """Return when a file was last written, which is no earlier than it was downloaded."""
     return datetime.fromtimestamp(path.stat().st_mtime, timezone.utc)
-
-
-def _newest_in(path: Path) -> datetime | None:
-    """Return the latest moment at which the newest file in a zip can have been uploaded."""
-    with suppress(zipfile.BadZipFile, ValueError), zipfile.ZipFile(path) as archive:
-        return datetime(*max(info.date_time for info in archive.infolist()), tzinfo=WESTERNMOST)
-    return None

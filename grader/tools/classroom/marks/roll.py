@@ -70,6 +70,8 @@ class Roll:
         """Return one person's share, with what the gradebook and the history have on them."""
         handed = next(filter(None, map(self.history.handed.get, known_by)), None)
         cell = self.book.cell(row) if self.book and row and self.book.has_grade(row) else ""
+        if self.book and row and handed and cell and self.book.shows(row, handed.cell):
+            cell = handed.cell  # the gradebook may show it rounded
         return Share(keys, known_by, told=row.work if row else None, cell=cell, handed=handed, found=found)
 
     def why_no_work(self, row: Row) -> list[Concern]:
