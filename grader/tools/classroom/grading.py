@@ -1,4 +1,4 @@
-"""Grade the solution, and then every student whose work or whose grader has changed since the last run."""
+"""Grade every student whose work or whose grader has changed since the last run."""
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
@@ -9,7 +9,6 @@ from ...engine.model.errors import GraderFault
 from ...engine.model.note import Note
 from ...engine.model.submission import Submission
 from ..key.pool import Pool
-from ..key.solution import solution_with
 from .judging import Job, grade_one
 from .lms.concerns import concern
 from .lms.entries import Student
@@ -38,9 +37,6 @@ def grade_students(
     hint_tables: dict[str, str] = {}  # one and the same in every job
 
     def jobs_to_do() -> Iterator[Job]:
-        if afresh or store.get("solution") != run:
-            store.put({"solution": None})
-            yield Job(solution_with(course), "", run, hint_tables)
         for result in by_folder.values():
             job = job_for(result, mended.get(result.student.id), course, run, hint_tables)
             if not job:
@@ -55,10 +51,7 @@ def grade_students(
     graded = False
     with Pool(course, jobs) as judges:
         for job, answer in judges.map(grade_one, jobs_to_do()):
-            if not job.folder:
-                require_full_marks(answer if isinstance(answer, GraderFault) else answer.summary, course)
-                store.put({"solution": run})
-            elif isinstance(answer, GraderFault):
+            if isinstance(answer, GraderFault):
                 faults.append(answer)
                 store.put({f"summary/{job.folder}": None})
                 yield replace(by_folder[job.folder], concerns=[concern("grader_failed", why=answer)])
@@ -85,17 +78,6 @@ def grade_students(
     yield from settled
     stored_names = store.names("summary/") + store.names("documents/") + store.names("code/")
     store.put({name: None for name in stored_names if name.split("/")[1] not in by_folder})
-
-
-def require_full_marks(solution: Summary | GraderFault, course: Course) -> None:
-    """Stop the run unless the solution has passed every check."""
-    if isinstance(solution, GraderFault):
-        raise solution
-    if solution.first_failure:
-        raise GraderFault(
-            f"The solution earns {solution.score} of {course.max_score}, so a check, a limit or the solution is wrong, "
-            f"and no result was written. It fails {solution.first_failure}"
-        )
 
 
 def job_for(

@@ -9,7 +9,6 @@ from ...engine.model.report import Report
 from ...engine.model.submission import Submission
 from ...engine.report.json_report import to_json
 from ...engine.report.notes import is_flagged, notes_of, sentence_of
-from ...engine.report.outcome_words import message_for
 from ...engine.report.text import to_text
 from ..handout.feedback import feedback_page
 from .lms.concerns import Concern, concern
@@ -28,7 +27,7 @@ class Job(NamedTuple):
     """One grading for a judge to do."""
 
     submission: Submission
-    folder: str  # the student's; the solution has none
+    folder: str  # the student's
     stamp: str
     hint_tables: dict[str, str]  # as JSON, by task: those that any judge of this run has worked out
 
@@ -64,7 +63,6 @@ def take_tables(key: "Key", hint_tables: dict[str, str]) -> None:
 
 def summarise(report: Report) -> Summary:
     """Return the short part of what is kept of a report."""
-    failing = [task.worst for task in report.tasks if task.status != "passed"]
     own = own_lines(report.submission, report.course)
     concerns = concerns_in(report)
     kinds = {each.kind for each in concerns}
@@ -75,7 +73,6 @@ def summarise(report: Report) -> Summary:
         scores=[task.score for task in report.tasks],
         statuses=[task.status for task in report.tasks],
         mistakes=[[task.id, id, name_of(task)] for task in report.tasks if (id := group_id(task))],
-        first_failure=f"{failing[0].id}: {' '.join(message_for(failing[0]).split())}" if failing else "",
         notes=notes_of(report),
         concerns=concerns,
         confined=report.confined,

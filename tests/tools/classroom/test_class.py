@@ -102,6 +102,7 @@ def test_from_download_to_gradebook(tmp_path, platform, book):
     if platform == "brightspace":
         links += [[id_in(platform, each), each.sid] for each in EVERYONE[:6]]
     options = ["--gradebook", export, "--ids", save_table(tmp_path / "ids.csv", [LINKS, *links])]
+    options += ["--marks", save_table(tmp_path / "marks.csv", [["id", "accept"], [PIA.username, "not_graded"]])]
     before, out = files_under(tmp_path), tmp_path / "out"
     done = grade_class(work, out, *options, "--due", "2026-03-06 17:00")
     assert done.returncode == 0, done.stdout + done.stderr
@@ -113,8 +114,9 @@ def test_from_download_to_gradebook(tmp_path, platform, book):
         row, folder = grades[id_in(platform, person)], out / "students" / id_in(platform, person)
         report = json.loads((folder / "report.json").read_bytes())
         assert int(row["score"]) == report["score"] == score
-        assert list(row) == ["id", "name", "score", "max_score", "late", "notes", *(t["id"] for t in report["tasks"])]
-        assert [int(cell) for cell in list(row.values())[6:]] == [task["score"] for task in report["tasks"]]
+        tasks = {task["id"]: str(task["score"]) for task in report["tasks"]}
+        assert list(row)[: 6 + len(tasks)] == ["id", "name", "score", "max_score", "late", "notes", *tasks]
+        assert tasks.items() <= row.items()
         assert row["late"] == "yes" * (person is ZOE and platform != "plain")
         assert (folder / "feedback.html").is_file()
     keeps_attempts = platform in ("blackboard", "brightspace", "gradescope")
@@ -126,8 +128,8 @@ def test_from_download_to_gradebook(tmp_path, platform, book):
         row[GRADE] = f"{score / 5:.2f}"
     assert read_table(out / "gradebook.csv") == expected
     check_upload(platform, book, out, work, expected, done)
-    absent, pdf = sorted(needing_a_person(done).splitlines(), key=lambda line: "pdf" in line)
-    assert id_in(platform, PIA) in pdf and "my work.pdf" in pdf and "Vale" in absent
+    (absent,) = needing_a_person(done).splitlines()
+    assert "Vale" in absent and "my work.pdf" in grades[id_in(platform, PIA)]["notes"]
     if platform != "gradescope":  # where each member has a row
         assert "Fenn" in grades[id_in(platform, GUS)]["notes"] + grades[id_in(platform, GUS)]["name"]
 
@@ -272,7 +274,7 @@ def test_names_stay_text_in_the_spreadsheet_and_on_any_console(tmp_path):
     work = save(tmp_path / "class.zip", [(f"{name}/a.pdf", b"") for name in names])
     ascii_only = {"PYTHONIOENCODING": "ascii", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     done = grade_class(work, tmp_path / "out", env=environment(GRADER_PORTABLE="1", **ascii_only), cold=True)
-    assert done.returncode == 0 and done.stderr.count("not confined") == 1
+    assert done.returncode == 1 and done.stderr.count("not confined") == 1
     assert {"'=1+1", "a;'@b", "Zoë"} < set(read_grades(tmp_path / "out"))
     assert b"\x1b" not in (tmp_path / "out" / "grades.csv").read_bytes()
     assert "\x1b" not in done.stdout and not any(line.strip().startswith("::") for line in done.stdout.splitlines())

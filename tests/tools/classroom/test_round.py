@@ -76,10 +76,10 @@ def test_a_round_on_moodle(tmp_path):
     assert f"--marks {out / 'marks.csv'}" in done.stdout
     assert [row["days_late"] for row in read_grades(out).values()] == ["0", "0", "3", "2", "0", "0"]
     blank = read_rows(out / "marks.csv")
-    assert {id: row["name"] for id, row in blank.items()} == {str(id): each[0] for id, each in CLASS.items()}
+    assert {id: row["name"] for id, row in blank.items()} == {str(id): each[0] for id, each in CLASS.items() if each[1]}
 
     (group,) = read_rows(out / "groups.csv")
-    marks = [["id", "style", "adjust", "override", "due", "comment"], [group, "", "-1", "", "", "Count them."]]
+    marks = [["id", "style", "adjust", "override", "due", "comment", "work"], [group, "", "-1", "", "", "Count them."]]
     marks += [["p1@example.edu", "10", "", "", "", "=1+1 <i>&\nNeat"], ["Participant 2", "7.5"], ["3", "8", "2"]]
     marks += [["4", "10"], ["5", "10"], ["6", "10"], ["7", "", "", "EX"], ["8", "", "", "55", "", "By email"]]
     options = ["--marks", save_table(tmp_path / "marks.csv", [*marks, ["group-gone", "1"]])]
@@ -96,7 +96,7 @@ def test_a_round_on_moodle(tmp_path):
     assert uploaded(out) == grades
     comments = uploaded(out, "Feedback comments")
     assert comments["1"] == "Seen in the lab: x &lt; y\n<p>&#61;1+1 &lt;i&gt;&amp;<br>Neat</p>"
-    assert (comments["2"], comments["4"], comments["5"]) == ("<p>Count them.</p>", "", "By hand")
+    assert (comments["2"], comments["4"], comments["5"]) == ("<p>On Item.cost: Count them.</p>", "", "By hand")
     pages = {name.split("_")[1]: page.decode() for name, page in feedback_in(out).items()}
     assert list(pages) == list("123456") and "Brien <b>" not in pages["4"] and "<i>" not in pages["1"]
     for words in ("Sam Lee (3)", "8 of 10", "+1", "Late by 3 days", "-33", "70 of 110", "Count them."):
@@ -109,6 +109,7 @@ def test_a_round_on_moodle(tmp_path):
     rows[4]["Grade"] = "85.00"
     folders[moodle_folder("Olu Marsh", 5)] = RIGHT
     marks[2][-1], marks[4] = "Tidy", ["3", "8", "2", "", "6 Mar 2026 8pm"]
+    marks[6] = ["5", "10", "", "", "", "", read_grades(out)["1"]["work"]]  # which is now theirs too
     save_table(tmp_path / "marks.csv", marks)
     done = run(*options)
     assert read_table(out / "changes.csv")[1:] == [["3", "Sam Lee", "70", "103"], ["5", "Olu Marsh", "100", "110"]]
@@ -118,7 +119,6 @@ def test_a_round_on_moodle(tmp_path):
 
     run(*options, "--due", "2026-03-08 17:00")  # moved for everyone
     assert read_table(out / "changes.csv")[1:] == [["4", "Zoë O'Brien <b>", "88", "110"]]
-    assert "An earlier run into this folder had the marks" in run().stdout
 
 
 def test_a_blind_worksheet_that_libreoffice_saved_is_imported_with_points_and_commas(tmp_path):
@@ -147,7 +147,7 @@ def test_a_teams_member_may_have_marks_of_their_own_which_the_team_does_not_see(
     assert "Good team" in page and "Absent twice" not in page and "75 of" not in page
 
     other = worksheet(tmp_path / "sheet.csv", [participant(4, "Ada Quill")])  # of an assignment done alone
-    assert grade_class(work, out, "--gradebook", other).returncode == 1
+    assert grade_class(work, out, "--gradebook", other, "--forget", "marks").returncode == 1
     assert (uploaded(out), feedback_in(out)) == ({}, {})
 
 

@@ -14,7 +14,6 @@ class Summary:
     scores: list[int | float]  # task by task
     statuses: list[str]
     mistakes: list[list[str]]  # for each task with wrong answers: its id, their group's id, the group's name
-    first_failure: str  # a check's id and message
     notes: list[str]
     concerns: list[Concern]
     confined: bool

@@ -5,6 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 
 import pytest
+from commands import write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from invented_class import ADA, BEN, COURSE, GUS, download, gradebook, read_table, save, save_table
@@ -14,10 +15,21 @@ from grader.tools.classroom.lms.downloads import read_download
 from grader.tools.classroom.lms.gradebook import read_gradebook
 from grader.tools.classroom.lms.matching import Matching, match
 from grader.tools.classroom.marks.final import final_of
+from grader.tools.classroom.marks.ledger import Ledger
+from grader.tools.classroom.marks.people import people_in
+from grader.tools.classroom.marks.records import LineComment
+from grader.tools.classroom.marks.roll import Roll
 from grader.tools.classroom.marks.table import Mark, read_marks
-from grader.tools.classroom.marks.whose_marks import Marks
+from grader.tools.classroom.offers import blank_marks
+from grader.tools.classroom.results.history import History
+from grader.tools.classroom.results.summary import Result, Summary
+from grader.tools.settings.scheme import Scheme, TaskPoints
 
-STYLED = replace(COURSE, by_hand={"Style": 10}, percent_per_day=10)
+STYLED = replace(
+    Scheme.of(COURSE), tasks=[TaskPoints("f", 100, False), TaskPoints("g", 0, True)], by_hand={"Style": 10}
+)
+WORK = "w1234567"
+GROUPS = {"4811": [["f", "group-1a", ""], ["g", "group-2b", ""]], "4814": [["f", "group-1a", ""]]}
 
 
 @pytest.fixture(scope="module")
@@ -25,16 +37,29 @@ def scratch(tmp_path_factory):
     return tmp_path_factory.mktemp("marks")
 
 
-def marks_for(folder, text, names=None):
-    """Return the marks of a Canvas class in which Gus hands in for a team, or of a folder of these names."""
+def summary(scores, mistakes=()):
+    return Summary(scores, [], list(mistakes), [], [], confined=True, own_text="", own_lines=1)
+
+
+def class_in(folder, names=None):
+    """Return a Canvas class in which Gus hands in for a team, or a folder of these names. Everyone scores 50."""
     book = read_gradebook(gradebook(folder / "book.csv", "canvas"))
     work = save(folder / "a.zip", [(f"{name}.zip", b"") for name in names or []])
     found = read_download(work if names else download(folder / "a.zip", "canvas", [ADA, BEN, GUS]), COURSE)
-    marks = Marks(found.students, Matching() if names else match(found, book, {"4817": ["gholt", "ifenn"]}))
-    (folder / "marks.csv").write_text(text, encoding="utf-8")
-    marks.take(read_marks(folder / "marks.csv", STYLED))
-    marks.take_groups({"group-1a": ["4811", "4814"], "group-2b": ["4811"]})
-    return marks, {student.id: student for student in found.students}
+    matching = Matching() if names else match(found, book, {"4817": ["gholt", "ifenn"]})
+    results = [Result(each, summary([50, 0], GROUPS.get(each.id, [])), work=WORK) for each in found.students]
+    records = Roll(found, book, matching, History(), {}).records(results)
+    return Ledger(STYLED, None, people_in(found.students, matching), records, [], {})
+
+
+def marked(folder, *tables, names=None):
+    """Return each record of that class under some files of marks, which are texts or paths."""
+    ledger, rows = class_in(folder, names), []
+    for number, table in enumerate(tables, 1):
+        path = write(folder, {f"{number}.csv": table}) / f"{number}.csv" if isinstance(table, str) else table
+        rows += read_marks(path, STYLED)
+    marks = ledger.marks(rows)
+    return {record.id: ledger.settled(record, marks) for record in ledger.records}
 
 
 @settings(max_examples=40)
@@ -52,15 +77,14 @@ def marks_for(folder, text, names=None):
 def test_marks_are_the_same_however_they_were_saved(
     scratch, id, style, adjust, due, delimiter, encoding, case, above, newline
 ):
-    header = [*map(case, ["name", "id", "style", "adjust", "override", "due", "comment"]), ""]
-    row = ["Zoë", id, style, adjust, "", due, "Très bien; “x < y”, so\r\n=1+1", ""]
-    table = [*above, header, [""] * 8, row, ["Only a name", *[""] * 7], []]
+    header = [*map(case, ["name", "id", "style", "adjust", "override", "due", "comment", "work", "#a", "#a"]), ""]
+    row = ["Ada", id, style, adjust, "", due, "Très bien; “x < y”, so\r\n=1+1", case(WORK), "x", "y", ""]
+    table = [*above, header, [""] * 11, row, ["Only a name", *[""] * 10], []]
     path = save_table(scratch / "saved.csv", table, encoding, delimiter=delimiter, lineterminator=newline)
-    marks, students = marks_for(scratch, "id")
-    marks.take(read_marks(path, STYLED))
     comment = "Très bien; “x < y”, so\n=1+1"
     expected = Mark({"Style": Decimal("7.5")}, Decimal(-2), None, datetime(2026, 3, 25, 23, 59), [comment])
-    assert marks.mark_for(students["4811"]) == expected
+    assert [row.mark for row in read_marks(path, STYLED)] == [expected]
+    assert marked(scratch, path)["4811"].final.text == "55.5"
 
 
 @pytest.mark.parametrize(
@@ -75,6 +99,14 @@ def test_marks_are_the_same_however_they_were_saved(
         ("id,comment\ngroup-1a,a\nGROUP-1A,b", "Line 3 .* has a row already"),
         ("id,comment\ngroup-9z,a", "Line 2 .* no group 'group-9z'"),
         ("id,style\ngroup-1a,1\ngroup-2b,2", "Line 3 .* disagrees with line 2"),
+        ("id,name,style\n4811,Ben O'Tarn,1", "'4811' is not that of .* Write 4811 for Quill, Ada, or 4814 for O'Tarn"),
+        ("id,name,style\n4811,botarn,1", "'4811' is not that of 'botarn'"),
+        ("id,bonus\n4811,-1", "bonus must be a number from 0 to 110"),
+        ("id,accept\n4811,yes", "accept takes the word that a flag gives"),
+        ("id,accept\ngroup-1a,lower", "this row is a group's"),
+        ("id,style,work\n4811,1,1234567", "work must be a fingerprint"),
+        ("id,line,comment\n4811,3,a", "needs a file, and a line"),
+        ("id,file,line,comment\n4811,items.py,0,a", "needs a file, and a line"),
         ("id,style\n4817,1", "Write team_2 for team_2, or 000017 for Holt, Gus"),
         ("id,style\n4811,10.5", "Style must be a number from 0 to 10, not '10.5'"),
         ("id,style\n4811,-1", "Style must be a number from 0 to 10"),
@@ -91,31 +123,61 @@ def test_marks_are_the_same_however_they_were_saved(
 )
 def test_a_row_that_is_unclear_is_refused_by_its_line(scratch, text, cause):
     with pytest.raises(UsageError, match=cause):
-        marks_for(scratch, text)
+        marked(scratch, text)
 
 
 def test_an_id_that_may_have_lost_its_zeros_is_never_guessed(scratch):
     with pytest.raises(UsageError, match="'7 for 7"):
-        marks_for(scratch, "id,style\n7,1", ["7", "007"])
-    marks, students = marks_for(scratch, "id,style\n'7,1\n007,2", ["7", "007"])
-    assert [marks.mark_for(students[id]).by_hand["Style"] for id in ("7", "007")] == [1, 2]
+        marked(scratch, "id,style\n7,1", names=["7", "007"])
+    records = marked(scratch, "id,style\n'7,1\n007,2", names=["7", "007"])
+    assert [records[id].final.text for id in ("7", "007")] == ["51", "52"]
+
+
+@pytest.mark.parametrize(
+    ("name", "final"), [("QUILL ada", "51"), ("A. Quill", "51"), ("aquill", "51"), ("Bob Roe", "")]
+)
+def test_a_name_that_is_nobodys_holds_the_grade_only_if_nothing_in_it_fits(scratch, name, final):
+    assert marked(scratch, f"id,name,style\n4811,{name},1")["4811"].final.text == final
 
 
 def test_a_students_own_row_adds_to_their_groups_and_wins_over_them(scratch):
-    text = "id,style,adjust,comment\n4811,9,1,own\ngroup-1a,5,-2,first\ngroup-2b,,0.5,second\n"
-    marks, students = marks_for(scratch, text)
-    assert marks.mark_for(students["4811"]) == Mark({"Style": 9}, Decimal("-0.5"), comments=["first", "second", "own"])
-    assert marks.mark_for(students["4814"]) == Mark({"Style": 5}, Decimal(-2), comments=["first"])
+    records = marked(scratch, "id,style,adjust,comment\n4811,9,1,own\ngroup-1a,5,-2,first\ngroup-2b,,0.5,second\n")
+    assert (records["4811"].final.text, records["4811"].final.comments) == (
+        "58.5",
+        ["On f: first", "On g: second", "own"],
+    )
+    assert (records["4814"].final.text, records["4814"].final.comments) == ("53", ["On f: first"])
+
+
+def test_files_add_up_and_may_not_disagree_on_one_work(scratch):
+    first = f"id,style,adjust,comment,work\n4811,9,1,'-1 for names,{WORK}\n"
+    final = marked(scratch, first, "id,style,adjust,comment\naquill,9.0,2,more\n")["4811"].final
+    assert (final.text, final.comments) == ("62", ["-1 for names", "more"])
+    with pytest.raises(UsageError, match="2.csv.* another Style than line 2 of .*1.csv"):
+        marked(scratch, first, "id,style\naquill,8\n")
+    older = "id,style,work\n4811,2,w7654321\n"
+    assert [marked(scratch, *files)["4811"].final.text for files in ([older], [first, older])] == ["", "60"]
+
+
+def test_comments_on_lines_are_for_one_work(scratch):
+    rows = ["4811,,items.py,3,a,", "4811,5,,,,", f"aquill,,items.py,4.0,b,{WORK}", "4811,,items.py,5,c,w7654321"]
+    record = marked(scratch, "\n".join(["id,style,file,line,comment,work", *rows]))["4811"]
+    assert record.final.line_comments == [LineComment("items.py", 3, "a"), LineComment("items.py", 4, "b")]
+    assert (record.final.text, [each.kind for each in record.concerns]) == ("55", ["older_comment"])
+
+
+def test_a_hand_mark_keeps_its_column_whatever_it_is_called(scratch):
+    (row,) = read_marks(write(scratch, {"a.csv": "id,bonus\n1,2"}) / "a.csv", replace(STYLED, by_hand={"bonus": 5}))
+    assert row.mark == Mark({"bonus": 2})
 
 
 @pytest.mark.parametrize("names", [None, ["=1+1", "a;@b", "Ada", "ada", "\x1b[2J", "12.0", "Zoë"]])
 def test_every_row_of_the_blank_file_names_one_student(scratch, names):
-    (scratch / "blank.csv").write_text(marks_for(scratch, "id", names)[0].blank(STYLED), encoding="utf-8", newline="")
+    ledger = class_in(scratch, names)
+    (scratch / "blank.csv").write_bytes(blank_marks(ledger.records, ledger.people, ["Style"]))
     header, *rows = read_table(scratch / "blank.csv")
-    assert header == ["id", "name", "Style", "adjust", "override", "due", "comment"]
     filled = save_table(scratch / "filled.csv", [header, *([*row[:2], "5", *row[3:]] for row in rows)])
-    marks, students = marks_for(scratch, filled.read_text(encoding="utf-8"), names)
-    assert all(marks.mark_for(student).by_hand == {"Style": 5} for student in students.values())
+    assert {record.final.text for record in marked(scratch, filled, names=names).values() if record.student} == {"55"}
 
 
 @pytest.mark.parametrize(
@@ -124,11 +186,19 @@ def test_every_row_of_the_blank_file_names_one_student(scratch, names):
         (94, Mark({"Style": Decimal("7.5")}, Decimal(-2)), 2, "77.5", ["94 of 100", "7.5 of 10", "-2", "-22"]),
         (100, Mark({"Style": Decimal(10)}, Decimal(5)), 0, "110", ["100 of 100", "10 of 10", "+5", "-5"]),
         (10, Mark({"Style": Decimal(0)}), 3, "0", ["10 of 100", "0 of 10", "-33", "+23"]),
+        (
+            [99.5, 4],
+            Mark({"Style": Decimal(10)}, Decimal(1), bonus=Decimal(2)),
+            0,
+            "116",
+            ["103.5 of 100", "10 of 10", "+1", "+2", "-0.5"],
+        ),
         (94, Mark(), 0, "", ["94 of 100", "not marked"]),
         (94, Mark(override=Decimal(0)), 0, "0", ["94 of 100", "not marked"]),
         (None, Mark(override="EX"), None, "EX", []),
     ],
 )
 def test_the_final_grade_is_the_sum_of_its_lines(score, mark, days, text, points):
-    final = final_of(score, mark, days, STYLED)
+    scored = score and summary(score if isinstance(score, list) else [score, 0])
+    final = final_of(scored, mark, days, replace(STYLED, percent_per_day=10))
     assert (final.text, [line.points for line in final.lines[:-1]]) == (text, points)

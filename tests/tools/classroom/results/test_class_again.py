@@ -97,7 +97,7 @@ def test_a_comment_reaches_a_page_that_is_not_graded_again(place):
     points = re.findall(r'<td class="number">([^<]*)', page.partition('"Your grade"')[2].partition("</table>")[0])
     assert [re.match(r"-?\d+", each)[0] for each in points] == ["94", "-4", "90"]
 
-    assert reused(grade(place)) == 3
+    assert reused(grade(place, "--forget", "marks")) == 3
     assert b"Mind the" not in visible(place)["students/bo/feedback.html"]
 
 
@@ -193,8 +193,8 @@ def test_a_wrong_expected_value_stops_the_run(place, lab):
     replace(lab / "checks" / "test_items.py", "cost(), 7.5)", "cost(), 7.25)")
     before = visible(place)
     done = grade(place, lab=lab)
-    assert done.returncode == 3
-    assert all(fact in done.stderr for fact in ["The solution earns 94 of 100", "Item.cost/many_pieces", "7.25"])
+    assert done.returncode == 2
+    assert all(fact in done.stderr for fact in ["Item.cost/many_pieces", "7.25"])
     assert visible(place) == before
 
 

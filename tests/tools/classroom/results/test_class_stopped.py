@@ -86,6 +86,7 @@ def test_stopped_while_a_student_spins(tmp_path, tmp_path_factory, send, name, p
     with start(arguments, TMPDIR=str(scratch), GRADER_PORTABLE=portable) as process:
         try:
             wait_until(lambda: descendants_with(process.pid, "comm", MARK))
+            wait_until(lambda: b"summary/a" in (out / ".grader-class.sqlite").read_bytes())
             started = family(process.pid, running())
         finally:
             getattr(os, send)(process.pid, getattr(signal, name))

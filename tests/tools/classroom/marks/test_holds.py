@@ -1,0 +1,233 @@
+"""Grades that wait for a person, and how a person settles each. Everyone here is invented."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+import shop
+from commands import grader, write
+from invented_class import (
+    CRASHES,
+    PDF,
+    RIGHT,
+    WRONG,
+    files_under,
+    grade_class,
+    moodle_folder,
+    moodle_time,
+    moodle_zip,
+    needing_a_person,
+    participant,
+    read_grades,
+    read_rows,
+    unzipped,
+    worksheet,
+    zipped,
+)
+
+from grader.tools.classroom.marks.ledger import read_ledger
+from grader.tools.classroom.marks.table import read_marks
+
+STYLE = "[by_hand]\nstyle = 10\n"
+LATE = 'timezone = "UTC"\n[late]\npercent_per_day = 10\n'
+NAMES = {1: "Ada Quill", 2: "Ben Tarn", 3: "Cy Wren", 4: "Di Marsh", 5: "Eli Holt"}
+CLEAN = "Nobody needs a person."
+
+
+class Round:
+    """A class on Moodle, its config and its file of marks."""
+
+    def __init__(self, folder, works, config=""):
+        self.folder, self.out, self.marks, self.config = folder, folder / "out", folder / "mine.csv", config
+        self.rows, self.works = {}, {}
+        for id, files in enumerate(works, 1):
+            self.hand_in(id, files)
+
+    def hand_in(self, id, files, status="Submitted for grading", **cells):
+        self.rows[id] = participant(id, NAMES[id], status if files else "No submission", **cells)
+        self.works[moodle_folder(NAMES[id], id)] = files or {}
+
+    def run(self, marks=None, *options):
+        """Grade the class. The marks stay as they were unless others are given."""
+        if marks:
+            self.marks.write_text(marks)
+        options += ("--gradebook", worksheet(self.folder / "sheet.csv", list(self.rows.values())))
+        options += ("--marks", self.marks) if self.marks.exists() else ()
+        return grade_class(moodle_zip(self.folder / "class.zip", self.works), self.out, *options, config=self.config)
+
+    @property
+    def uploaded(self):
+        """The grades to import. Whoever has work and no grade there has no feedback either."""
+        grades = {int(id.split()[-1]): row["Grade"] for id, row in read_rows(self.out / "upload/grades.csv").items()}
+        pages = unzipped((self.out / "upload" / "feedback.zip").read_bytes())
+        assert {int(name.split("_")[1]) for name in pages} <= set(grades)
+        return grades
+
+    def feedback(self, id):
+        return (self.out / "students" / str(id) / "feedback.html").read_text(encoding="utf-8")
+
+
+def fingerprint_in(done):
+    return re.search(r"w[\da-f]{7}\b", needing_a_person(done))[0]
+
+
+def test_a_mark_for_older_work_is_held_until_its_row_names_the_new(tmp_path):
+    round = Round(tmp_path, [WRONG, WRONG, WRONG, {"a.zip": zipped(WRONG.items())}, None], STYLE)
+    round.run()
+    blank = read_rows(round.out / "marks.csv")
+    assert list(blank) == ["1", "2", "3", "4"]
+    old = blank["1"]["work"]
+
+    # While the marks are typed, with or without `work`, everyone hands in again. Di's files are only packed anew.
+    marks = f"id,style,override,work,comment\n1,5,,{old},\n2,5,,,\n3,,50,,\n4,5,,{old},\n5,,0,,\n"
+    for id in (1, 2, 3, 5):
+        round.hand_in(id, RIGHT)
+    round.hand_in(4, {"b.zip": zipped(reversed(WRONG.items()))})
+    for text in (marks, marks.replace(",\n", ",A new comment\n")):
+        done = round.run(text)
+        assert done.returncode == 1 and round.uploaded == {4: "90.00"}
+    assert "(5): The override on line 6" in done.stdout and "not known yet" in round.feedback(1)
+    assert read_grades(round.out)["1"]["final"] == ""
+
+    new = fingerprint_in(done)
+    done = round.run(f"id,style,override,work\n1,5,,{new}\n2,5,,{new.upper()}\n3,,50,{new}\n4,5,,\n5,10,,\n")
+    assert CLEAN in done.stdout and round.uploaded == {1: "95.45", 2: "95.45", 3: "45.45", 4: "90.00", 5: "100.00"}
+
+
+def test_a_grade_falls_only_once_a_person_has_decided(tmp_path):
+    round = Round(tmp_path, [RIGHT, RIGHT, WRONG], LATE)
+    round.run()
+    round.hand_in(1, WRONG)
+    round.hand_in(2, RIGHT, "Submitted for grading - 2 days late", time=moodle_time(6))
+    round.hand_in(3, RIGHT)
+    for _ in range(2):
+        done = round.run()
+        assert done.returncode == 1 and round.uploaded == {3: "100.00"}
+    assert "from 100 to 94" in done.stdout and "from 100 to 80" in done.stdout and "put lower under" in done.stdout
+
+    assert CLEAN in round.run("id,accept,override\n1,lower,\n2,,100\n").stdout
+    assert round.uploaded == {1: "94.00", 2: "100.00", 3: "100.00"}
+    round.hand_in(1, CRASHES)
+    assert "from 94 to 90" in needing_a_person(round.run()) and 1 not in round.uploaded
+
+
+def test_work_that_was_not_graded_is_held_and_empty_work_is_a_zero(tmp_path):
+    two = {"orders.py": RIGHT["orders.py"], "a/items.py": RIGHT["items.py"], "b/items.py": WRONG["items.py"]}
+    starter = {
+        name: re.sub(rb"(?m)^( +)(return |self\.\w+ =).*", rb"\1raise NotImplementedError", text)
+        for name, text in RIGHT.items()
+    }
+    round = Round(tmp_path, [PDF, two, {"items.py": b"", "orders.py": b"# soon"}, starter, None], STYLE)
+    done = round.run("id,style\n1,10\n2,10\n5,10\ngone,\n")
+    assert done.returncode == 1 and round.uploaded == {3: "0.00", 4: "0.00"}
+    for words in ("(3): The files hold no code", "(4): These files are the starter", "(5): The style has no effect"):
+        assert words in needing_a_person(done)
+
+    mended = write(tmp_path / "mended", {f"p2@example.edu/{name}": text for name, text in RIGHT.items()})
+    marks = "id,style,accept\n1,10,not_graded\n2,10,\n3,,empty\n4,,notes\n5,,no_work\n"
+    assert CLEAN in round.run(marks, "--mended", mended).stdout
+    assert round.uploaded == {1: "9.09", 2: "100.00", 3: "0.00", 4: "0.00"} and "staff have mended" in round.feedback(2)
+    assert "made with --mended" in round.run().stderr
+    assert "is not a folder named by" in round.run(None, "--mended", write(tmp_path / "other", {"9/a.py": ""})).stderr
+
+    round.hand_in(2, WRONG)
+    round.hand_in(3, {"items.py": b"# later"})
+    listed = needing_a_person(round.run(None, "--mended", mended))
+    assert "Their folder in --mended was made before" in listed and "(3): The files hold no code" in listed
+
+
+def test_a_bonus_passes_the_maximum_and_an_adjustment_is_seen_not_to(tmp_path):
+    round = Round(tmp_path, [RIGHT, RIGHT])
+    done = round.run("id,adjust,bonus\n1,3,\n2,,3\n")
+    assert [row["final"] for row in read_grades(round.out).values()] == ["100", "103"]
+    assert "(1): The adjustment passes the maximum, so 3 of it" in needing_a_person(done)
+    assert "A grade stays between 0 and 100" in round.feedback(1) and "103 of 100" in round.feedback(2)
+
+
+def test_the_stored_ledger_settles_marks_as_the_next_run_does(tmp_path):
+    round = Round(tmp_path, [WRONG, PDF, WRONG, None], LATE + STYLE)
+    round.hand_in(3, WRONG, "Submitted for grading - 2 days late", time=moodle_time(6))
+    round.run()
+    ledger = read_ledger(round.out)
+    (group,) = ledger.groups
+    round.marks.write_text(f"id,style,due,adjust\n1,5,,\n2,5,,\n3,5,2026-03-05 17:00,\n{group.id},,,-1\n")
+    marks = ledger.marks(read_marks(round.marks, ledger.scheme))
+    ahead = [ledger.settled(record, marks) for record in ledger.records]
+    assert [record.final.text for record in ahead] == ["98", "", "87", ""]
+    round.run()
+    assert [(each.final, each.concerns) for each in read_ledger(round.out).records] == [
+        (each.final, each.concerns) for each in ahead
+    ]
+
+
+def test_an_imported_override_that_is_withdrawn_is_named_until_it_is_cleared(tmp_path):
+    round = Round(tmp_path, [WRONG, None])
+    round.run("id,override\n2,100\n")
+    assert round.uploaded[2] == "100.00"
+    round.hand_in(2, None, grade="100.00")
+    for _ in range(2):
+        done = round.run("id,override\n1,100\n")
+        assert done.returncode == 1 and "from an override that is gone" in needing_a_person(done)
+
+
+def test_feedback_does_not_contradict_a_grade_that_is_kept(tmp_path):
+    round = Round(tmp_path, [WRONG])
+    round.hand_in(1, WRONG, grade="12.00")
+    assert "Kept the grade '12.00'" in needing_a_person(round.run()) and round.uploaded == {}
+    assert "The adjustment or bonus has no effect" in needing_a_person(round.run("id,adjust,override\n1,5,80\n"))
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    """A folder in which a class of two was graded with two files of marks."""
+    place = tmp_path_factory.mktemp("origin")
+    shop.submission(place / "class" / "ada")
+    shop.submission(place / "class" / "bo")
+    write(place, {"my course.toml": STYLE, "ta1.csv": "id,style\nada,7\n", "ta2.csv": "id,style,adjust\nbo,8,-1\n"})
+    assert run_in(place, WHOLE).returncode == 0
+    assert [row["final"] for row in read_grades(place / "out").values()] == ["107", "107"]
+    return place
+
+
+LAB = f"--assignment {shlex.quote(str(shop.LAB))}"
+WHOLE = f"--marks ta1.csv --marks ta2.csv --due '2026-03-04 17:00' --config 'my course.toml' {LAB}"
+
+
+def run_in(place, options):
+    return grader("class", "class", "--out", "out", *shlex.split(options), cwd=place)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("--marks ta1.csv", "", "the marks in '.*ta1.csv', which"),
+        ("--config 'my course.toml'", "", "made with --config"),
+        ("--due '2026-03-04 17:00'", "", "made with --due"),
+        (LAB, "", "another assignment, 'Lab: a shop'"),
+    ],
+)
+def test_a_run_that_drops_what_made_the_results_is_refused_and_shows_the_last(first_run, old, new, cause):
+    before = files_under(first_run)
+    done = run_in(first_run, WHOLE.replace(old, new))
+    assert done.returncode == 2 and re.search(cause, done.stderr)
+    assert done.stderr.endswith(f"The last command was: grader class class --out out {WHOLE}\n")
+    assert files_under(first_run) == before
+
+
+def test_marks_may_be_moved_merged_or_forgotten_but_never_passed_over(first_run, tmp_path):
+    place = shutil.copytree(first_run, tmp_path / "moved")
+    write(place, {"ta1.csv": "id,adjust\nbo,-1\n", "all.csv": "id,style,adjust\nada,9,\nbo,8,-1\n"})
+    assert "give the same adjustment" in needing_a_person(run_in(place, WHOLE))
+    merged = WHOLE.replace("ta1.csv", "all.csv").replace("ta2.csv", "./all.csv")
+    assert CLEAN in run_in(place, merged).stdout
+    assert [row["final"] for row in read_grades(place / "out").values()] == ["109", "107"]
+    write(place, {"out/marks.csv": "id,comment\nada,Typed here too\n"})
+    assert "marks.csv' has marks that no other file has" in needing_a_person(run_in(place, merged))
+    assert run_in(place, f"{LAB} --forget marks --forget config --forget due").returncode == 0
+
+
+@pytest.mark.parametrize("command", ["class a --out b --out c", "grade a --seed 1 --seed 2"])
+def test_no_option_takes_the_place_of_itself_unseen(command):
+    done = grader(*command.split())
+    assert done.returncode == 2 and "is given twice" in done.stderr
