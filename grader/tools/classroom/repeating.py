@@ -7,11 +7,12 @@ from pathlib import Path
 
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
+from ..settings.config import flatten, read_toml
 from .marks.older import older_origin
 from .marks.table import filled_cells
 from .results.folder import LINKS, recalled
 from .results.history import HISTORY, VERSION
-from .results.origin import FORGETTABLE, MarksFile, Origin, command_line
+from .results.origin import FORGETTABLE, InputFile, Origin, command_line
 from .results.store import restored
 
 FOR_ONE_RUN = ("forget", "afresh", "overwrite")  # options that are no part of the command to repeat
@@ -25,26 +26,29 @@ def origin_of(options: argparse.Namespace, course: Course, marks_files: list[Pat
         if name not in ("run", *FOR_ONE_RUN):
             for each in value if isinstance(value, list) else [value]:
                 command += [f"--{name}", str(each)]
-    given["marks"] = marks_files
+    config = options.config or course.assignment.folder / "course.toml"
+    keys = [key.lower() for key, _ in flatten(read_toml(config))] if config.is_file() else []
+    given |= {"marks": marks_files, "config": keys}
     return Origin(
         title=course.title,
         tasks=[task.id for task in course.tasks],
         assignment=str(course.assignment.folder),
         package=course.assignment.package,
         options=[name for name in FORGETTABLE if name != "assignment" and given.get(name, []) != []],
-        marks=[marks_file(path, options.out) for path in marks_files],
+        config=[input_file(config, keys, options.out)] if keys else [],
+        marks=[input_file(path, filled_cells(path), options.out) for path in marks_files],
         links=str((options.ids or options.out / LINKS).resolve()),
         command=command,
         folder=os.getcwd(),
     )
 
 
-def marks_file(path: Path, out: Path) -> MarksFile:
-    """Return what tells a file of marks from any other."""
+def input_file(path: Path, cells: list[str], out: Path) -> InputFile:
+    """Return what tells a file from any other."""
     beside = full = str(path.resolve())
     with suppress(ValueError):  # on Windows, it may be on another drive
         beside = os.path.relpath(full, out.resolve())
-    return MarksFile(full, beside, filled_cells(path))
+    return InputFile(full, beside, cells)
 
 
 def check_origin(now: Origin, options: argparse.Namespace) -> None:

@@ -9,12 +9,16 @@ FORGETTABLE = ("assignment", "config", "marks", "mended", "due", "parts", "seed"
 
 
 @dataclass
-class MarksFile:
-    """One of a run's files of marks."""
+class InputFile:
+    """A run's config, or one of its files of marks."""
 
     path: str  # in full
     beside: str  # from the results folder, in case the two are moved together
-    cells: list[str]  # the id and the column of each cell that was filled in
+    cells: list[str]  # the keys of a config, or the id and the column of each cell that was filled in
+
+    def is_among(self, others: "list[InputFile]") -> bool:
+        """Return whether this file, however edited, is one of another run's."""
+        return any(self.path == other.path or self.beside == other.beside for other in others)
 
 
 @dataclass
@@ -26,7 +30,8 @@ class Origin:
     assignment: str = ""  # its folder
     package: str = ""
     options: list[str] = field(default_factory=list)  # those of FORGETTABLE that were given
-    marks: list[MarksFile] = field(default_factory=list)
+    config: list[InputFile] = field(default_factory=list)  # one at most
+    marks: list[InputFile] = field(default_factory=list)
     links: str = ""  # the file of links, whether or not there is one yet
     command: list[str] = field(default_factory=list)  # the words after `grader`
     folder: str = ""  # where it was typed
@@ -40,15 +45,17 @@ class Origin:
     def left_out_by(self, other: "Origin") -> dict[str, str]:
         """Return the options of this run that a later one lacks, each with the words that name it."""
         lacking = {name: f"--{name}" for name in self.options if name not in other.options}
-        cells = {cell for file in other.marks for cell in file.cells}
-        places = {place for file in other.marks for place in (file.path, file.beside)}
-        # A file may be renamed, saved in another format or merged into another, so long as none of its cells is lost.
-        absent = [file for file in self.marks if not {file.path, file.beside} & places]
-        if lost := [file.path for file in absent if not cells.issuperset(file.cells)]:
-            lacking["marks"] = "the marks in " + " and ".join(f"'{path}'" for path in lost)
-        elif self.marks:
-            lacking.pop("marks", None)
+        for name, then, now in [("config", self.config, other.config), ("marks", self.marks, other.marks)]:
+            if files := lost(then, now):
+                lacking[name] = " and ".join(f"--{name} '{file.path}'" for file in files)
         return lacking
+
+
+
+def lost(then: list[InputFile], now: list[InputFile]) -> list[InputFile]:
+    """Return the earlier files that are not given now. A new file with all of its cells stands for one."""
+    new_cells = {cell for file in now if not file.is_among(then) for cell in file.cells}
+    return [file for file in then if not file.is_among(now) and not new_cells.issuperset(file.cells)]
 
 
 def command_line(words: list[str]) -> str:

@@ -48,7 +48,7 @@ def as_json(value: Any) -> Any:
     """Return something that JSON can hold, and that differs whenever this value does."""
     if isinstance(value, bytes):
         return hashlib.sha256(value).hexdigest()
-    if isinstance(value, Path):  # a file counts by its bytes, wherever it lies
+    if isinstance(value, Path) or callable(value):  # a file counts by its bytes, and a function by its file
         return None
     if isinstance(value, set | frozenset):
         return sorted(value, key=repr)

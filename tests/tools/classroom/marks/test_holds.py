@@ -184,7 +184,8 @@ def first_run(tmp_path_factory):
     place = tmp_path_factory.mktemp("origin")
     shop.submission(place / "class" / "ada")
     shop.submission(place / "class" / "bo")
-    write(place, {"my course.toml": STYLE, "ta1.csv": "id,style\nada,7\n", "ta2.csv": "id,style,adjust\nbo,8,-1\n"})
+    write(place, {"my course.toml": STYLE, "other.toml": "seed = 1"})
+    write(place, {"ta1.csv": "id,style\nada,7\n", "ta2.csv": "id,style,adjust\nbo,8,-1\n"})
     assert run_in(place, WHOLE).returncode == 0
     assert [row["final"] for row in read_grades(place / "out").values()] == ["107", "107"]
     return place
@@ -201,7 +202,8 @@ def run_in(place, options):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("--marks ta1.csv", "", "the marks in '.*ta1.csv', which"),
+        ("--marks ta1.csv", "", "made with --marks '.*ta1.csv', which"),
+        ("'my course.toml'", "other.toml", "made with --config '.*my course.toml', which"),
         ("--config 'my course.toml'", "", "made with --config"),
         ("--due '2026-03-04 17:00'", "", "made with --due"),
         (LAB, "", "another assignment, 'Lab: a shop'"),
