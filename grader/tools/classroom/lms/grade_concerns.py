@@ -52,6 +52,7 @@ HELD = {
     "resent": Wording(
         "The same work was sent again late, which would take the grade{whose} from {before} to {after}.",
         "A grade would fall, though the work is the same",
+        "If the download is older than the gradebook, download it again. "
         "To keep the earlier grade, give them a later due, or that grade as an override, in --marks.",
     ),
     "unmarked": Wording(
@@ -78,6 +79,11 @@ OTHERS = {
         "The comment on {place} is on a line of other work, and is left out. The work is now {work}.",
         "A comment on a line was written for older work",
         "Delete the row, or correct its line and put the fingerprint under work.",
+    ),
+    "older_acceptance": Wording(
+        "The accept{whose} on {place} was given for other work. The work is now {work}.",
+        "A flag was accepted for older work",
+        "To accept it for the work as it is now, put its fingerprint under work.",
     ),
     "counted_twice": Wording(
         "Two files of marks give the same adjustment or bonus{whose}, and both count.",
