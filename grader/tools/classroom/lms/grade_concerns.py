@@ -3,8 +3,6 @@
 from ....engine.report.wording import Wording
 from .download_concerns import SETTLE
 
-CONFIRM = "Look at the work as it is now. Change or clear the marks if need be, and put its fingerprint under work."
-
 # The notes of a report that hold its grade. The others that are flagged are only listed.
 HELD_NOTES = ("answer_table", "earlier_attempt", "hand_in_ignored")
 # Until one of these is settled, no grade is uploaded for the student, and the exit status is 1.
@@ -25,14 +23,9 @@ HELD = {
         "Put the files to grade in DIR/ID/ and grade again with --mended DIR, or give an override in --marks.",
     ),
     "older_work": Wording(
-        "The {columns}{whose} on {place} was given for other work. The work is now {work}.",
+        "The {columns}{whose} on {place} was not given for this work, which is {work}.",
         "A mark was given for older work",
-        CONFIRM,
-    ),
-    "work_arrived": Wording(
-        "The {columns}{whose} on {place} was given when there was no work. The work is now {work}.",
-        "A mark was given for older work",
-        CONFIRM,
+        "Look at the work as it is now. Change or clear the marks if need be, and put its fingerprint under work.",
     ),
     "older_mending": Wording(
         "Their folder in --mended was made before they handed in this work.",

@@ -39,6 +39,7 @@ def settled(record: Record, marks: Marks, scheme: Scheme) -> Record:
         if posting and posting.lines and posting.final.text == final.text:
             final.lines = [*(final.lines or [Line(TOTAL, f"{final.text} of {shown(final.maximum)}")]), *posting.lines]
         concerns += unsettled(from_the_gradebook(share, final), decided.mark)
+        concerns += [decided.lapsed[each.word] for each in concerns if each.word in decided.lapsed]
         record.finals.append(final)
         record.concerns += concerns
     record.final = team_final(shared, record.finals) if record.student and record.student.is_team else record.finals[0]

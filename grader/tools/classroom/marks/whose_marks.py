@@ -12,7 +12,6 @@ from ..lms.links import link_key
 from ..lms.sheets import bare_id
 from ..lms.words import shown
 from ..results.groups import Group
-from ..results.history import NO_WORK
 from .people import People, Person, could_be, key_of
 from .records import Record, Share
 from .table import Mark, MarkRow, RowError
@@ -26,6 +25,7 @@ class Decided(NamedTuple):
     mark: Mark
     own: Mark  # less their groups' rows
     concerns: list[Concern]  # about the rows themselves
+    lapsed: dict[str, Concern]  # by each word that was accepted for older work: what to say if that flag is back
 
 
 class Marks:
@@ -44,9 +44,8 @@ class Marks:
         """Give a row to the person or the group that it names."""
         key, named = link_key(bare_id(row.id)), self.people.named_by(row.id)
         if len(named) > 1:
-            raise RowError(
-                row, f"the id {row.id!r} could mean more than one. Write {self.people.choices(named)}.", "id"
-            )
+            choices = self.people.choices(named)
+            raise RowError(row, f"the id {row.id!r} could mean more than one. Write {choices}.", "id")
         if named:
             key = named[0].key
             self.check_name(row, named[0])
@@ -103,29 +102,30 @@ class Marks:
         rows = self.rows_of(share)
         older = [row for row in rows if self.work_of(row, record.work) != record.work]
         present = _together(row.mark for row in rows if row not in older)
-        marks, concerns = [], []
+        marks, concerns, lapsed = [], [], {}
         for row in rows:
-            mark, facts = row.mark, {"whose": share.whose, "place": row.place, "work": record.work}
+            facts = {"whose": share.whose, "place": row.place, "work": record.work}
             if row in self.misnamed:
                 concerns.append(concern("misnamed", name=row.name[:100], **facts))
-            if row in older:
-                unconfirmed = [column for column in mark.points if column not in present.points]
-                can_count = record.student or mark.override is not None
-                if unconfirmed and can_count and present.override is None:
-                    kind = "work_arrived" if self.work_of(row, record.work) == NO_WORK else "older_work"
-                    concerns.append(concern(kind, columns=" and ".join(unconfirmed), cure="confirm", **facts))
-                    mark = replace(mark, accepted=set(), line_comments=[])
-                else:
-                    mark = Mark(due=mark.due, comments=mark.comments)
-                if row.mark.line_comments:
-                    concerns.append(concern("older_comment", cure="confirm", **facts))
-            marks.append(mark)
+            if row not in older:
+                marks.append(row.mark)
+                continue
+            lapsed |= dict.fromkeys(row.mark.accepted, concern("older_acceptance", cure="confirm", **facts))
+            if row.mark.line_comments:
+                concerns.append(concern("older_comment", cure="confirm", **facts))
+            unconfirmed = " and ".join(column for column in row.mark.points if column not in present.points)
+            if not unconfirmed or present.override is not None:  # a row for the present work has taken its place
+                marks.append(Mark(due=row.mark.due, comments=row.mark.comments))
+                continue
+            marks.append(replace(row.mark, accepted=set(), line_comments=[]))
+            if record.student or row.mark.override is not None:  # or else its points count for nothing anyway
+                concerns.append(concern("older_work", columns=unconfirmed, cure="confirm", **facts))
         for key in share.keys:
             extras = [(row.mark.adjust, row.mark.bonus) for row in self.rows.get(key, []) if row not in older]
             if any(any(extra) and extras.count(extra) > 1 for extra in extras):
                 concerns.append(concern("counted_twice", whose=share.whose, cure="accept"))
         own = _together(marks)
-        return Decided(self.of_groups.get(share.keys[0], Mark()).then(own), own, concerns)
+        return Decided(self.of_groups.get(share.keys[0], Mark()).then(own), own, concerns, lapsed)
 
 
 def decisions_in(row: MarkRow) -> list[str]:

@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 
+import authored
 import pytest
 import shop
 from commands import grader, write
@@ -109,7 +110,22 @@ def test_a_grade_falls_only_once_a_person_has_decided(tmp_path):
     assert CLEAN in round.run("id,accept,override\n1,lower,\n2,,100\n").stdout
     assert round.uploaded == {1: "94.00", 2: "100.00", 3: "100.00"}
     round.hand_in(1, CRASHES)
-    assert "from 94 to 90" in needing_a_person(round.run()) and 1 not in round.uploaded
+    done = round.run()
+    assert "from 94 to 90" in needing_a_person(done) and 1 not in round.uploaded
+    assert CLEAN in round.run(f"id,accept,override,work\n1,lower,,{fingerprint_in(done)}\n2,,100,\n").stdout
+
+
+def test_a_table_of_the_written_answers_is_held_and_a_bonus_task_passes_the_maximum(tmp_path):
+    solution = "def triple(n):\n    return 3 * n\n\ndef half(n):\n    return n / 2\n"
+    triple = authored.task("triple", "(triple(17), 51), (triple(23), 69)", points=2.5, options="")
+    half = authored.task("half", "(half(3), 1.5)", made='task("work.half", bonus=True)', options="")
+    lab = authored.assignment(tmp_path / "lab", solution, triple, half)
+    table = solution.replace("3 * n", "{17: 51, 23: 69}.get(n)")
+    write(tmp_path, {"class/ada/work.py": solution, "class/bo/work.py": table})
+    for accept, status, finals in [("", 1, ["3.5", ""]), ("answer_table", 0, ["3.5", "3.5"])]:
+        write(tmp_path, {"marks.csv": f"id,accept\nbo,{accept}\n"})
+        assert run_in(tmp_path, f"--marks marks.csv --assignment {lab.name}").returncode == status
+        assert [row["final"] for row in read_grades(tmp_path / "out").values()] == finals
 
 
 def test_work_that_was_not_graded_is_held_and_empty_work_is_a_zero(tmp_path):
