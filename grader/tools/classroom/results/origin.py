@@ -51,7 +51,6 @@ class Origin:
         return lacking
 
 
-
 def lost(then: list[InputFile], now: list[InputFile]) -> list[InputFile]:
     """Return the earlier files that are not given now. A new file with all of its cells stands for one."""
     new_cells = {cell for file in now if not file.is_among(then) for cell in file.cells}

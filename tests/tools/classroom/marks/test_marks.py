@@ -46,7 +46,7 @@ def class_in(folder, names=None):
     book = read_gradebook(gradebook(folder / "book.csv", "canvas"))
     work = save(folder / "a.zip", [(f"{name}.zip", b"") for name in names or []])
     found = read_download(work if names else download(folder / "a.zip", "canvas", [ADA, BEN, GUS]), COURSE)
-    matching = Matching() if names else match(found, book, {"4817": ["gholt", "ifenn"]})
+    matching = Matching() if names else match(found, book, {"4817": {"gholt": "", "ifenn": ""}})
     results = [Result(each, summary([50, 0], GROUPS.get(each.id, [])), work=WORK) for each in found.students]
     records = Roll(found, book, matching, History(), {}).records(results)
     return Ledger(STYLED, None, people_in(found.students, matching), records, [], {})
