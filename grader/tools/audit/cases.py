@@ -52,8 +52,9 @@ def guesses(cases: list[Case]) -> dict[str, list[Any]]:
 def check_tables(tasks: list[Task], seed: int, finding: Finding) -> None:
     """Name each task that is put to its written cases alone. Students can read those, and copy out the answers."""
     for task in filter(takes_input, tasks):
-        written = {repr(case.call) for check in task.checks for case in check.cases}
-        generated = {repr(call) for check in task.checks for call in generate(check, seed, check.generated)}
+        written = {(repr(case.call), case.call.typed) for check in task.checks for case in check.cases}
+        calls = [call for check in task.checks for call in generate(check, seed, check.generated)]
+        generated = {(repr(call), call.typed) for call in calls}
         warning = f"A table of the written answers would pass {task.id}: no other case is generated."
         finding.add(warning if generated <= written else "", only_warn=True)
 

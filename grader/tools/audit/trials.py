@@ -18,12 +18,13 @@ from ...engine.running.student_code import StudentCode
 from ...rubric import Task
 from ..build.autograder import to_results
 from ..build.gradescope_late import Lateness
-from ..build.starter import part_starter
+from ..build.starter import own_starter, part_starter
 from ..handout.feedback import feedback_page
 from ..key.answer_key import AnswerKey
 from ..key.mistakes import known_mistakes
 from ..key.places import place_of_error
 from ..key.solution import solution_with
+from ..key.source import is_free_form
 from .findings import Finding
 from .general import general_mistakes, loose_answers
 from .mutants import Mutant
@@ -70,9 +71,8 @@ def trials_of(course: Course, tasks: list[Task], findings: dict[str, Finding]) -
                 findings["mistakes"].add(f"{name} no longer fits: {error}.")
         for mistake, checks, may_be_right in loose_answers(task):
             sources, ids = {task.part.name: mistake.source()}, tuple(check.id for check in checks)
-            yield Trial(
-                "loose", f"Code that gives {mistake.name}", sources, parts, must_fail=ids, may_be_right=may_be_right
-            )
+            name = f"Code that gives {mistake.name}"
+            yield Trial("loose", name, sources, parts, must_fail=ids, may_be_right=may_be_right)
 
 
 def is_left_out(task: Task, sources: dict[str, str]) -> bool:
@@ -108,7 +108,7 @@ def run_trial(session: PytestSession, trial: Trial) -> tuple[list[str], list[str
         public = session.grade(submission, key.course.choose([trial.task]), key_for(session, trial.parts, None, True))
         gaps = list(mistake_gaps(trial, report, public))
     elif trial.kind == "starter":
-        gaps = [f"passes {check.id}: {check.title}" for check in checks if check.status == "passed" and check.score][:3]
+        gaps = list(starter_gaps(report))[:3]
     elif trial.kind == "loose":
         gaps = [f"passes {id}. {CLOSER_LOOK}" for id in trial.must_fail if id not in failed]
     else:
@@ -118,6 +118,15 @@ def run_trial(session: PytestSession, trial: Trial) -> tuple[list[str], list[str
     if trial.seed is None:
         gaps += format_gaps(report)
     return failed, [f"{trial.name} {gap}" for gap in gaps]
+
+
+def starter_gaps(report: Report) -> Iterator[str]:
+    """No starter earns a point, and one that is nothing but stubs has every check to do."""
+    for task in report.tasks:
+        is_stubs = own_starter(task.task.part) is None and not is_free_form(task.task.part)
+        for check in task.checks:
+            if check.score or (is_stubs and check.status != "todo"):
+                yield f"has the status {check.status} on {check.id}."
 
 
 def mistake_gaps(trial: Trial, official: Report, public: Report) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import secrets
 import shlex
 import sys
 from pathlib import Path
@@ -26,6 +27,7 @@ def new(folder: Path) -> int:
     package = package_for(folder)
     for path in files_in(EXAMPLE):
         name, text = path.relative_to(EXAMPLE).as_posix(), path.read_text(encoding="utf-8")
+        text = text.replace("seed = 0", f"seed = {secrets.randbelow(10**12)}")
         save(folder / name.replace(PACKAGE, package), text.replace(PACKAGE, package))
     print(harmless_line(f"Wrote {folder}, a working example in which students write the package {package}."))
     print(harmless_line(f"Make it yours, and test it with: grader audit --assignment {shlex.quote(str(folder))}"))

@@ -32,16 +32,15 @@ def files_of(archive):
         return {name: opened.read(name) for name in opened.namelist()}
 
 
-def test_the_example_passes_its_audit_which_names_the_tasks_with_no_generator(example, tmp_path):
+def test_the_example_passes_its_audit_and_has_a_generator_for_each_task(example, tmp_path):
     config = example / "course.toml"
     succeed(grader("audit", "--config", config, "--seeds", "1", "--jobs", "1", "--json", tmp_path / "audit.json"))
     findings = {each["id"]: each for each in json.loads((tmp_path / "audit.json").read_text())["findings"]}
-    warnings = " ".join(findings["tables"]["warnings"])
-    assert "words.longest" in warnings and "words.count" not in warnings
+    assert findings["tables"]["tried"] == 7 and not findings["tables"]["warnings"]
     assert findings["mistakes"]["tried"] >= 7 and findings["mutants"]["tried"] >= 20
 
 
-def test_cases_are_generated_only_by_a_generator(example, tmp_path):
+def test_tables_of_the_examples_answers_fail(example, tmp_path):
     tables = """
 def count(text):
     return {"to": 2, "be": 2, "or": 1, "not": 1} if text else {}
@@ -52,7 +51,20 @@ def longest(words):
     return {"a pear fig": "pear", "fig pea": "fig", "a": "a"}[" ".join(words)]
 """
     failed = failing(graded(write(tmp_path / "work", {"words.py": tables}), "--assignment", example))
-    assert "words.count" in failed and "words.longest" not in failed
+    assert failed["words.count"]["status"] == "failed" and failed["words.longest"]["status"] == "error"
+
+
+def test_each_new_assignment_has_a_seed_of_its_own_which_needs_no_option(example, tmp_path):
+    succeed(grader("new", tmp_path / "other"))
+    late = write(tmp_path, {"term.toml": 'title = "Spring"', "work/words.py": ""}) / "term.toml"
+    ways = [
+        ("--assignment", example),
+        ("--config", example / "course.toml"),
+        ("--config", late, "--assignment", example),
+    ]
+    (seed,) = {graded(tmp_path / "work", "--task", "words.count", *way)["seed"] for way in ways}
+    assert f"seed = {seed}\n" in (example / "course.toml").read_text()
+    assert f"seed = {seed}\n" not in (tmp_path / "other/course.toml").read_text()
 
 
 def test_new_leaves_a_folder_with_work_in_it_alone(lab):
@@ -79,12 +91,17 @@ def test_the_manuals_own_assignment_passes_its_audit(tmp_path):
 GENERATOR, MISTAKES, SOLUTION = "staff/parts/words.py", "staff/parts/words.toml", "solution/lab_3/words.py"
 TWIN = 24 if sys.version_info >= (3, 11) else 25  # Python 3.10 places a decorator's error on the line of the def
 ERRORS = [
-    (GENERATOR, '"words.count":', '"words.cuont":', "words.py, line 16: 'words.cuont' is the id of no task"),
-    (GENERATOR, "random.choices", "random.chioces", "words.py, line 12: the generator of words.count/counts raised"),
+    (GENERATOR, '"words.count":', '"words.cuont":', "words.py, line 22: 'words.cuont' is the id of no task"),
+    (
+        GENERATOR,
+        "random.choices([",
+        "random.chioces([",
+        "words.py, line 12: the generator of words.count/counts raised",
+    ),
     (GENERATOR, '[count(" ".join(words))]', "[words]", "words.py, line 10: the generator of words.count/counts must"),
     (GENERATOR, 'count(" ".join(words))', "count(words)", "words.py, line 10: the generator of words.count/counts"),
     (GENERATOR, 'count(" ".join(words))', "count(random)", "words.py, line 10: the generator of words.count/counts"),
-    (GENERATOR, "import count", "import cuont", "words.py, line 7: "),
+    (GENERATOR, "import count,", "import cuont,", "words.py, line 7: "),
     (MISTAKES, "hint =", "hnit =", "words.toml, line 3: this [[mistake]] has the unknown key 'hnit'"),
     (MISTAKES, '"words.count"', '"count"', "words.toml, line 3: this [[mistake]] is for 'count', which is no task"),
     (MISTAKES, '"every word once"', "every word once", "(at line 5, column 8)"),

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from grader import Call
+from grader import Call, with_input
 
-from ...checks.test_words import count
+from ...checks.test_words import count, greet, longest, shout
 
 
 def sentences(random: Random) -> list[Call]:
@@ -13,4 +13,14 @@ def sentences(random: Random) -> list[Call]:
     return [count(" ".join(words))]
 
 
-GENERATORS = {"words.count": sentences}
+def some_words(random: Random) -> list[str]:
+    """A few words that no student has seen."""
+    return ["".join(random.choices("abcde", k=random.randint(1, 5))) for _ in range(random.randint(1, 6))]
+
+
+GENERATORS = {
+    "words.count": sentences,
+    "words.longest": lambda random: [longest(some_words(random))],
+    "words.shout": lambda random: [shout(some_words(random))],
+    "words.greet": lambda random: [with_input(greet(), some_words(random)[0].title())],
+}
