@@ -34,6 +34,7 @@ ORDER = """
     answers
     engine.advice
     engine.report
+    engine.report.page
     engine.grading
     engine.plain
     engine.front

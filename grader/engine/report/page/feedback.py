@@ -11,14 +11,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from ..model.report import CheckReport, Report, TaskReport
-from .drawing import figure_of
-from .harmless import harmless_line
-from .listing import Listing, listings_for
-from .notes import attention_of
-from .outcome_words import compared, message_for
-from .summary import WORDS, caveat_of, first_step, other_notes, subject_of, total_of, why_blocked
+from ...model.report import CheckReport, Report, TaskReport
+from ..drawing import figure_of
+from ..harmless import harmless_line
+from ..listing import Listing, listings_for
+from ..notes import attention_of
+from ..outcome_words import compared, message_for
+from ..summary import WORDS, caveat_of, first_step, other_notes, subject_of, total_of, why_blocked
 
+HERE = Path(__file__).parent
 GRADE_PLACE = "<!-- the student's name and final grade -->"  # `grader class` fills it in
 SIGNS = {"passed": "✓", "todo": "○", "blocked": "–"}  # anything else is a cross
 BREAKABLE = re.compile(r"(?<=[^\W_][._/])(?=\w)")  # where a long name may go on to the next line
@@ -77,7 +78,7 @@ def to_html(report: Report, rules: Mapping[str, Rule] | None = None, home: str =
 @cache
 def styles() -> str:
     """Return the page's CSS."""
-    return "".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("page_base.css", "page_feedback.css"))
+    return "".join((HERE / name).read_text("utf-8") for name in ("../page_base.css", "feedback.css"))
 
 
 def code(name: str) -> str:
