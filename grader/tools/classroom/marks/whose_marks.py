@@ -102,7 +102,8 @@ class Marks:
         rows = self.rows_of(share)
         older = [row for row in rows if self.work_of(row, record.work) != record.work]
         present = _together(row.mark for row in rows if row not in older)
-        marks, concerns, lapsed = [], [], {}
+        marks, concerns = [], []
+        lapsed: dict[str, Concern] = {}
         for row in rows:
             facts = {"whose": share.whose, "place": row.place, "work": record.work}
             if row in self.misnamed:

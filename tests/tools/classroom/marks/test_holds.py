@@ -172,9 +172,8 @@ def test_the_stored_ledger_settles_marks_as_the_next_run_does(tmp_path):
     ahead = [ledger.settled(record, marks) for record in ledger.records]
     assert [record.final.text for record in ahead] == ["98", "", "87", ""]
     round.run()
-    assert [(each.final, each.concerns) for each in read_ledger(round.out).records] == [
-        (each.final, each.concerns) for each in ahead
-    ]
+    for then, now in zip(ahead, read_ledger(round.out).records, strict=True):
+        assert (then.final.text, then.final.held, then.concerns) == (now.final.text, now.final.held, now.concerns)
 
 
 def test_an_imported_override_that_is_withdrawn_is_named_until_it_is_cleared(tmp_path):

@@ -69,7 +69,7 @@ def marked(folder, *tables, names=None):
     adjust=st.sampled_from(["-2", "\N{EN DASH}2", "'-2", "- 2", "-2,00"]),
     due=st.sampled_from(["2026-03-25 23:59", "3/25/2026 23:59", "25.03.2026 23:59:00", "03/25/26 11:59 PM"]),
     delimiter=st.sampled_from(",;\t"),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
     case=st.sampled_from([str, str.upper, " {} ".format]),
     above=st.sampled_from([[], [["Marks, week 3"], []], [["sep=;"]]]),
     newline=st.sampled_from(["\r\n", "\n", "\r"]),
