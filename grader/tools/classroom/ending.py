@@ -60,5 +60,6 @@ def needs_a_person(causes: list[Cause]) -> list[str]:
             cases.append(f"  - {names}: {concern.detail}" if names else f"  - {concern.detail}")
         if len(cases) > MOST_NAMED:
             cases[MOST_NAMED:] = [f"  - and {len(cases) - MOST_NAMED:,} more, on the class page"]
-        lines += [f"{cause.cause} ({len(cause.cases):,})", *cases, f"    Next: {cause.step}"]
+        count = f"{len(cause.cases):,}, held" if cause.blocking else f"{len(cause.cases):,}"
+        lines += [f"{cause.cause} ({count})", *cases, f"    Next: {cause.step}"]
     return lines

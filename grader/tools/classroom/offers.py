@@ -13,28 +13,22 @@ from .results.folder import LINKS
 from .results.origin import command_line
 
 
-def offers(inputs: Inputs, options: argparse.Namespace) -> list[str]:
-    """Say which files there are to fill in."""
+def write_offers(inputs: Inputs, options: argparse.Namespace, in_order: list[Record]) -> list[str]:
+    """Write the files that there is a need to fill in, and return the lines that name them."""
     lines, links, marks = [], options.out / LINKS, options.out / MARKS
-    if inputs.matching.unmatched and options.ids:
+    unmatched = [record.student for record in in_order if record.student and record.unmatched]
+    if unmatched and options.ids:
         lines.append(f"The file of links is {options.ids}: give each of the others a download_id and a gradebook_id.")
-    elif inputs.matching.unmatched:
+    elif unmatched:
+        offer_links(links, unmatched)
         lines.append(f"The file of links is {links}: fill in gradebook_id, and grade again with --ids {links}")
-    if inputs.course.by_hand and not inputs.origin.marks:
+    if not inputs.origin.marks and (inputs.course.by_hand or any(record.final.held for record in in_order)):
+        blank = blank_marks(in_order, inputs.marks.people, list(inputs.course.by_hand))
+        if not marks.exists() or (not filled_cells(marks) and marks.read_bytes() != blank):
+            save(marks, blank)
         lines.append(f"To mark beside the code: {command_line(['mark', str(options.out), '--marks', MARKS])}")
         lines.append(f"Or fill in the blank file {marks}, and grade again with --marks {marks}")
     return lines
-
-
-def write_offers(inputs: Inputs, options: argparse.Namespace, in_order: list[Record]) -> None:
-    """Write those files."""
-    if inputs.matching.unmatched and not options.ids:
-        unmatched = [student for student in inputs.download.students if student.id in inputs.matching.unmatched]
-        offer_links(options.out / LINKS, unmatched)
-    if inputs.course.by_hand and not inputs.origin.marks:
-        path, blank = options.out / MARKS, blank_marks(in_order, inputs.marks.people, list(inputs.course.by_hand))
-        if not path.exists() or (not filled_cells(path) and path.read_bytes() != blank):
-            save(path, blank)
 
 
 def blank_marks(in_order: list[Record], people: People, hand_marks: list[str]) -> bytes:

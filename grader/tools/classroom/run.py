@@ -19,7 +19,7 @@ from .marks.ledger import LEDGER, Ledger, without_files
 from .marks.records import Record
 from .marks.remembering import history_after, marked_for, mended_for, recall
 from .marks.roll import Roll
-from .offers import offers, write_offers
+from .offers import write_offers
 from .pages.drafting import write_pages
 from .pages.overview import ClassOverview
 from .results.folder import CHANGES, GRADEBOOK, GRADES, ResultsFolder, saved_lines
@@ -39,9 +39,8 @@ def run(options: argparse.Namespace) -> int:
         with closing(graded):
             results = sorted(with_progress(graded, download), key=lambda result: result.student.id)
         overview = draft_results(folder, inputs, results, options.overwrite)
-        overview.warnings += offers(inputs, options)
+        overview.warnings += write_offers(inputs, options, overview.in_order)
         write_pages(folder, overview)
-        write_offers(inputs, options, overview.in_order)
         saved = folder.publish()
 
     if any(result.summary and not result.summary.confined for result in results):

@@ -71,7 +71,11 @@ def check_upload(platform, book, out, work, expected, done):
     files, handed_in = unzipped((out / "upload" / "feedback.zip").read_bytes()), unzipped(work.read_bytes())
     page = (out / "students" / id_in(platform, BEN) / "feedback.html").read_bytes()
     if platform == "canvas":  # a PDF cannot be answered in kind
-        assert len(files) == 6 and set(files) < set(handed_in) and "(4815)" in steps
+        assert (
+            len(files) == 6
+            and {name.replace("team_no2", "team_2") for name in files} < set(handed_in)
+            and "(4815)" in steps
+        )
         answer = files["adaquill_4812_99310_items.py"].decode()
         code, _, report = answer.partition("# Feedback for")
         assert code.strip() == WRONG["items.py"].decode().strip() and "# Score: 94/100" in report
@@ -169,7 +173,11 @@ def test_unmatched_work_is_named_with_the_way_to_link_it(tmp_path):
     assert done.returncode == 1
     assert "Ada Quill (7311)" in needing_a_person(done) and f"--ids {out / 'ids.csv'}" in done.stdout
     assert not any(filled(out).values())
-    assert read_table(out / "ids.csv") == [[*LINKS, "name"], ["7311", "", ADA.name], ["7317", "", GROUP]]
+    assert read_table(out / "ids.csv") == [
+        [*LINKS, "name", "gradebook_name"],
+        ["7311", "", ADA.name, ""],
+        ["7317", "", GROUP, ""],
+    ]
 
     links = save_table(out / "ids.csv", [LINKS, ["7311", ADA.sid], ["7317", "nobody"]]).read_bytes()
     done = grade_class(work, out, *options)  # filled in, it is used without --ids

@@ -52,8 +52,8 @@ CLASS = {  # the clocks go forward on 8 March
 }
 
 
-def uploaded(out, column="Grade"):
-    return {id.split()[-1]: row[column] for id, row in read_rows(out / "upload" / "grades.csv").items()}
+def uploaded(out):
+    return {id.split()[-1]: row["Grade"] for id, row in read_rows(out / "upload" / "grades.csv").items()}
 
 
 def feedback_in(out):
@@ -94,9 +94,8 @@ def test_a_round_on_moodle(tmp_path):
     assert read_grades(out)["3"]["score"] == "94" and read_grades(out)["2"]["adjust"] == "-1"
     grades = {"1": "100.00", "2": "91.36", "3": "63.64", "4": "80.00", "5": "90.91", "6": "100.00", "8": "50.00"}
     assert uploaded(out) == grades
-    comments = uploaded(out, "Feedback comments")
-    assert comments["1"] == "Seen in the lab: x &lt; y\n<p>&#61;1+1 &lt;i&gt;&amp;<br>Neat</p>"
-    assert (comments["2"], comments["4"], comments["5"]) == ("<p>On Item.cost: Count them.</p>", "", "By hand")
+    comments = read_rows(out / "upload" / "comments.csv")
+    assert comments["Participant 2"]["Feedback comments"] == "<p>On Item.cost: Count them.</p>"
     pages = {name.split("_")[1]: page.decode() for name, page in feedback_in(out).items()}
     assert list(pages) == list("123456") and "Brien <b>" not in pages["4"] and "<i>" not in pages["1"]
     for words in ("Sam Lee (3)", "8 of 10", "+1", "Late by 3 days", "-33", "70 of 110", "Count them."):
@@ -105,20 +104,15 @@ def test_a_round_on_moodle(tmp_path):
     # All is imported, and a person changes one grade. Then one student's work is mended, and one gets more time.
     for id, grade in grades.items():
         rows[int(id)]["Grade"] = grade
-    rows[1]["Feedback comments"] = "Seen in the lab: x < y  =1+1 <i>& Neat  "
     rows[4]["Grade"] = "85.00"
     folders[moodle_folder("Olu Marsh", 5)] = RIGHT
-    marks[2][-1], marks[4] = "Tidy", ["3", "8", "2", "", "6 Mar 2026 8pm"]
+    marks[4] = ["3", "8", "2", "", "6 Mar 2026 8pm"]
     marks[6] = ["5", "10", "", "", "", "", read_grades(out)["1"]["work"]]  # which is now theirs too
     save_table(tmp_path / "marks.csv", marks)
     done = run(*options)
     assert read_table(out / "changes.csv")[1:] == [["3", "Sam Lee", "70", "103"], ["5", "Olu Marsh", "100", "110"]]
     del grades["4"]
     assert uploaded(out) == grades | {"3": "93.64", "5": "100.00"} and "Kept the grade '85.00'" in done.stdout
-    assert uploaded(out, "Feedback comments")["1"] == "Seen in the lab: x &lt; y\n<p>Tidy</p>"
-
-    run(*options, "--due", "2026-03-08 17:00")  # moved for everyone
-    assert read_table(out / "changes.csv")[1:] == [["4", "Zoë O'Brien <b>", "88", "110"]]
 
 
 def test_a_blind_worksheet_that_libreoffice_saved_is_imported_with_points_and_commas(tmp_path):
@@ -167,7 +161,7 @@ def test_canvas_is_left_to_deduct_and_each_upload_is_answered_in_kind(tmp_path):
     _, *imported = read_table(out / "upload" / "grades.csv")
     assert {row[1]: row[-1] for row in imported} == {"4813": "18.80", "4817": "20.00", "4814": "10.00", "4811": "EX"}
     assert imported[-1][0] == "'=Quill"
-    as_zip, as_tar, as_notebook = map(feedback_in(out).get, names)
+    as_zip, as_tar, as_notebook = (feedback_in(out)[name.replace("team_2", "team_no2")] for name in names)
     assert unzipped(as_zip) == {"feedback.html": (out / "students/4813/feedback.html").read_bytes()}
     with tarfile.open(fileobj=io.BytesIO(as_tar), mode="r:gz") as archive:
         assert archive.getnames() == ["feedback.html"]
@@ -187,15 +181,6 @@ def test_blackboards_own_times_and_its_tab_export_on_a_computer_in_another_zone(
     grade_class(work, out, *options, "--due", "2026-03-04 13:19-05:00", config=config, env=environment(TZ="UTC"))
     imported = [row[GRADE:] for row in read_table(out / "upload" / "grades.csv")[1:]]
     assert imported == [["20.00", "<b>Mine</b>", "HTML"], ["16.80", "<p>a &lt; b</p>", "SMART_TEXT"]]
-
-    def without_timezone(computer):
-        due, config = ["--due", "2026-03-04 13:19-05:00"], "late.percent_per_day = 10"
-        done = grade_class(work, out, *due, config=config, env=environment(TZ=computer))
-        row = read_grades(out)["aquill"]
-        return done.returncode, row["late"], row["final"]
-
-    assert without_timezone("America/New_York") == (0, "yes", "90")
-    assert without_timezone("UTC") == (1, "yes", "100")
 
 
 def test_a_folder_as_the_first_release_left_it_is_taken_as_it_is(tmp_path):

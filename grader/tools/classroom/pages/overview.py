@@ -140,9 +140,9 @@ class ClassOverview:
         return postings
 
     def distribution(self) -> list[int]:
-        """Count the scores in each tenth of the maximum, and last those with full marks."""
+        """Count the scores in each tenth of the maximum, and last those with full marks or more."""
         max_score = self.course.max_score
-        tenths = Counter(10 * score // max_score if max_score else 10 for score in self.scores)
+        tenths = Counter(10 * score // max_score if score < max_score else 10 for score in self.scores)
         return [tenths[tenth] for tenth in range(11)]
 
     def task_counts(self) -> list[TaskCount]:
