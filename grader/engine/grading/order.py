@@ -4,7 +4,7 @@ from functools import partial
 
 from ...answers import Answers
 from ...rubric import Check, Task
-from ..model.outcome import PASSED, Forbidden, NotRun, Outcome
+from ..model.outcome import PASSED, Forbidden, NotRun, Outcome, Unused
 from ..running.student_code import StudentCode
 from .blame import Blame
 from .key import Key, RunCheck
@@ -65,6 +65,9 @@ class Runs:
                 standing.costly = failure.fault.costly
             if standing.costly:
                 break
+        for check in [check for check in checks if standing.outcomes[check] is PASSED]:
+            if unused := [word for word in code.unused(check.task) if word in self.code.unused(check.task)]:
+                standing.outcomes[check] = Outcome("failed", Unused(unused[0]))
         return standing
 
     def find_suspects(self, task: Task) -> None:

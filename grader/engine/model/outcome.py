@@ -55,6 +55,13 @@ class Forbidden:
 
 
 @dataclass(frozen=True)
+class Unused:
+    """None of the task's cases has made it use a word that the task requires."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Unloadable:
     """The task's file cannot be imported."""
 
@@ -86,7 +93,7 @@ class NotRun:
     why: str  # not_chosen, after_timeout or after_import
 
 
-Cause = WrongAnswer | Changed | Unread | Forbidden | Fault | Hidden | Unloadable | Waits | OwnMistake | NotRun
+Cause = WrongAnswer | Changed | Unread | Forbidden | Unused | Fault | Hidden | Unloadable | Waits | OwnMistake | NotRun
 
 
 @dataclass(frozen=True)

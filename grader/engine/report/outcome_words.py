@@ -20,6 +20,7 @@ from ..model.outcome import (
     OwnMistake,
     Unloadable,
     Unread,
+    Unused,
     Waits,
     WrongAnswer,
 )
@@ -146,6 +147,10 @@ def cause_lines(outcome: Outcome) -> list[str]:
                 *(harmless_line(frame_line(frame)) for frame in frames),
                 f"This task must be done without {harmless_line(name)}.",
             ]
+        case Unused("recursion"):
+            return ["This task must be done with recursion, but on none of its cases did a function call itself."]
+        case Unused(name):
+            return [f"This task must be done with {name}, but the code that ran for it has none."]
         case OwnMistake(awaited, known):
             verb = "does not finish" if outcome.status == "timeout" else "fails"
             also = f"It {verb} even with a working {awaited} in place of yours"

@@ -138,7 +138,7 @@ class InProcessCode(StudentCode):
             request["rescue"] = self.rescue_plan()
         with self.surroundings(clock):
             response = self.runner.answer(request)
-        replies = self.read(renamed(response, self.names))
+        replies = self.read(renamed(response, self.names), request)
         if any(reply.fault and reply.fault.costly for reply in replies):
             self.finish()  # so that the next import leaves out what never ends
         return replies

@@ -48,6 +48,7 @@ class StudentCode:
         self.avoided: dict[str, Target | None] = {}  # the tasks and modules that a later worker must not wait for
         self.called: list[Any] = []
         self.said = b""  # the very bytes of the replies to the last calls, if the worker has lived through them
+        self.used: dict[Any, set[str]] = {}  # by target: those of its task's rules' words that any call has used
         self.remembers = False  # its modules can keep something from one call to the next
         self.fault_reader = FaultReader(self.submission, self.limits)
 
@@ -111,7 +112,7 @@ class StudentCode:
     def swap(self, submission: Submission) -> None:
         """Give the same files other texts. That saves a fresh worker, so it is only for the kit's own code."""
         self.submission = self.fault_reader.submission = submission
-        self.loaded, self.unloadable = set(), {}
+        self.loaded, self.unloadable, self.used = set(), {}, {}
         if self.running():
             self.ask(Request(action="swap", sources=self.setup()["sources"], rescue=self.rescues.plan()), 1, Clock(30))
 
@@ -153,6 +154,10 @@ class StudentCode:
         if self.worker and self.running():
             self.said = self.worker.last_line
         return replies
+
+    def unused(self, task: Task) -> list[str]:
+        """Return the words that a task requires, and that none of its calls so far has used."""
+        return [word for word in task.require if word not in self.used.get(task.target, ())]
 
     def watch(self, task: Task, calls: Sequence[Call]) -> list[Any]:
         """Return [file, function] for each function of the student's that some calls go through."""
@@ -224,7 +229,7 @@ class StudentCode:
         worker = self.worker if self.worker and self.running() else self.start()
         request["alarm"] = worker.alarm(clock)
         response = worker.ask(request, clock, REPLY_BYTES + count * BYTES_A_CALL)
-        replies = self.read(response)
+        replies = self.read(response, request)
         costly = bool(replies and replies[-1].fault and replies[-1].fault.costly)
         if clock.expired and not costly:  # if memory ran out first, that is the fault
             replies = []
@@ -237,10 +242,12 @@ class StudentCode:
         unknown = Reply(fault=Fault("lost"))
         return [unknown] * (len(log) - 1) + [Reply(fault=self.fault_reader.ended(status, clock, log[-1]))]
 
-    def read(self, response: Any) -> list[Reply]:
+    def read(self, response: Any, request: Request) -> list[Reply]:
         """Return a response's replies, or none if it is not in the worker's form."""
         try:
             self.called = list(response.get("called", []))
+            if "used" in response:
+                self.used.setdefault(request["target"], set()).update(response["used"])
             if response.get("forgot"):
                 self.loaded, self.remembers = set(), True
             for part in response.get("rescued", [])[:MOST_KEPT]:

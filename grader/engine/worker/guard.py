@@ -44,7 +44,7 @@ SHARED_MEMORY = "/dev/shm/pym-"  # how the names of multiprocessing's own files 
 def stand_guard(terms: Terms) -> None:
     """Guard this process, and any copy of it, from now on. The working folder is the scratch folder."""
     guard = Guard(terms)
-    sys.addaudithook(lambda event, arguments: event in WATCHED and guard.hear(event, arguments))
+    sys.addaudithook(lambda event, arguments: guard.hear(event, arguments) if event in WATCHED else None)
     # Beginners clear the screen with os.system(), which never raises. Here it just fails.
     vars(os)["system"] = lambda command: 1
     # These write files with no event. Without them, dbm and shelve use Python's own open().

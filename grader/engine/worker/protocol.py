@@ -75,5 +75,6 @@ class Response(TypedDict, total=False):
     attempts: list[Attempt]
     called: list[tuple[str, str]]  # in the mode `watch`: the file and name of each function that ran
     rescued: list[Rescued]  # since the last response
+    used: list[str]  # those of the words that the task forbids or requires
     forgot: bool  # the modules must be loaded again
     untidy: bool  # a thread or a process was left running

@@ -11,12 +11,12 @@ from typing import Any
 
 from .chance import reseed
 from .folder import Folder
-from .forbidden import Lookout
 from .importing.describe import Skipped, class_names
 from .importing.finding import Finder
 from .importing.lending import is_stub
 from .importing.package import Package
 from .protocol import Attempt, CallWire, Request, Response, Setup, Target
+from .rules.lookout import Lookout
 from .state import Memory
 from .terminal import Terminal
 from .values import EMPTY, Values, by_place_and_name
@@ -69,7 +69,10 @@ class Runner:
         """Do what one request asks."""
         self.request = request
         self.called.clear()
+        self.lookout = Lookout(request["forbid"], request["require"], self.package) if "forbid" in request else None
         response = Response(attempts=self.actions[request["action"]](request))
+        if self.lookout:
+            response["used"] = list(self.lookout.found)
         if self.called:
             response["called"] = sorted(self.called)
         if self.package.rescued:
@@ -95,10 +98,7 @@ class Runner:
             self.folder.reset(call.get("files", {}))
             if self.is_random:
                 reseed()
-            self.lookout = Lookout(request["forbid"], self.package) if request.get("forbid") else None
             attempt = self.watched(call) if "watches" in call or "typed" in call else self.attempt(self.call, call)
-            if self.lookout and self.lookout.found:
-                attempt["forbidden"] = self.lookout.found
             attempts.append(attempt)
             if "raised" in attempt and (request["mode"] == "judge" or attempt["raised"]["kind"] == "memory"):
                 break
@@ -132,7 +132,7 @@ class Runner:
         self.spare = self.spare or bytes(2**16)  # room to describe a MemoryError in
         self.in_last_step = False
         try:
-            return action(argument)
+            attempt = action(argument)
         except BaseException as error:
             self.spare = b""
             if isinstance(error, MemoryError):
@@ -143,7 +143,10 @@ class Runner:
                 raised["bases"] = class_names(error)
             if self.in_last_step and isinstance(error, SystemExit) and not isinstance(error.code, int | None):
                 self.terminal.write(2, f"{raised['message']}\n".encode(errors="replace"))  # as Python does
-            return Attempt(raised=raised)
+            attempt = Attempt(raised=raised)
+        if self.lookout and self.lookout.forbidden:
+            attempt["forbidden"] = self.lookout.forbidden
+        return attempt
 
     @contextmanager
     def announce(self, filename: str, line: int) -> Iterator[None]:

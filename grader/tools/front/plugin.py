@@ -3,12 +3,16 @@
 The config loads it after grader.engine.front.plugin, to which it adds.
 """
 
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from ...engine.front.plugin import LOAD_COURSE, MAKE_KEY
+from ...engine.model.course import Course
+from ...engine.running.launcher import Launcher
 from ..key.answer_key import AnswerKey
+from ..key.vetting import vet_checks
 from ..settings.config import load_course
 
 
@@ -25,4 +29,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     option = config.option
     config.stash[LOAD_COURSE] = lambda: load_course(option.config, option.parts, option.seed, option.assignment)
-    config.stash[MAKE_KEY] = lambda course, launcher: AnswerKey(course, launcher, public=option.public)
+    config.stash[MAKE_KEY] = partial(vetted_key, public=option.public)
+
+
+def vetted_key(course: Course, launcher: Launcher, public: bool) -> AnswerKey:
+    """Return the key, unless the checks hold an error of their author's."""
+    vet_checks(course)
+    return AnswerKey(course, launcher, public)

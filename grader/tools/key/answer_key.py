@@ -61,6 +61,11 @@ class AnswerKey(Key):
                 message = " ".join(message_of(replace(failure.outcome, printed="")).split())
                 raise UsageError(f"{check.place}: the solution fails {check.id}, so no score is given. {message}")
             self.proven.add(check)
+        for task in dict.fromkeys(check.task for check in checks):
+            if unused := self.solution.unused(task):
+                raise UsageError(
+                    f"{task.place}: {task.id} must be done with {unused[0]}, which no case makes the solution use."
+                )
 
     def generated(self, check: Check) -> list[Case]:
         return self.cases.get(check, [])

@@ -11,6 +11,7 @@ from ...engine.running.wire import why_it_cannot_cross
 from ...rubric import Check, Part
 from .generate import rules_of
 from .places import place_of_text
+from .rule_words import vet_rules
 from .solution import solution_tree
 from .source import definition
 
@@ -60,6 +61,7 @@ def vet_part(part: Part) -> None:
     for task in part.tasks:
         if not task.checks:
             raise UsageError(f"{task.place}: {task.id} has no check.")
+        vet_rules(task)
         if unknown := [id for id in task.uses if id not in tasks]:
             raise UsageError(f"{task.place}: {task.id} uses {unknown[0]!r}, which is no task of this part.")
     try:

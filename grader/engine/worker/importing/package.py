@@ -164,9 +164,11 @@ class Package:
         """Return the fault for which a rescue left a file's name undefined, if it did."""
         return self.rescues[filename].lost.get(name) if filename in self.rescues else None
 
-    def modules(self) -> list[ModuleType]:
-        """Return the modules of the submission that have been imported."""
-        return list(self.ran.values())
+    def text_of(self, filename: str) -> bytes | str:
+        """Return the code that is run for a file, which is less its broken parts if it is rescued."""
+        if filename in self.rescues:
+            return self.rescues[filename].text
+        return next(text for name, text in self.sources.values() if name == filename).encode("latin-1")
 
     def exported(self, package: ModuleType, name: str) -> Any:
         """Run `__init__.py` only when a name is wanted from it, so that one bad file cannot stop the rest."""

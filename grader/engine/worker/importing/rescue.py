@@ -43,20 +43,22 @@ class Rescue:
     lost: dict[str, Raised] = field(default_factory=dict)  # a name that was never defined: why
     statements: list[Statement] = field(default_factory=list)
     errors: list[Raised] = field(default_factory=list)  # the syntax errors
+    text: str = ""  # less the pieces that have syntax errors
     last: Raised | None = None  # the fault of the statement that has just run
 
     def run(self, data: bytes, names: dict[str, Any], task_names: list[str]) -> None:
         """Run the file in a module's names. It raises a SyntaxError that cannot be pinned."""
-        tree = self.parse(decode_source(data), task_names)
+        self.text = self.sound_part(decode_source(data), task_names)
+        tree = ast.parse(self.text)
         tree.body = self.guarded(tree.body, in_class=False)
         names[GUARD] = self
         exec(compile(ast.fix_missing_locations(tree), self.filename, "exec", dont_inherit=True), names)
 
-    def parse(self, text: str, task_names: list[str]) -> ast.Module:
-        """Return the file's tree, less the pieces that have syntax errors."""
+    def sound_part(self, text: str, task_names: list[str]) -> str:
+        """Return the file's text, less the pieces that have syntax errors."""
         try:
             compile(text, self.filename, "exec", dont_inherit=True)
-            return ast.parse(text)
+            return text
         except SyntaxError as error:
             first = error
         file = BrokenFile(text, self.filename, task_names)
@@ -71,7 +73,7 @@ class Rescue:
             what = "function" if piece.kind == "def" else "statement"
             names = [piece.name] if piece.name else assigned_in(file.lines[piece.start])
             self.leave_out(Statement(what, piece.start + 1, names, bool(piece.margin)), self.errors[-1])
-        return ast.parse(text)
+        return text
 
     def guarded(self, body: list[ast.stmt], in_class: bool) -> list[ast.stmt]:
         """Return the statements of a module or a class, each in its guard."""
