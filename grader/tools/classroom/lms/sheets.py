@@ -176,6 +176,7 @@ def tidy(cell: str) -> str:
 
 def number(cell: str) -> Decimal | None:
     """Read 12, 12.5, 12,5, 1,200.5 or 1.200,5. Return None for text, and for 1,200, which could be either."""
+    cell = unicodedata.normalize("NFKC", cell)  # as a Japanese keyboard types digits
     cell = re.sub(r"(?<=\d)[\s'](?=\d{3}\b)", "", cell.strip().removeprefix("'"))
     if THOUSANDS_OR_DECIMAL.fullmatch(cell):
         return None
