@@ -77,7 +77,7 @@ class Site:
             changes.mend(put_back=action == "put back")
         elif not subject or (isinstance(subject, Record) and sent["work"] != subject.work):
             raise UsageError("This work has changed, or names were hidden or shown in another tab. Open it again.")
-        elif action == "set" and sent["column"] in (*changes.desk.ledger.scheme.by_hand, *FIELDS):
+        elif action == "set" and sent["column"] in (*changes.desk.ledger.scheme.by_hand, *FIELDS, "accept"):
             cell = Cell(key_for(subject), sent["column"], sent.get("file", ""), sent.get("line", ""))
             changes.set(subject, cell, sent["was"], sent["now"])
         elif isinstance(subject, Group):

@@ -22,10 +22,16 @@ def page(pytestconfig):
     """A tab that may reach the server. The test fails on an error in the script."""
     with launch(pytestconfig).new_context(viewport={"width": 1280, "height": 800}) as context:
         tab, errors = context.new_page(), []
+        tab.set_default_timeout(15_000)
         tab.on("pageerror", lambda error: errors.append(error))
         tab.on("dialog", lambda dialog: dialog.accept())
         yield tab
     assert not errors
+
+
+def type_in(page, text):
+    for key in text:
+        page.keyboard.press("Tab" if key == "\t" else key)
 
 
 def enter(page):
@@ -46,18 +52,18 @@ def test_a_class_is_marked_by_keyboard(out, page, tmp_path, width, colours, pape
     with Marker(out, tmp_path / "ta.csv") as marker:
         page.goto(marker.address)
         enter(page)
-        keys.type(f"8\t{text}")
+        type_in(page, f"8\t{text}")
         page.wait_for_selector(".total:has-text('108 of 110')")
         enter(page)
         assert page.inner_text("h1") == "Ben O'Tarn (botarn)" and page.inner_text("#progress").strip() == "2 left"
 
-        keys.type("1")
+        type_in(page, "1")
         page.wait_for_selector(".total:has-text('101 of 110')")
-        keys.type("5\n")
+        type_in(page, "5\n")
         page.wait_for_selector(".hand .problem:has-text('from 0 to 10')")
         page.wait_for_selector(".total:has-text('not known yet')")  # nor does the 1 stay
         keys.press("Escape")
-        keys.type("7l12\nplease na")
+        type_in(page, "7l12\nplease na")
         page.wait_for_selector("#offers li")
         keys.press("ArrowDown")
         assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -66,7 +72,7 @@ def test_a_class_is_marked_by_keyboard(out, page, tmp_path, width, colours, pape
         assert all(0 < box["y"] < 700 and box["x"] + box["width"] <= width for box in boxes)
         keys.press("Enter")
         enter(page)
-        keys.type("10")
+        type_in(page, "10")
         enter(page)
         assert "Nobody is left" in page.inner_text("#onward") and "ta.csv" in page.inner_text("#command")
     rows = [["aquill", "8", text, ""], ["botarn", "7", "", ""], ["botarn", "", text, "12"], ["lmarsh", "10", "", ""]]
@@ -78,11 +84,11 @@ def test_a_killed_server_and_a_spreadsheet_lose_nothing(out, page, tmp_path):
     with Marker(out, file) as marker:
         page.goto(marker.address)
         enter(page)
-        page.keyboard.type("8")
+        type_in(page, "8")
         enter(page)
         marker.process.kill()
         marker.process.wait()
-        page.keyboard.type("6\tTyped in the dark.\n")
+        type_in(page, "6\tTyped in the dark.\n")
         page.wait_for_selector("#trouble:has-text('Not saved')")
         assert "Ben" in page.inner_text("h1") and saved(file, "id", "style") == [["aquill", "8"]]
     with Marker(out, file) as marker:
@@ -92,9 +98,9 @@ def test_a_killed_server_and_a_spreadsheet_lose_nothing(out, page, tmp_path):
         assert saved(file, "style", "comment") == [["8", ""], ["6", "Typed in the dark."]]
 
         file.write_bytes(file.read_bytes().replace(b",6,", b",2,"))
-        page.keyboard.type("9\n")
+        type_in(page, "9\n")
         page.wait_for_selector(".problem:has-text(\"made this '2'\")")
         assert saved(file, "style") == [["8"], ["2"]]
-        page.keyboard.type("\t\t\n")
+        type_in(page, "\t\t\n")
         page.wait_for_selector(".total:has-text('109 of 110')")
         assert saved(file, "style") == [["8"], ["9"]]

@@ -95,6 +95,7 @@ function watch(field) {
   field.addEventListener("focus", () => isSaved(field) && (field.dataset.first = field.dataset.saved));
   field.addEventListener("blur", () => isSaved(field) || saveAll());
   field.addEventListener("input", () => {
+    if (field.matches(".points input")) field.classList.toggle("text", /[^-+\d.,ex]/i.test(field.value)); // words gone astray
     keepDraft(field);
     $("#status").textContent = "Saving…";
     clearTimeout(pause);
@@ -114,7 +115,7 @@ addEventListener("submit", (event) => {
   saveAll();
   inTurn(async () => {
     const { status, text } = await send(body);
-    tell(status === 200 ? "" : text);
+    tell(status === 200 ? "" : status === 409 ? JSON.parse(text).problem : text);
     if (marks) home();
     else $$(".cure button")[place]?.focus();
   });
@@ -232,7 +233,7 @@ function onKey({ key, target, shiftKey }) {
   else if (target.matches(".text") || (key === " " && target.matches("button, summary"))) return false;
   else if (scroll) scrollBy(0, scroll * (innerHeight - (innerWidth < 832 ? $("aside").offsetHeight : 0)));
   else if (key === "l") (digits = ""), point(middle());
-  else if (key === "y") $("#flags [aria-keyshortcuts]")?.click();
+  else if (key === "y") $("#flags :is(select, button)")?.focus();
   else if (key === "/") $("a[rel=search]").click();
   else return false;
   return true;
