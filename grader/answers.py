@@ -100,14 +100,10 @@ class Answer:
             self.fail(otherwise)
 
     def fail(self, remark: str = "") -> NoReturn:
-        """Fail the check: the call, the first of its answers that is wrong, what was expected, and any remark."""
+        """Fail the check: the call, what it gave, what was expected, and any remark."""
         task, by_laws = self.answers.check.task, self.answers.check.by_laws
-        pairs = list(zip(each_answer(self.value), each_answer(self.expected), strict=True))
-        if len(pairs) > 1:
-            pairs.sort(key=lambda pair: agrees(task, self.call, *pair))
         source = "\n".join(self.answers.code.submission.modules[task.part.name].lines())
-        gave, expected = pairs[0]
-        self.answers.fail(self, WrongAnswer(gave, expected, task, source, remark=remark, by_laws=by_laws))
+        self.answers.fail(self, WrongAnswer(self.value, self.expected, task, source, remark=remark, by_laws=by_laws))
 
 
 class Answers:
@@ -156,10 +152,17 @@ class Answers:
         lost = replies[0].fault and replies[0].fault.kind == "lost"  # the worker ended during a later call
         for index in range(len(replies) - 1 if lost else 0, len(replies)):
             case, reply = cases[index], answering(replies[index], cases[index], self.check.task)
-            answer = Answer(case.call, reply.value, case.expected, reply.printed, self, index)
+            # Of several answers, the check is given the returned value, or else the first. The rest must simply match.
+            pairs = [(reply.value, case.expected)]
+            if type(case.expected) is Several:
+                gave = (None,) * len(case.expected) if reply.fault else reply.value
+                pairs = sorted(zip(gave, case.expected, strict=True), key=lambda pair: isinstance(pair[1], Effect))
+            answer, *rest = (Answer(case.call, *pair, reply.printed, self, index) for pair in pairs)
             self.seen.append(answer)
             self.screen(answer, reply)
             yield answer
+            for other in rest:
+                other.must_match()
             if reply.lines_read < case.call.lines_read:
                 self.fail(answer, Unread(reply.lines_read, case.call.lines_read))
 
