@@ -76,6 +76,7 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
     except Exception as error:  # no student code has run, so the judge will take this as its own fault
         os.write(log, f"\0{type(error).__name__}: {error}".encode(errors="replace"))
         os._exit(1)
+    vars(sys).update(__stdin__=sys.stdin, __stdout__=sys.stdout, __stderr__=sys.stderr)
     send(replies, encode(Hello(confined=confined)))
     if any("__file__" in text for _, text in setup["sources"].values()):
         write_files(setup["sources"])

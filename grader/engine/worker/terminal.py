@@ -1,11 +1,13 @@
 """The keyboard and the screen. They are plugged in before any student code runs, so it may keep them under any name."""
 
 import builtins
+import gc
 import io
 import os
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
 from typing import IO, Any, NoReturn
 
@@ -155,3 +157,15 @@ class Terminal:
             frame = frame.f_back
         sys.settrace(sys.gettrace() or (lambda *arguments: None))  # or Python would not look at f_trace
         raise OutOfInput
+
+
+def end_as_python_does() -> None:
+    """Wait for a program's threads, and write out whatever it has left in an open file or a stream of its own."""
+    if threading := sys.modules.get("threading"):
+        for thread in threading.enumerate():
+            if not thread.daemon and thread is not threading.main_thread():
+                thread.join()
+    for each in gc.get_objects():
+        if issubclass(type(each), io.TextIOWrapper | io.BufferedWriter | io.BufferedRandom):
+            with suppress(OSError, ValueError):
+                each.flush()
