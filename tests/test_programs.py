@@ -67,6 +67,15 @@ RIGHT = {
     "a bare except": ("except (ValueError, ZeroDivisionError):", "except:"),
     "stdin": ("input('Fraction: ')", "next(sys.stdin)"),
     "prints and exits": ('sys.exit("Too many arguments")', 'print("Too many!")\n        exit(1)'),
+    "a file left open": (
+        'with open("out.txt", "w") as out:',
+        'global out\n        out = open("out.txt", "w")\n        if out:',
+    ),
+    "a stream of its own": (
+        "    main()",
+        "    import io\n    sys.stdout = io.TextIOWrapper(sys.stdout.buffer)\n    main()",
+    ),
+    "the original stream": ("    main()", "    sys.stdout = sys.__stdout__\n    main()"),
     "bytes": (SHOW, "sys.stdout.buffer.write(b'%d%%\\n' % percent(input()))"),
 }
 # name: the change, the checks that fail, and the start of the first message

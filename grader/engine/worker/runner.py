@@ -18,7 +18,7 @@ from .importing.package import Package
 from .protocol import Attempt, CallWire, Request, Response, Setup, Target
 from .rules.lookout import Lookout
 from .state import Memory
-from .terminal import Terminal
+from .terminal import Terminal, end_as_python_does
 from .values import EMPTY, Values, by_place_and_name
 
 
@@ -253,6 +253,8 @@ class Runner:
         except SystemExit as ending:
             if ending.code is not None and ending.code != 0:
                 raise
+        finally:
+            end_as_python_does()
 
     @contextmanager
     def observed(self, looks_out: bool = True) -> Iterator[None]:
