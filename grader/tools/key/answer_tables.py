@@ -75,7 +75,7 @@ def statements_in(data: bytes) -> list[ast.stmt]:
 def literals_behind(task: Task, files: tuple[bytes, ...]) -> set[str]:
     """Return the pieces of the literals in a task's code, and in whatever that names. Trials and docstrings are not."""
     unread = [node for data in files for node in statements_in(data)]
-    names, literals = {task.name}, []
+    names, literals = {task.name, "__init__"}, []
     while reached := [node for node in unread if task.target.kind == "program" or names & defined_by(node)]:
         unread = [node for node in unread if node not in set(reached)]
         parts = [part for node in reached for part in ast.walk(node)]
