@@ -38,10 +38,8 @@ def with_imports(modules: list[str], locate: Callable[[str], Path | None]) -> di
     return found
 
 
-def packages_needed(files: dict[str, bytes]) -> dict[str, str]:
-    """Return each package, beyond the standard library, that some files import, with a file that does."""
-    needed: dict[str, str] = {}
-    for name, source in files.items():
-        if name.endswith(".py"):
-            needed |= {dotted.partition(".")[0]: name for dotted in imported_names(name, source)}
-    return {package: name for package, name in needed.items() if package not in {"grader", *sys.stdlib_module_names}}
+def packages_needed(code: dict[str, Path]) -> dict[str, Path]:
+    """Return each package, beyond the standard library, that some modules import, with one that does."""
+    imports = [(dotted, path) for name, path in code.items() for dotted in imported_names(name, path.read_bytes())]
+    needed = {dotted.partition(".")[0]: path for dotted, path in imports}
+    return {package: path for package, path in needed.items() if package not in {"grader", *sys.stdlib_module_names}}

@@ -27,46 +27,53 @@ def student_side(course: Course) -> dict[str, bytes]:
         engine = [path for path in engine if not path.is_relative_to(GRADER / "engine" / "player")]
     files = {name_in_build(path, GRADER): text_of(path) for path in engine if path.name != "__main__.py"}
     modules = [f"grader.checks.test_{module}" for module in course.modules]
-    checks = {}
     if assignment.scenes:
         modules.append(f"grader.checks.{assignment.scenes}")
         scenes = [path for path in files_in(assignment.checks / assignment.scenes) if path.suffix in CODE]
-        checks = {name_in_build(path, assignment.folder): text_of(path) for path in scenes}
-    checks |= needed_by(course, modules, ["checks"])
-    for package, name in packages_needed(checks).items():
+        files |= {name_in_build(path, assignment.folder): text_of(path) for path in scenes}
+    code = code_behind(course, modules, ["checks"])
+    for package, path in packages_needed(code).items():
         if package not in ("pytest", *assignment.imports):
-            where = assignment.folder / name.removeprefix("grader/")
-            raise UsageError(f"{where} imports {package}, which students do not have. List it in `imports`.")
-    return files | checks | {f"grader/checks/given/{name}": data for name, data in assignment.given_files().items()}
+            raise UsageError(f"{path} imports {package}, which students do not have. List it in `imports`.")
+    given = {f"grader/checks/given/{name}": data for name, data in assignment.given_files().items()}
+    return files | with_data(code) | given
+
+
+def staff_code(course: Course) -> dict[str, Path]:
+    """Return the modules that the official run on Gradescope adds: its tools and the generators."""
+    modules = ["grader.tools.build.autograder", *(f"grader.staff.parts.{module}" for module in course.modules)]
+    return code_behind(course, modules, ["checks", "staff", "tools"])
 
 
 def staff_side(course: Course) -> dict[str, bytes]:
-    """Return what the official run on Gradescope adds: its tools, the generators, the mistakes and the solution."""
-    modules = ["grader.tools.build.autograder", *(f"grader.staff.parts.{module}" for module in course.modules)]
-    files = needed_by(course, modules, ["checks", "staff", "tools"])
+    """Return those modules, with the known mistakes and the solution."""
+    files = with_data(staff_code(course))
     for module in course.modules:
         if (path := course.assignment.staff / "parts" / f"{module}.toml").is_file():
             files[name_in_build(path, course.assignment.folder)] = text_of(path)
     return files | solution_files(course, "solution/")
 
 
-def needed_by(course: Course, modules: list[str], folders: list[str]) -> dict[str, bytes]:
-    """Return some modules, all that they import from some folders of grader/, and the data files that they name."""
-    own = course.assignment.folder
+def code_behind(course: Course, modules: list[str], folders: list[str]) -> dict[str, Path]:
+    """Return some modules, and all that they import from some folders of grader/, by their names in a build."""
 
     def locate(name: str) -> Path | None:
         for folder in folders:
             if name.startswith(f"grader/{folder}/"):
-                path = (GRADER if folder == "tools" else own) / name.removeprefix("grader/")
+                path = (GRADER if folder == "tools" else course.assignment.folder) / name.removeprefix("grader/")
                 return path if path.is_file() else None
         return None
 
+    return with_imports(modules, locate)
+
+
+def with_data(code: dict[str, Path]) -> dict[str, bytes]:
+    """Return some modules, and the data files that those of the assignment name."""
     files = {}
-    for name, path in with_imports(modules, locate).items():
-        files[name] = text_of(path)
-        if not name.startswith("grader/tools/"):
-            files |= {name_in_build(data, own): data.read_bytes() for data in data_named_by(path)}
-    return files
+    for name, path in code.items():
+        for data in [] if name.startswith("grader/tools/") else data_named_by(path):
+            files[(Path(name).parent / data.relative_to(path.parent)).as_posix()] = data.read_bytes()
+    return files | {name: text_of(path) for name, path in code.items()}
 
 
 def data_named_by(module: Path) -> list[Path]:
@@ -74,8 +81,9 @@ def data_named_by(module: Path) -> list[Path]:
     nodes = ast.walk(ast.parse(module.read_bytes()))
     texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     names = {text.partition("/")[0] for text in texts}
-    data = [path for path in files_in(module.parent) if path.suffix != ".py"]
-    return [path for path in data if path.relative_to(module.parent).parts[0] in names]
+    paths = [module.parent / name for name in sorted(names) if re.fullmatch(r"\w[^\\:*?\0]{0,120}", name)]
+    inside = [each for path in paths if path.is_dir() for each in files_in(path) if each.suffix != ".py"]
+    return [path for path in paths if path.is_file()] + inside
 
 
 def files_in(folder: Path) -> list[Path]:

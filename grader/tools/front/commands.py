@@ -23,6 +23,12 @@ BUILDS = {
     "handout": ("The handout as offline web pages, from index.html.", "site"),
     "starter": ("The stubs, made from the solution, in DIR.", "starter"),
 }
+BROUGHT = {
+    "solution": "the files that students write",
+    "tests": "pytest or unittest files, or NAME.in and NAME.out (default: the solution's doctests)",
+    "starter": "your own starter for those files (default: made from the solution)",
+    "given": "modules and data that students get as they are",
+}
 
 
 def add_commands(commands: "Commands") -> None:
@@ -55,8 +61,11 @@ def add_commands(commands: "Commands") -> None:
 
     add_play(commands, course_of, solution_with)
 
-    parser = add_command(commands, "new", "Start an assignment of your own.", "grader new lab3", new)
-    parser.add_argument("folder", type=Path, metavar="DIR", help="a new folder, to hold a small working example")
+    example = "grader new grains --solution grains.py --tests grains_test.py"
+    parser = add_command(commands, "new", "Start an assignment of your own.", example, new)
+    parser.add_argument("folder", type=Path, metavar="DIR", help="a new folder; with no options, it gets an example")
+    for name, holds in BROUGHT.items():
+        parser.add_argument(f"--{name}", type=Path, action="extend", nargs="+", default=[], metavar="PATH", help=holds)
 
 
 def grade(options: argparse.Namespace) -> int:
@@ -109,4 +118,4 @@ def new(options: argparse.Namespace) -> int:
     """Start an assignment."""
     from ..new.command import new
 
-    return new(options.folder)
+    return new(options)

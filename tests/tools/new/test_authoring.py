@@ -160,7 +160,7 @@ def test_a_build_holds_what_the_chosen_parts_need_and_no_more(builds):
 
 
 @pytest.mark.parametrize("kind", ["student", "gradescope"])
-def test_shipped_code_imports_nothing_that_is_not_shipped(builds, kind):
+def test_shipped_code_imports_nothing_that_is_not_shipped(builds, kind, tmp_path):
     files = {name: text for name, text in files_of(builds[kind]).items() if not name.startswith(("lab_3", "solution"))}
     for name in (name for name in files if name.endswith(".py")):
         for dotted in imported_names(name, files[name]):
@@ -168,7 +168,9 @@ def test_shipped_code_imports_nothing_that_is_not_shipped(builds, kind):
             assert all(path in files or path.startswith("grader/staff/") for path in wanted), f"{name}: {dotted}"
     installed = {"pytest", "_pytest", "pytest_timeout", "packaging", "lab_3"}  # packaging comes with pytest
     required = files.get("requirements.txt", b"").decode()
-    assert not [package for package in packages_needed(files).keys() - installed if package not in required]
+    home = write(tmp_path, files)
+    needed = packages_needed({name: home / name for name in files if name.endswith(".py")})
+    assert not [package for package in needed.keys() - installed if package not in required]
 
 
 def test_the_download_grades_by_itself(builds, example, tmp_path):

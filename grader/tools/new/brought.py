@@ -1,0 +1,157 @@
+"""Sort out the files that a teacher brings: which is which part, and what each of them needs."""
+
+import argparse
+import ast
+import re
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from ...engine.model.errors import UsageError
+from ..build.imports import imported_names, with_imports
+from ..build.package import data_named_by, files_in
+from ..key.places import place
+from ..key.solution import text_in
+from ..key.source import is_function
+
+OUR_OWN = {"pytest", "gradescope_utils"}  # tests may import these, and students need install nothing more
+
+
+class Brought:
+    """The files that the options of `grader new` name. A folder stands for the files in it."""
+
+    def __init__(self, options: argparse.Namespace) -> None:
+        others = found_in(options.tests)
+        self.tests = [path for path in others if path.suffix == ".py" and has_tests(path)]
+        self.runs = [path for path in others if path.suffix == ".in"]
+        self.extras = [path for path in others if path not in self.tests and path.suffix not in (".in", ".out")]
+        self.given = by_name([each for top in options.given for each in named_from(top)])
+        taken = {*self.tests, *self.given.values()}
+        solution = [path for path in modules_in(options.solution, "--solution") if path not in taken]
+        self.solution = by_name([(path.stem, path) for path in solution])
+        self.init = self.solution.pop("__init__", None)  # if the solution is a package
+        if not self.solution:
+            raise UsageError("--solution names no Python file, beyond those that are tests or are given.")
+        if options.tests and not (self.tests or self.runs):
+            raise UsageError("--tests names no file with a test_ function or method in it, and no NAME.in.")
+        self.starters = self.matched([path for path in modules_in(options.starter, "--starter") if path not in taken])
+        self.needs = {name: self.parts_imported_by(path) - {name} for name, path in self.solution.items()}
+        self.parts = sorted(self.solution, key=lambda name: len(self.needs[name]))
+
+    def matched(self, starters: list[Path]) -> dict[str, Path]:
+        """Return each starter by its part. A lone one needs no right name, but gives its own if the tests import it."""
+        found = by_name([(path.stem, path) for path in starters if path.stem != "__init__"])
+        if len(found) == len(self.solution) == 1:
+            (theirs,), (ours,) = found, self.solution
+            imported = {name for test in self.tests for name in modules_imported_by(test)}
+            name = theirs if theirs in imported and ours not in imported else ours
+            self.solution, found = {name: self.solution[ours]}, {name: found[theirs]}
+        for name in found.keys() - self.solution.keys():
+            raise UsageError(f"The starter {found[name]} has the name of no file of the solution. Is it for --given?")
+        return found
+
+    def parts_imported_by(self, path: Path) -> set[str]:
+        """Return the parts that a file imports, itself or through other parts."""
+        found, waiting = set(), [path]
+        while waiting:
+            more = (modules_imported_by(waiting.pop()) & self.solution.keys()) - found
+            found |= more
+            waiting += [self.solution[name] for name in more]
+        return found
+
+    def part_of(self, path: Path) -> str:
+        """Return the part that a test file or a run is about: the last that it imports, or else the one it names."""
+        code = [each for each in self.support_of(path).values() if each.suffix == ".py"] if path in self.tests else []
+        imported = {name for each in code for name in self.parts_imported_by(each)}
+        if imported:
+            return max(imported, key=lambda name: (name in path.stem, self.parts.index(name)))
+        tops = [name for name in self.parts if not any(name in needs for needs in self.needs.values())]
+        words = " ".join([path.parent.name, path.stem, *map(text_in, code)])
+        named = [name for name in self.parts if re.search(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", words)]
+        if len(candidates := named if len(named) == 1 else tops) != 1:
+            raise UsageError(f"Which file is {path} about? Put it in a folder that is named as that file is, less .py.")
+        return candidates[0]
+
+    def support_of(self, test: Path) -> dict[str, Path]:
+        """Return a test file and what it needs from its folder, by name: its helpers, its data and any conftest.py."""
+        students = {f"{name}.py" for name in self.solution} | {name for name in self.given if name.endswith(".py")}
+
+        def locate(name: str) -> Path | None:
+            path = test.parent / name
+            is_theirs = name in students or (self.init and path.is_relative_to(self.init.parent))
+            return path if path.is_file() and not is_theirs else None
+
+        code = {test.name: test} | with_imports([*imported_names(test.name, test.read_bytes()), "conftest"], locate)
+        data = [path for module in code.values() for path in data_named_by(module) if path.name not in students]
+        return code | {path.relative_to(test.parent).as_posix(): path for path in data}
+
+    def installed_packages(self) -> list[str]:
+        """Return the installed packages that the files import. Refuse a solution that imports what is not there."""
+        own = {*self.solution, *(re.split(r"[./]", name)[0] for name in self.given), *sys.stdlib_module_names, *OUR_OWN}
+        own |= {self.init.parent.name} if self.init else set()
+        code = [*self.solution.values(), *(path for path in self.given.values() if path.suffix == ".py")]
+        packages = set()
+        for path in code + [each for test in self.tests for each in self.support_of(test).values()]:
+            for name in top_imports(path) - own if path.suffix == ".py" else ():
+                if path in code and (path.parent / f"{name}.py").exists():
+                    cure = "Add it to --given if students get it, or to --solution if they write it."
+                    raise UsageError(f"{path} imports {name}.py. {cure}")
+                spec = find_spec(name)
+                packages |= {name} if spec and "-packages" in str(spec.origin) else set()
+        return sorted(packages)
+
+
+def found_in(paths: list[Path]) -> list[Path]:
+    """Return some files, and those in some folders, each once."""
+    for path in paths:
+        if not path.exists():
+            raise UsageError(f"No such file or folder: {path}")
+    files = [each for path in paths for each in (files_in(path) if path.is_dir() else [path])]
+    return list(dict.fromkeys(path.parent.resolve() / path.name for path in files))
+
+
+def named_from(top: Path) -> list[tuple[str, Path]]:
+    """Return a file by its name, or each file of a folder by its path from outside that folder."""
+    outside = top.resolve().parent if top.is_dir() else top.parent.resolve()
+    return [(path.relative_to(outside).as_posix(), path) for path in found_in([top])]
+
+
+def modules_in(paths: list[Path], option: str) -> list[Path]:
+    """Return the Python files that an option names, or that lie directly in a folder which it names."""
+    for path in paths:
+        if path.is_file() and path.suffix != ".py":
+            raise UsageError(f"{option} takes .py files, unlike {path}. Export a notebook, and put data in --given.")
+    return found_in([each for path in paths for each in (sorted(path.glob("*.py")) if path.is_dir() else [path])])
+
+
+def by_name(files: list[tuple[str, Path]]) -> dict[str, Path]:
+    """Return some files by their names, unless two have one name."""
+    found: dict[str, Path] = {}
+    for name, path in files:
+        if found.setdefault(name, path) != path:
+            raise UsageError(f"{found[name]} and {path} have the same name, and students can have only one of them.")
+    return found
+
+
+def tree_of(path: Path) -> ast.Module:
+    """Return a Python file, parsed."""
+    try:
+        return ast.parse(text_in(path))
+    except SyntaxError as error:
+        raise UsageError(f"{place(path, error.lineno)}: {error.msg}") from None
+
+
+def has_tests(path: Path) -> bool:
+    """Return whether a Python file defines a test."""
+    names = [node.name for node in ast.walk(tree_of(path)) if is_function(node)]
+    return path.name != "conftest.py" and any(name.startswith("test") for name in names)
+
+
+def modules_imported_by(path: Path) -> set[str]:
+    """Return every word of the dotted names that a file imports."""
+    return {word for name in imported_names("", ast.unparse(tree_of(path)).encode()) for word in name.split(".")}
+
+
+def top_imports(path: Path) -> set[str]:
+    """Return the top-level modules that a file imports."""
+    return {name.partition(".")[0] for name in imported_names("", ast.unparse(tree_of(path)).encode())}
