@@ -63,9 +63,10 @@ def write_grades(folder: ResultsFolder, book: Gradebook, finals: dict[Row, Final
     steps = [book.export.step.format(file=folder.out / file) for file in files]
     if book.export.before_penalties and any(final.penalty for final in finals.values()):
         steps.insert(0, book.export.before_penalties)
-    left = [who(row.name, row.id) for row, final in finals.items() if final.comments and row not in to_set]
-    if left and book.column.comments is not None:
-        steps.append(f"Add your comment by hand for these, where an import would spoil another's: {named(left)}.")
+    if (index := book.column.comments) is not None:
+        left = [row for row in finals if row not in to_set and lacks(row.cells[index], finals[row].comments)]
+        if names := named([who(row.name, row.id) for row in left]):
+            steps.append(f"Add your comment by hand for these, where an import would spoil another's: {names}.")
     return [f"{book.platform.name.title()}: {step}" for step in steps]
 
 
@@ -150,6 +151,11 @@ def comment_cell(book: Gradebook, row: Row, comments: list[str], history: Histor
     if strips and old and (theirs == old or theirs.strip()):
         return None
     return "\n".join(filter(None, [theirs.strip(), *map(paragraph, comments)]))
+
+
+def lacks(cell: str, comments: list[str]) -> bool:
+    """Return whether any of some comments is missing from a cell of plain text."""
+    return any(without(cell, comment) == cell for comment in comments)
 
 
 def without(text: str, passage: str) -> str:

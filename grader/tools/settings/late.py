@@ -14,7 +14,6 @@ from .scheme import Scheme
 
 CENT = Decimal("0.01")
 DAY = timedelta(days=1)
-HALF_A_YEAR = 183 * DAY
 
 
 def require_zone(course: Course, for_due: bool = False) -> None:
@@ -44,11 +43,6 @@ def latest_due(given: Iterable[datetime], course: Course | Scheme) -> datetime |
     """Return the latest of the course's due date and those that a platform gives a student."""
     dues = [*given, datetime.fromisoformat(course.due)] if course.due else given
     return max(dues, key=lambda due: instant(due, course), default=None)
-
-
-def is_far_from(due: datetime, submitted: datetime, course: Course | Scheme) -> bool:
-    """Return whether a due date is so far from the work that its year is likely to be wrong."""
-    return abs(instant(due, course) - instant(submitted, course)) > HALF_A_YEAR
 
 
 def days_late(submitted: datetime, due: datetime, course: Course | Scheme) -> int:

@@ -139,9 +139,9 @@ def told(status, day="5 March 2026, 9:00 PM"):
         ("2026-03-04T21:00", "", told("Submitted - 1 day late"), 1, None),
         ("2026-03-04T20:30", "", told("Submitted - 1 day late"), 2, None),  # Moodle leaves out the minutes
         ("2026-03-04T17:00", "2026-03-08 17:00", told("Submitted - 1 day 4 hours late"), 0, None),
-        ("2026-03-04T17:00", "2025-03-08 17:00", told("Submitted - 1 day 4 hours late"), 363, "early_due"),
-        ("", "2026-02-08 17:00", told("Submitted - 1 day 4 hours late"), 26, "early_due"),
-        ("2026-03-04T17:00", "2027-03-05 17:00", told("Submitted - 1 day 4 hours late"), 0, "distant_due"),
+        ("2026-03-04T17:00", "2025-03-08 17:00", told("Submitted - 1 day 4 hours late"), 363, "odd_due"),
+        ("", "2026-02-08 17:00", told("Submitted - 1 day 4 hours late"), 26, "odd_due"),
+        ("2026-03-04T17:00", "2027-03-05 17:00", told("Submitted - 1 day 4 hours late"), 0, "odd_due"),
     ],
 )
 def test_lateness_needs_a_person_only_if_it_is_in_doubt(due, own, work, days, kind):

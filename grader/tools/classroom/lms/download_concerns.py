@@ -74,15 +74,10 @@ HELD = {
         "Make timezone that of your profile there, and late.due the assignment's due date. "
         "If the date has moved, move it there too and export again, or give the student's due in --marks.",
     ),
-    "early_due": Wording(
-        "Their due date in --marks, {due}, is earlier than the usual one, and makes the work {days} days late.",
-        "An extension makes the work later",
-        "Correct its year, month or day.",
-    ),
-    "distant_due": Wording(
-        "It was due {due}, which is more than half a year from when it was handed in, {submitted}.",
+    "odd_due": Wording(
+        "Handed in {submitted} and due {due}: that is before the usual due date, or over half a year from the work.",
         "A due date looks mistyped",
-        "Correct the year of late.due, --due or their due in --marks.",
+        "Correct their due in --marks, or else late.due or --due.",
     ),
     "old_download": Wording(
         "The gradebook shows work handed in {time}, and the download's seems to be older.",

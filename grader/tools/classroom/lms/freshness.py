@@ -13,7 +13,7 @@ from statistics import median_low
 from zoneinfo import ZoneInfo
 
 from ...settings.times import read_time
-from .concerns import concern
+from .concerns import Concern, concern
 from .downloads import Download
 from .gradebook import Gradebook
 from .matching import Matching
@@ -38,6 +38,15 @@ def compare_times(download: Download, book: Gradebook, matching: Matching, zone_
         for student in download.students:
             if handed_in.get(student.id, made) > made:
                 student.concerns.append(concern("old_download", time=f"{handed_in[student.id]:%Y-%m-%d %H:%M}"))
+
+
+def handed_in_again(earlier: str, now: str) -> list[Concern]:
+    """Return a concern if the worksheet's time for the same files has moved on, as no change of zone explains."""
+    then, time = _moment(earlier), _moment(now)
+    if not then or not time or then.tzinfo or time.tzinfo or time <= then:
+        return []
+    is_other_zone = time - then <= 26 * 60 * MINUTE and not (time - then) % (30 * MINUTE)
+    return [] if is_other_zone else [concern("old_download", time=f"{time:%Y-%m-%d %H:%M}")]
 
 
 def _made_by(path: Path, handed_in: list[datetime]) -> datetime | None:

@@ -140,10 +140,9 @@ def _in_text(data: bytes, name: str, is_header: IsHeader) -> Sheet | None:
 
 def _refuse_doubtful_comments(sheet: Sheet) -> None:
     """Refuse text for students that may have the wrong letters. A file does not say which code page it is in."""
+    columns = [index for index, heading in enumerate(sheet.header) if heading in FOR_STUDENTS]
     for line, row in zip(sheet.lines, sheet.rows, strict=True):
-        if any(
-            heading in FOR_STUDENTS and not cell.isascii() for heading, cell in zip(sheet.header, row, strict=False)
-        ):
+        if line > sheet.lines[sheet.top] and row and not all(row[index].isascii() for index in columns):
             raise UsageError(
                 f"Line {line} of '{sheet.name}' has a comment with accents or other signs, and the file's encoding "
                 "is not UTF-8, so they could reach the student as wrong letters. Save it as 'CSV UTF-8' or .xlsx."

@@ -5,13 +5,15 @@ from datetime import datetime, timedelta
 from itertools import product
 
 from ....engine.model.course import Course
-from ...settings.late import days_late, instant, is_far_from, latest_due, on_the_clock, penalty_for
+from ...settings.late import days_late, instant, latest_due, on_the_clock, penalty_for
 from ...settings.scheme import Scheme
 from ...settings.times import read_time
 from ..lms.concerns import Concern, concern
 from ..lms.entries import Student
 from ..lms.layout import Work
 from .table import Mark
+
+HALF_A_YEAR = timedelta(days=183)
 
 
 @dataclass
@@ -69,9 +71,8 @@ def _doubt(submitted: datetime, due: datetime, work: Work | None, is_own: bool, 
         return "" if min(theirs) <= penalty <= max(theirs) else "lateness_differs"
     if usual := latest_due([], course):
         theirs.append(penalty_for(days_late(submitted, usual, course), course))
-    if theirs and penalty > max(theirs):
-        return "early_due"
-    return "distant_due" if is_far_from(due, submitted, course) else ""
+    is_early = bool(theirs) and penalty > max(theirs)  # an extension can only lower a penalty
+    return "odd_due" if is_early or abs(instant(due, course) - handed_in) > HALF_A_YEAR else ""
 
 
 def _time_in(work: Work | None) -> datetime | None:

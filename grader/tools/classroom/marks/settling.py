@@ -8,6 +8,7 @@ from itertools import zip_longest
 
 from ...settings.scheme import Scheme
 from ..lms.concerns import Concern, concern
+from ..lms.freshness import handed_in_again
 from ..lms.words import shown
 from ..results.history import same_grade
 from .final import TOTAL, final_of, held, team_final, unmarked
@@ -68,7 +69,10 @@ def doubts(
     """Return what is in doubt about the work, its time and its grade. A person can accept each, or override it."""
     if record.student and not record.summary:  # there is no grade to accept
         return share.found
-    concerns = share.found + fall(record, share, final)
+    concerns, before = fall(record, share, final), share.handed
+    if before and before.work == record.work and share.told and not concerns and not decided.mark.due:
+        concerns = handed_in_again(before.time, share.told.time)
+    concerns = share.found + concerns
     is_priced_by_hand = lateness.days is None and decided.own.adjust is not None
     if scheme.percent_per_day and not record.unmatched and not is_priced_by_hand:
         concerns += lateness.concerns

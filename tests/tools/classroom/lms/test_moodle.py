@@ -137,6 +137,15 @@ def test_lateness_that_moodle_counts_otherwise_is_held_and_is_never_paid_twice(t
     assert "1. Moodle: In the assignment's settings, leave Grade penalties at No" in done.stdout
 
 
+def test_the_same_files_at_a_later_time_are_held_unless_only_the_zone_differs(tmp_path):
+    work, out = work_of(tmp_path), tmp_path / "out"
+    for times in [["9:10 AM"] * 3, ["9:10 AM", "2:10 PM", "2:17 PM"]]:
+        rows = [participant(id, name, time=moodle_time(3, times[id - 1])) for id, name in NAMES.items()]
+        done = grade_class(work, out, "--gradebook", worksheet(tmp_path / "sheet.csv", rows))
+    assert done.returncode == 1 and "(3): The gradebook shows work handed in 2026-03-03 14:17" in done.stdout
+    assert list(column(out / "upload/grades.csv", "Grade")) == [1, 2]
+
+
 @pytest.mark.parametrize(
     ("newest_file", "downloaded", "held"),
     [

@@ -203,7 +203,7 @@ PLATFORM = Platform(
         layout,
         "On the submissions page, choose Upload grading worksheet, and upload {file} (UTF-8, commas). "
         "Moodle skips any grade that has changed since you downloaded the worksheet: "
-        "if its preview lacks one, download the worksheet and grade again before you go on.",
+        "if a grade does not arrive, download the worksheet and grade again before you go on.",
         has_one_column=True,
         reads_any_point=True,
         strips_comments=True,
