@@ -3,6 +3,8 @@
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 
+import msgspec
+
 from ...engine.intake.submission import gather
 from ...engine.model.course import Course
 from ...engine.model.errors import GraderFault
@@ -16,7 +18,6 @@ from .pages.render import compile_all
 from .results.fingerprint import fingerprint
 from .results.folder import ResultsFolder
 from .results.reuse import stamp_of, stamp_of_run
-from .results.store import restored
 from .results.summary import Result, Summary
 
 MOST_FAULTS = 10  # if the grader fails on so many before it has graded one, the others need not wait
@@ -42,7 +43,7 @@ def grade_students(
             if not job:
                 settled.append(result)
             elif not afresh and (stored := store.get(f"summary/{job.folder}")) and stored["stamp"] == job.stamp:
-                settled.append(replace(result, summary=restored(stored["summary"], Summary), reused=True))
+                settled.append(replace(result, summary=msgspec.convert(stored["summary"], Summary), reused=True))
             else:
                 yield job
         compile_all()  # while the last judges are at work

@@ -5,6 +5,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+import msgspec
+
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
 from ..settings.config import flatten, read_toml
@@ -13,7 +15,6 @@ from .marks.table import filled_cells
 from .results.folder import LINKS, recalled
 from .results.history import HISTORY, VERSION
 from .results.origin import FORGETTABLE, InputFile, Origin, command_line
-from .results.store import restored
 
 FOR_ONE_RUN = ("forget", "afresh", "overwrite")  # options that are no part of the command to repeat
 
@@ -82,7 +83,7 @@ def last_origin(out: Path) -> Origin | None:
     version = stored.get("version", 1) if stored else 0
     if version > VERSION:
         raise UsageError(f"'{out}' was made by a later version of the kit. Use that version, or another --out.")
-    return restored(stored["origin"], Origin) if version == VERSION else older_origin(out, stored)
+    return msgspec.convert(stored["origin"], Origin) if version == VERSION else older_origin(out, stored)
 
 
 def last_command(last: Origin) -> str:

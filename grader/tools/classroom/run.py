@@ -14,10 +14,11 @@ from .grading import grade_students
 from .inputs import Inputs, read_inputs
 from .lms.downloads import Download
 from .lms.platforms.record import Platform
-from .marks.grade_tables import changes_between, changes_csv, finals_in, grades_csv
+from .lms.sheets import csv_text
+from .marks.grade_tables import changes_between, finals_in, grades_csv
 from .marks.ledger import LEDGER, Ledger, without_files
 from .marks.records import Record
-from .marks.remembering import history_after, marked_for, mended_for, recall
+from .marks.remembering import history_after, made_for, recall
 from .marks.roll import Roll
 from .offers import write_offers
 from .pages.drafting import write_pages
@@ -55,10 +56,9 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], 
     groups = groups_of(results)
     marks.take_groups(groups)
     history = recall(folder, results, book, inputs.matching)
-    mendings = mended_for(results, history)
-    roll = Roll(download, book, inputs.matching, history, mendings)
+    roll = Roll(download, book, inputs.matching, history)
     unsettled = roll.records(results)
-    marks.made_for = marked_for(marks, unsettled, history)
+    marks.made_for = made_for(marks, unsettled, history)
     records = roll.posted(unsettled, marks, inputs.scheme, overwrite)
 
     overview = ClassOverview(
@@ -70,11 +70,11 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], 
     overview.steps = write_upload(folder, records, download.platform, book, history)
 
     folder.add(GRADES, grades_csv(records, course, has_marks=bool(inputs.origin.marks)))
-    folder.add(CHANGES, changes_csv(overview.changes))
+    folder.add(CHANGES, csv_text([("id", "name", "before", "after"), *overview.changes]))
     if book:
         overview.column, overview.column_maximum = book.heading, book.maximum or final_maximum(course)
         folder.add(GRADEBOOK, book.for_the_record())
-    folder.remember(HISTORY, history_after(history, records, book, inputs.origin, marks.made_for | mendings))
+    folder.remember(HISTORY, history_after(history, records, book, inputs.origin, marks.made_for))
     persons, storable = list(marks.people.by_key.values()), [without_files(record) for record in records]
     folder.remember(LEDGER, Ledger(inputs.scheme, inputs.origin, persons, storable, inputs.concerns, marks.made_for))
     return overview

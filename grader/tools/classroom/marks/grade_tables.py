@@ -84,8 +84,3 @@ def changes_between(before: dict[str, list[str]] | None, after: dict[str, list[s
         if old != new and (number(old) is None or number(old) != number(new)):
             changes.append((id, name, old, new))
     return changes
-
-
-def changes_csv(changes: list[Change]) -> str:
-    """Return the table of changes."""
-    return csv_text([("id", "name", "before", "after"), *changes])

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
+
 from ....engine.model.errors import UsageError
 from ...settings.scheme import Scheme
 from ..lms.concerns import Concern
 from ..results.folder import recalled
 from ..results.groups import Group, groups_of
 from ..results.origin import Origin
-from ..results.store import restored
 from ..results.summary import Result
 from .people import People, Person
 from .records import Record
@@ -65,4 +66,4 @@ def read_ledger(out: Path) -> Ledger:
     stored = recalled(out, LEDGER)
     if not stored:
         raise UsageError(f"'{out}' holds no results of this version of the kit. Run `grader class` with --out {out}.")
-    return restored(stored, Ledger)
+    return msgspec.convert(stored, Ledger)

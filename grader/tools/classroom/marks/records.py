@@ -103,6 +103,7 @@ class Record:
     student: Student | None = None  # None if there is no work
     summary: Summary | None = None  # None if there is no score
     work: str = NO_WORK  # the fingerprint of their files
+    mending: str = ""  # as in Result
     shares: list[Share] = field(default_factory=list)  # one for each of its rows of the gradebook, and at least one
     unmatched: Concern | None = None  # why it has no row
     platform_deducts: bool = False  # the platform takes points off for late work by itself

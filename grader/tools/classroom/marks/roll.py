@@ -9,7 +9,7 @@ from ..lms.gradebook import Gradebook
 from ..lms.layout import Row
 from ..lms.matching import Matching
 from ..lms.words import who
-from ..results.history import NO_WORK, History
+from ..results.history import History
 from ..results.summary import Result
 from .people import key_of
 from .posting import Poster
@@ -26,7 +26,6 @@ class Roll:
     book: Gradebook | None
     matching: Matching
     history: History
-    mended_for: dict[str, str]  # the work that each mending was made from
 
     def records(self, results: list[Result]) -> list[Record]:
         """Return the records, with no final grades yet."""
@@ -43,8 +42,6 @@ class Roll:
         student, rows = result.student, self.matching.rows.get(result.student.id, [])
         key, shares = key_of(student), []
         found = student.concerns + result.concerns + (result.summary.concerns if result.summary else [])
-        if self.mended_for.get(result.mending, result.work) not in (result.work, NO_WORK):
-            found.append(concern("older_mending"))
         for row in rows:
             state = [concern(row.work.state)] if row.work and row.work.state in ("draft", "reopened") else []
             if student.is_team:
@@ -61,6 +58,7 @@ class Roll:
             student=student,
             summary=result.summary,
             work=result.work,
+            mending=result.mending,
             shares=shares or [self.share([key], [key], None, found)],
             unmatched=replace(unmatched, cure="link") if unmatched else None,
             platform_deducts=self.download.platform.deducts,

@@ -106,7 +106,7 @@ class Marks:
         lapsed: dict[str, Concern] = {}
         for row in rows:
             facts = {"whose": share.whose, "place": row.place, "work": record.work}
-            if row in self.misnamed:
+            if row in self.misnamed and row.work != record.work:  # a fingerprint shows that the id is right
                 concerns.append(concern("misnamed", name=row.name[:100], **facts))
             if row not in older:
                 marks.append(row.mark)
@@ -125,6 +125,8 @@ class Marks:
             extras = [(row.mark.adjust, row.mark.bonus) for row in self.rows.get(key, []) if row not in older]
             if any(any(extra) and extras.count(extra) > 1 for extra in extras):
                 concerns.append(concern("counted_twice", whose=share.whose, cure="accept"))
+        if self.made_for.get(record.mending, record.work) != record.work and present.override is None:
+            concerns.append(concern("older_mending", cure="accept"))
         own = _together(marks)
         return Decided(self.of_groups.get(share.keys[0], Mark()).then(own), own, concerns, lapsed)
 

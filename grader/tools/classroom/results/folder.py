@@ -110,11 +110,6 @@ class ResultsFolder:
         """Return the texts of the grading of the student who has this folder."""
         return Documents(*self.store.get(f"documents/{student}"))
 
-    def code_of(self, student: str, work: str) -> dict[str, str] | None:
-        """Return the code, as in Documents, of any work of this student's that was ever graded here."""
-        code: dict[str, str] | None = self.store.get(f"code/{student}/{work}")
-        return code
-
     def add(self, name: str, content: str | bytes) -> None:
         """Draft one file of the results, such as "upload/grades.csv"."""
         data = content.encode(errors="backslashreplace") if isinstance(content, str) else content

@@ -3,18 +3,11 @@
 import json
 import sqlite3
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from ....engine.model.errors import UsageError
-
-Kept = TypeVar("Kept")
-
-
-def restored(stored: Any, kind: type[Kept]) -> Kept:
-    """Return the record that a stored value was made of."""
-    return msgspec.convert(stored, kind)
 
 
 class Store:

@@ -48,7 +48,7 @@ def class_in(folder, names=None):
     found = read_download(work if names else download(folder / "a.zip", "canvas", [ADA, BEN, GUS]), COURSE)
     matching = Matching() if names else match(found, book, {"4817": {"gholt": "", "ifenn": ""}})
     results = [Result(each, summary([50, 0], GROUPS.get(each.id, [])), work=WORK) for each in found.students]
-    records = Roll(found, book, matching, History(), {}).records(results)
+    records = Roll(found, book, matching, History()).records(results)
     return Ledger(STYLED, None, people_in(found.students, matching), records, [], {})
 
 
@@ -138,6 +138,7 @@ def test_an_id_that_may_have_lost_its_zeros_is_never_guessed(scratch):
 )
 def test_a_name_that_is_nobodys_holds_the_grade_only_if_nothing_in_it_fits(scratch, name, final):
     assert marked(scratch, f"id,name,style\n4811,{name},1")["4811"].final.text == final
+    assert marked(scratch, f"id,name,style,work\n4811,{name},1,{WORK}")["4811"].final.text == "51"
 
 
 def test_a_students_own_row_adds_to_their_groups_and_wins_over_them(scratch):
