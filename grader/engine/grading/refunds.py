@@ -28,6 +28,9 @@ def refund(task: Task, runs: Runs) -> None:
             settle(standing, gained, lost, what_helped(task, loan, standing.suspects))
         if tried.costly:
             break
+        if runs.key.diagnoses and tried.own_failures and not loan.partial:  # another mistake may have hidden this one
+            table = runs.key.hint_table(task)
+            standing.mistake = table.diagnose(task, table.examine(borrower, task)).name
     for check in second.failing:
         standing.outcomes[check] = still_failing(standing.outcomes[check], second.outcomes[check].status, whole_file)
 

@@ -16,7 +16,7 @@ from .pages.listing import examples_of, work_of
 from .results.folder import Documents
 from .results.own_text import own_lines
 from .results.summary import Summary
-from .results.wrong_answers import group_id, name_of
+from .results.wrong_answers import group_ids, name_of
 
 if TYPE_CHECKING:
     from ...engine.grading.key import Key
@@ -72,7 +72,7 @@ def summarise(report: Report) -> Summary:
     return Summary(
         scores=[task.score for task in report.tasks],
         statuses=[task.status for task in report.tasks],
-        mistakes=[[task.id, id, name_of(task)] for task in report.tasks if (id := group_id(task))],
+        mistakes=[[task.id, name_of(task), *ids] for task in report.tasks if (ids := group_ids(task))],
         notes=notes_of(report),
         concerns=concerns,
         confined=report.confined,

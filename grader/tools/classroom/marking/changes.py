@@ -73,7 +73,7 @@ class Changes:
         row_in({"id": cell.key, tidy(cell.column): now}, self.desk.ledger.scheme)
         with self.saving() as sheet:
             before = cell.value(self.desk)
-            if before not in (was.strip(), now):
+            if before not in (from_text(as_text(was)).strip(), now):
                 raise Conflict(before)
             row = self.row_for(sheet, cell)
             if isinstance(subject, Record):

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from collections.abc import Container
 from dataclasses import replace
 from html import escape
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from ....engine.report.listing import function_of, listings_for, source_named
 from ....engine.report.notes import notes_of
 from ....engine.report.outcome_words import feedback_for, message_of
 from ....engine.report.summary import subject_of
+from ..results.own_text import squeezed, starter_lines
 from ..results.wrong_answers import WRONG
 from .render import render
 
@@ -48,7 +50,7 @@ def work_of(report: Report) -> str:
         if task.status in WRONG and (place := place_of(task, report)):
             source, line = place
             anchors[task.id] = marked[source][line] = f"line-{sources.index(source)}-{line}"
-    listings = [listing(source, source.lines(), 1, marked[source]) for source in sources]
+    listings = [listing(source, source.lines(), 1, marked[source], starter_lines(report.course)) for source in sources]
     files = {modules[name]: f"{name}.py" for name in reversed(in_order)}  # as a comment on a line names them
     values = {"notes": notes_of(report), "failing": failing, "anchors": anchors, "listings": listings}
     return render(
@@ -90,12 +92,17 @@ def place_of(task: TaskReport, report: Report) -> tuple[Source, int] | None:
     return None
 
 
-def listing(source: Source, lines: list[str], first: int, anchors: dict[int, str]) -> Listing:
+def listing(
+    source: Source, lines: list[str], first: int, anchors: dict[int, str], starter: Container[str] = ()
+) -> Listing:
     """Return some lines of a file, numbered from `first`. Each line in `anchors` is marked, and gets that id."""
     text = "\n".join(lines[:MOST_LINES])
+    given = {number for number, line in enumerate(lines, first) if squeezed(line) in starter}
     rows = []
     for number, line in enumerate(highlighted(text[:MOST_SHOWN]).split("\n"), first):
-        mark = f' id="{anchors[number]}" class="marked"' if number in anchors else ""
+        mark = ' class="given"' if number in given else ""
+        if number in anchors:
+            mark = f' id="{anchors[number]}" class="marked"'
         rows.append(f'<span data-line="{number}"{mark}>{line}\n</span>')
     return Listing(source.name, Markup("".join(rows)), len(lines) > MOST_LINES or len(text) > MOST_SHOWN)
 

@@ -59,7 +59,7 @@ class StaffPages:
     @cached_property
     def groups(self) -> list[Group]:
         """The groups of two or more."""
-        return [group for group in self.overview.groups if len(group.members) > 1]
+        return [group for group in self.overview.groups if group.is_shown and len(group.members) > 1]
 
     @cached_property
     def groups_with(self) -> dict[str, list[Group]]:

@@ -15,16 +15,24 @@ class Group:
     task: str
     name: str  # the known mistake's, or else what the task does
     members: list[Result] = field(default_factory=list)
+    is_shown: bool = True  # not if another group says the same of all its members. Its id still holds.
 
 
 def groups_of(results: list[Result]) -> list[Group]:
     """Return the groups, the largest first. Those of one are among them, so that a comment outlasts a regrade."""
     groups: dict[str, Group] = {}
+    nested = set()  # the id of a known mistake, with that of one set of answers to which it leads
     for result in sorted(results, key=lambda result: result.student.id):
         if not result.summary:
             continue
-        for task, id, name in result.summary.mistakes:
-            groups.setdefault(id, Group(id, task, name)).members.append(result)
+        for task, name, *ids in result.summary.mistakes:
+            for id in ids:
+                groups.setdefault(id, Group(id, task, name)).members.append(result)
+            if len(ids) > 1:
+                nested.add(tuple(ids))
+    for known, answers in nested:
+        is_wider = len(groups[known].members) > len(groups[answers].members)
+        groups[answers if is_wider else known].is_shown = False
     return sorted(groups.values(), key=lambda group: (-len(group.members), group.id))
 
 

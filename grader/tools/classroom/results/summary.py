@@ -13,7 +13,7 @@ class Summary:
 
     scores: list[int | float]  # task by task
     statuses: list[str]
-    mistakes: list[list[str]]  # for each task with wrong answers: its id, their group's id, the group's name
+    mistakes: list[list[str]]  # for each task with wrong answers: its id, their name, and their groups' ids
     notes: list[str]
     concerns: list[Concern]
     confined: bool

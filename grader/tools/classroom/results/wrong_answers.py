@@ -26,6 +26,14 @@ LONGEST_NAME = 90
 NOISE = 1e-9
 
 
+def group_ids(task: TaskReport) -> list[str]:
+    """Return the id of any known mistake that explains a task, whatever else is wrong, and then that of its answers."""
+    answers, known = group_id(task), json.dumps(["known mistake", task.id, task.mistake])
+    if answers and task.mistake:
+        return [f"group-{hashlib.sha256(known.encode()).hexdigest()[:8]}", answers]
+    return [answers] if answers else []
+
+
 def group_id(task: TaskReport) -> str:
     """Return an id that is the same for the same wrong answers to a task, or "" if it gave none."""
     tried = [check for check in task.checks if check.status in WRONG]

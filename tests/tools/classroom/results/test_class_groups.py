@@ -7,7 +7,8 @@ from collections import defaultdict
 
 import pytest
 import shop
-from commands import write
+from commands import changed, grader, submission, write
+from invented_class import read_table
 
 COSTS = {
     "known1": "return self.price",
@@ -90,3 +91,12 @@ def test_the_same_text_but_for_spacing_is_listed(graded):
         ["respaced", "right"],
         ["unwritten1", "unwritten2"],
     ]
+
+
+def test_a_second_mistake_does_not_part_a_student_from_the_group_of_their_known_one(tmp_path):
+    ball = changed("ball", "2 * other.mass /", "2 * self.mass /")
+    submission(tmp_path / "class" / "one", ball=ball)
+    submission(tmp_path / "class" / "two", ball=ball, twod=changed("twod", "self.x - other.x", "self.x + other.x"))
+    assert grader("class", tmp_path / "class", "--out", tmp_path / "out", "--jobs", 1).returncode == 0
+    rows = [row[1:3] for row in read_table(tmp_path / "out" / "groups.csv")[1:]]
+    assert rows == [["Ball.update_velocity_ball", "one"], ["Ball.update_velocity_ball", "two"]]

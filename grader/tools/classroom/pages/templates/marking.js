@@ -8,6 +8,7 @@ const PAUSE = 400; // milliseconds without a key, after which a field is saved
 const GONE = "grader mark does not answer. Start it again and open its new address: what you typed is kept in this browser.";
 let queue = Promise.resolve();
 let pause;
+let isLeaving = false; // keys that are meant for the next student must not change this one
 
 // Saving
 const fields = () => $$("[data-saved]");
@@ -86,8 +87,10 @@ const saveAll = () => inTurn(async () => {
 });
 
 async function leave(address) {
-  if (await saveAll()) location.href = address;
-  else $("[aria-invalid]")?.focus();
+  isLeaving = true;
+  if (await saveAll()) return location.assign(address);
+  isLeaving = false;
+  $("[aria-invalid]")?.focus();
 }
 
 function watch(field) {
@@ -126,6 +129,7 @@ addEventListener("click", (event) => {
   event.preventDefault();
   leave(link.href);
 });
+addEventListener("pageshow", () => (isLeaving = false));
 addEventListener("beforeunload", (event) => fields().every(isSaved) || event.preventDefault());
 addEventListener("focus", () => inTurn(send).then(() => fields().every(isSaved) || saveAll())); // back from a spreadsheet, say
 
@@ -252,7 +256,7 @@ if (marks) {
   for (const line of lines) line.addEventListener("click", () => getSelection().isCollapsed && commentOn(line));
   addEventListener("keydown", (event) => {
     const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey && !event.isComposing;
-    if (isPlain && ((event.repeat && event.key === "Enter") || onKey(event))) event.preventDefault();
+    if (isPlain && (isLeaving || (event.repeat && event.key === "Enter") || onKey(event))) event.preventDefault();
   });
   home();
 } else if (location.hash === "#table") setTimeout(() => $("#search").focus());
