@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ...calls import Call, Opaque
 from ..model.outcome import WrongAnswer
+from .clues import Clues
 from .crashes import NO_BRACKETS, NO_RETURN
 from .reading import IN_PLACE, Function, always_leaves, called_name, code_of, holds, inside
 
@@ -13,7 +14,7 @@ NO_F = "Python fills in braces only if the text has an f before its opening quot
 GIVE_NEW = ("sorted", "reversed", "upper", "lower", "strip")  # these leave what they are given as it was
 
 
-def explain(answer: WrongAnswer, call: Call | None) -> str:
+def explain(answer: WrongAnswer, call: Call | None, clues: Clues | None) -> str:
     """Return a sentence on the likely cause of a wrong answer, or none."""
     gave, expected = answer.gave, answer.expected
     if isinstance(gave, Opaque) and gave in ("method object", "function object", "builtin_function_or_method object"):
@@ -22,9 +23,10 @@ def explain(answer: WrongAnswer, call: Call | None) -> str:
         return NO_F
     function = Function.named(answer.source, answer.task.name)
     if gave is None and expected is not None:
-        return explain_none(function, call) if function else NO_RETURN
-    if function and (said := next(slips_in(function), "")):
-        return said
+        return explain_none(function, call, clues) if function else NO_RETURN
+    for node, said in slips_in(function) if function else ():
+        if not clues or clues.may_blame(node):
+            return said
     if type(gave) is list and type(expected) is list and gave != expected:
         if len(gave) > 2 and gave == expected[::-1]:
             return "These are the right items, in the opposite order. Which end should come first?"
@@ -34,10 +36,11 @@ def explain(answer: WrongAnswer, call: Call | None) -> str:
     return ""
 
 
-def explain_none(function: Function, call: Call | None) -> str:
-    """Say how a function came to give None."""
+def explain_none(function: Function, call: Call | None, clues: Clues | None) -> str:
+    """Say how a function came to give None. Only the lines that the call went through count, if those are known."""
     returns = function.all(ast.Return)
-    for node in returns:
+    reached = [node for node in returns if not clues or clues.has_run(node)]
+    for node in reached:
         said = function.set_to_none(node.value.id) if isinstance(node.value, ast.Name) else ""
         if said := said or function.gives_none(node.value):
             return said
@@ -45,19 +48,17 @@ def explain_none(function: Function, call: Call | None) -> str:
     for statement in function.all(ast.Expr):
         is_sum = statement is last and isinstance(statement.value, ast.BinOp | ast.BoolOp | ast.Compare)
         is_recursion = isinstance(statement.value, ast.Call) and code_of(statement.value.func) == function.name
-        if is_sum or (is_recursion and any(node.value for node in returns)):
+        is_lost = is_sum or (is_recursion and any(node.value for node in returns))
+        if is_lost and (not clues or clues.has_run(statement)):
             return f"Line {statement.lineno} works out a value, but does nothing with it. Is a return missing there?"
     bare = [node for node in returns if node.value is None or code_of(node.value) == "None"]
     if len(bare) == len(returns):
         if "print" in map(called_name, function.all(ast.Call)):
             return "It prints, but returns no value. Printing shows a value; only return hands it to the caller."
         return f"It has no return with a value. {NO_RETURN}"
-    runs_off = not always_leaves(function.node.body)
-    if bare:
-        also = ", and so does reaching the function's end" if runs_off else ""
-        which = f"The return on line {bare[0].lineno}" if len(bare) == 1 else "A return with None or nothing after it"
-        return f"{which} gives None{also}. What should the answer be in that case?"
-    if not runs_off:
+    if clues and (ends := [node for node in bare if node in reached]):
+        return f"The return on line {ends[0].lineno} gives None. What should the answer be in that case?"
+    if not (clues and clues.ran) or reached:
         return ""
     if empty := function.empty_parameter(call):
         if said := function.other_kind_of_empty(*empty):
@@ -69,42 +70,39 @@ def explain_none(function: Function, call: Call | None) -> str:
                     f"Here {empty[0]} is empty, so the loop on line {loop.lineno} never runs, and no return in it "
                     "is reached. The function then ends and gives None. What should it return?"
                 )
-    return f"{NO_RETURN} Follow this call through your conditions: which case has no return?"
+    return f"This call reached no return. {NO_RETURN} Which case has no return?"
 
 
-def slips_in(function: Function) -> Iterator[str]:
-    """Yield a sentence for each thing in a function that is legal Python, but hardly ever what was meant."""
+def slips_in(function: Function) -> Iterator[tuple[ast.stmt | ast.expr, str]]:
+    """Yield each thing in a function that is legal Python but hardly ever what was meant, with a sentence."""
     for loop in function.loops:
         skips = any(inside(loop, ast.Continue)) or any(inside(loop, ast.Break))
         if always_leaves(loop.body) and not skips and not isinstance(loop.body[0], ast.Return):
-            yield (
-                f"The loop on line {loop.lineno} always returns in its first round, so it never sees the rest. "
-                "Should a return wait until the loop has ended?"
-            )
+            said = f"The loop on line {loop.lineno} always returns in its first round, so it never sees the rest."
+            yield loop, f"{said} Should a return wait until the loop has ended?"
         if isinstance(loop, ast.For) and removes_as_it_goes(loop):
-            yield (
-                f"The loop on line {loop.lineno} removes items from {code_of(loop.iter)} while it goes over it, "
-                "so it skips some. Go over a copy, or build a new list."
-            )
+            said = f"The loop on line {loop.lineno} removes items from {code_of(loop.iter)} while it goes over it"
+            yield loop, f"{said}, so it skips some. Go over a copy, or build a new list."
     for statement in function.all(ast.Expr):
         line, code = statement.lineno, code_of(statement)
         match statement.value:
             case ast.Compare(ops=[ast.Eq()]):
-                yield f"Line {line} only compares: {code}. To give a value, write one = sign."
+                yield statement, f"Line {line} only compares: {code}. To give a value, write one = sign."
             case ast.Attribute(attr=name) if name in IN_PLACE:
-                yield f"Line {line} names a method, but does not call it. It needs round brackets: {code}()"
+                yield statement, f"Line {line} names a method, but does not call it. It needs round brackets: {code}()"
             case ast.Call() as inner if called_name(inner) in GIVE_NEW:
-                yield f"On line {line}, {code} makes a new value, which is then lost. Assign it to a name."
+                yield statement, f"On line {line}, {code} makes a new value, which is then lost. Assign it to a name."
     for node in function.all(ast.BoolOp):
         match node:
             case ast.BoolOp(op=ast.Or(), values=[ast.Compare(ops=[ast.Eq()]), *_, ast.Constant(value=value)]) if value:
-                yield f"On line {node.lineno}, `{code_of(node)}` is always true. Each side of `or` needs its own test."
+                said = f"On line {node.lineno}, `{code_of(node)}` is always true."
+                yield node, f"{said} Each side of `or` needs its own test."
     for first, second in pairwise(function.all(ast.stmt)):
         follows = (second.lineno, second.col_offset) == (first.lineno + 1, first.col_offset)
         if follows and isinstance(first, ast.Assign) and isinstance(second, ast.Assign):
             left, right = code_of(first.targets[0]), code_of(first.value)
             if left != right and (code_of(second.targets[0]), code_of(second.value)) == (right, left):
-                yield f"Line {first.lineno} overwrites {left}. To swap, write {left}, {right} = {right}, {left}"
+                yield first, f"Line {first.lineno} overwrites {left}. To swap, write {left}, {right} = {right}, {left}"
 
 
 def removes_as_it_goes(loop: ast.For) -> bool:

@@ -6,10 +6,9 @@ import re
 
 from ...calls import Call
 from ..model.fault import Fault
-from .names import explain_unknown, explain_unset
+from .names import explain_unknown, explain_unset, unknown_name
 from .reading import Function, called_name, code_of, holds, inside, parsed
 
-LEFT_OVER = "The starter's raise line is still there. If your code above it is finished, delete it."
 NO_BRACKETS = "A function or method is used in place of its answer. Are the round brackets of a call missing?"
 NO_RETURN = "A function gives None if it ends without reaching a return."
 OWN_CLASS = r"'(?!NoneType)[A-Z]\w*'"
@@ -31,8 +30,8 @@ BY_MESSAGE = {
     r"'(list|tuple|dict|str)' object is not callable": (
         "Round brackets call a function, and this value is not one. To take an item, use square brackets."
     ),
-    r"'type' object is not (iterable|subscriptable)|object of type 'type'|argument of type 'type'": (
-        "A name such as list or str is Python's own name for a kind of value. Did you mean one of your variables?"
+    r"'type' object is not|of type 'type'|type '\w+' is not subscriptable|not a generic class|GenericAlias": (
+        "A name such as list or str is Python's own name for a kind of value, and is none of your variables."
     ),
     rf"{NUMBER} object is not subscriptable": (
         "Square brackets follow a value that is one number, which has no items. Where did it get that value?"
@@ -48,7 +47,7 @@ BY_MESSAGE = {
     r"concatenate list \(not": "+ joins a list only to another list. To add one item, write [item], or use append.",
     r"concatenate tuple \(not": "+ joins a tuple only to another tuple. A tuple of one needs a comma: (item,).",
     rf"(operand type|not supported between).*({SEQUENCE} and {NUMBER}|{NUMBER} and {SEQUENCE})": (
-        "One side is a number, and the other is a whole list or tuple. Did you mean one of its items, or its length?"
+        "One side is a number, and the other is a whole list or tuple. Which is which, and what should it be?"
     ),
     rf"(operand type|not supported between).*('str' and {NUMBER}|{NUMBER} and 'str')": (
         "One side is text, and the other is a number. int() or float() turns text into a number."
@@ -61,10 +60,10 @@ BY_MESSAGE = {
         "A position or a count must be an int. Note that / always gives a float, and // does not."
     ),
     r"indices must be integers": (
-        "What stands in the square brackets must be a position: a whole number. Is it an item instead?"
+        "What stands in the square brackets must be a position: a whole number. What is it here?"
     ),
     rf"{SEQUENCE} object cannot be interpreted as an integer": (
-        "A whole number is needed here, and this is a list or a tuple. Did you mean its length, with len()?"
+        "A whole number is needed here, and this is a whole list or tuple. Where does that come from?"
     ),
     r"unhashable type: '(list|dict|set)'": (
         "A dict's key or a set's item cannot be a list, a dict or a set. A tuple can be one."
@@ -78,27 +77,28 @@ BY_MESSAGE = {
         "What is it given here, and was that removed already?"
     ),
     r"(max|min)\(\) (arg is an empty|iterable argument is empty)": (
-        "An empty list has no largest or smallest item. What should happen when it is empty?"
+        "An empty list has no largest or smallest item. Why is it empty when this line runs?"
     ),
     r"(too many|not enough) values to unpack": "There must be as many names, before = or `in`, as there are values.",
 }
 
 
-def explain(fault: Fault, call: Call | None) -> str:
-    """Return a sentence on the likely cause of an exception, or none."""
-    if fault.kind == "stub" and fault.message.startswith("Task"):
-        return LEFT_OVER
-    if fault.kind != "raised" or not fault.frames or re.match(r"raise\b", fault.frames[-1].code):
+def explain(fault: Fault, call: Call | None, meant: str) -> str:
+    """Return a sentence on the likely cause of an exception, or none. `meant` has worked for an unknown name."""
+    if fault.kind not in ("raised", "stub") or not fault.frames:
         return ""
     line = fault.frames[-1].line
     function = Function.at(fault.source, line)
+    if fault.kind == "stub":
+        return explain_stub(function, line)
+    if re.match(r"raise\b", fault.frames[-1].code):
+        return ""
     if len(fault.frames) > 1:  # the arguments of an inner call are not known
         call = None
-    quoted = re.search(r"'(\w{1,60})'", fault.message)
-    if fault.type == "NameError" and quoted and fault.message.endswith("is not defined"):
-        return explain_unknown(quoted[1], function, line)
-    if fault.type == "UnboundLocalError" and quoted:
-        return explain_unset(quoted[1], function, line, call)
+    if name := unknown_name(fault):
+        if fault.type == "NameError":
+            return explain_unknown(name, function, line, meant)
+        return explain_unset(name, function, line, call, meant)
     if fault.type == "IndexError" and re.search("out of range|from (an )?empty", fault.message):
         return explain_index(function, line, call)
     if fault.type == "KeyError":
@@ -112,6 +112,16 @@ def explain(fault: Fault, call: Call | None) -> str:
     if "object is not callable" in fault.message and (said := explain_hidden_function(function, line, fault.source)):
         return said
     return next((words for pattern, words in BY_MESSAGE.items() if re.search(pattern, fault.exception)), "")
+
+
+def explain_stub(function: Function, line: int) -> str:
+    """Say so if the starter's raise still stands beside the student's code."""
+    body = function.node.body if function.name else []
+    if not any(isinstance(node, ast.Raise) and holds(node, line) for node in body):
+        return ""
+    if not holds(body[-1], line):
+        return "The starter's raise line is still there, so your code below it never runs. Delete that line."
+    return "The starter's raise line is still there. If your code above it is finished, delete it."
 
 
 def explain_index(function: Function, line: int, call: Call | None) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
-from ...calls import Call
+from ...calls import Call, walk
 
 LONGEST = 40_000  # characters; Python 3.10's parser can crash on one expression that is much longer
 DEEPEST = 60  # levels of a tree
@@ -98,6 +98,13 @@ def always_leaves(block: list[ast.stmt]) -> bool:
     return False
 
 
+def size_of(call: Call | None) -> tuple[int, int]:
+    """Return how much a call is given: its parts and words, and then the sum of its whole numbers."""
+    given = [*call.arguments, *(call.typed or ()), *call.files.values()] if call else []
+    parts = sum(1 + len(part.split()) if isinstance(part, str) else 1 for part in walk(given))
+    return parts, sum(abs(each) for each in given if type(each) is int)
+
+
 @dataclass
 class Function:
     """One function of the student's. For code outside every function, or text that cannot be read, the file."""
@@ -124,6 +131,12 @@ class Function:
     def name(self) -> str:
         """Its name; a file has none."""
         return self.node.name if isinstance(self.node, ast.FunctionDef) else ""
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it holds nothing but a docstring, `pass`, `...` or a bare `return`."""
+        texts = [node for node in self.node.body if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)]
+        return all(node in texts or code_of(node) in ("pass", "return") for node in self.node.body)
 
     @cached_property
     def parameters(self) -> list[str]:

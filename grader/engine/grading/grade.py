@@ -35,7 +35,12 @@ def grade(
         if standing.suspects:
             explain(task, runs)
     passed = [task for task, standing in standings.items() if not standing.failing and not standing.refunded_with]
-    return report_of(code, key, standings, tasks, checks, key.doubts(code, passed))
+    doubts = key.doubts(code, passed)
+    if wrong := {task: standing.outcomes for task, standing in standings.items() if standing.own_failures}:
+        from ..advice.search import add_clues
+
+        add_clues(wrong, [task for task, each in runs.standings.items() if not each.failing], code, key, run_check)
+    return report_of(code, key, standings, tasks, checks, doubts)
 
 
 def explain(task: Task, runs: Runs) -> None:

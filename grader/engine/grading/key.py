@@ -22,6 +22,7 @@ class Key:
     hint_tables: dict[str, HintTable] = field(default_factory=dict)
     public: bool = True
     diagnoses: bool = False  # whether to find each task's mistake for staff, even if the course shows no hints
+    gives_clues: bool = True  # whether a failing task is run again, for a pointer and a trace
 
     def prepare(self, checks: list[Check]) -> None:
         """Get these checks ready: an answer for each written case, and the generated cases."""
@@ -32,6 +33,10 @@ class Key:
 
     def generated(self, check: Check) -> list[Case]:
         """Return a check's generated cases."""
+        return []
+
+    def smaller(self, check: Check, case: Case) -> list[Case]:
+        """Return cases that are smaller than one, for a student to be shown."""
         return []
 
     def hint_table(self, task: Task) -> HintTable:

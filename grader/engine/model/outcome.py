@@ -108,6 +108,7 @@ class Outcome:
     earlier: tuple[Call, ...] = ()  # the calls before it that it needs in order to fail so
     suspect: str = ""  # a failing task that it calls
     hint: str | None = None
+    clues: Any = None  # the Clues of advice/clues.py, if it was run again
 
     @property
     def fault(self) -> Fault | None:

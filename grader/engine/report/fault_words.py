@@ -1,5 +1,7 @@
 """Put into words why student code gave no answer."""
 
+from typing import Any
+
 from ...calls import Call
 from ..advice.slips import explain_slip
 from ..model.fault import Fault, Frame
@@ -51,10 +53,10 @@ def fault_sentence(fault: Fault) -> str:
     return SENTENCES[fault.kind].format(fault=fault, **facts)
 
 
-def fault_lines(fault: Fault, call: Call | None = None) -> list[str]:
+def fault_lines(fault: Fault, call: Call | None = None, clues: Any = None) -> list[str]:
     """Return the student's lines that led to a fault, then what happened, then any likely cause."""
     lines = [*map(frame_line, fault.frames), fault_sentence(fault)]
-    if advice := explain_slip(fault, call):
+    if advice := explain_slip(fault, call, clues):
         lines.append(advice)
     return [harmless_line(line) for line in lines]
 

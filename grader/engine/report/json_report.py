@@ -8,7 +8,7 @@ from ..model.target import Target
 from ..running.wire import to_wire
 from .harmless import harmless_line
 from .notes import attention_of, notes_of
-from .outcome_words import advice_on, compared, message_for
+from .outcome_words import advice_on, clues_for, compared, message_for
 
 VERSION = 1
 
@@ -40,7 +40,8 @@ def task_as_json(task: TaskReport) -> dict[str, Any]:
 
 def check_as_json(check: CheckReport) -> dict[str, Any]:
     """Return one check."""
-    place = check.outcome.place
+    place, clues = check.outcome.place, check.outcome.clues
+    pointer, trace = (clues.pointer, clues.trace) if clues else (None, [])
     return {
         "id": check.id,
         "title": check.title,
@@ -53,7 +54,18 @@ def check_as_json(check: CheckReport) -> dict[str, Any]:
         "file": harmless_line(place.file) if place else None,
         "line": place.line if place else None,
         "case": case_as_json(check),
+        "clues": clues_for(check) or None,
+        "suspect": {"file": harmless_line(pointer.file), "line": pointer.line} if pointer else None,
+        "trace": list(map(step_as_json, trace)) or None,
     }
+
+
+def step_as_json(step: Any) -> dict[str, Any]:
+    """Return one step of a trace, less the keys that say nothing."""
+    changed = {harmless_line(name): harmless_line(text) for name, text in step.changed.items()}
+    said = {name: harmless_line(text) for name in ("called", "way", "returned", "raised") if (text := vars(step)[name])}
+    folded = {"folded": step.folded} if step.folded else {}
+    return {"file": harmless_line(step.file), "line": step.line, "changed": changed, **said, **folded}
 
 
 def case_as_json(check: CheckReport) -> Any:

@@ -1,6 +1,7 @@
 """Put a check's outcome into words. One formatter here serves every check."""
 
 import shlex
+from dataclasses import replace
 from functools import lru_cache
 from os.path import commonprefix
 from typing import Any
@@ -26,7 +27,7 @@ from ..model.outcome import (
 )
 from ..model.report import CheckReport
 from ..worker.values import EMPTY
-from .fault_words import fault_lines, frame_line
+from .fault_words import SENTENCES, fault_lines, frame_line
 from .harmless import harmless_line, harmless_output
 from .pasting import lines_to_paste
 
@@ -52,8 +53,28 @@ def message_for(check: CheckReport) -> str:
 
 
 def feedback_for(check: CheckReport) -> str:
-    """Return a check's message, and then its hint."""
-    return message_for(check) + (f"\nHint: {check.hint}" if check.hint else "")
+    """Return a check's message, and then its hint and its clues."""
+    hint = f"Hint: {check.hint}" if check.hint else ""
+    return "\n".join(filter(None, [message_for(check), hint, clues_for(check)]))
+
+
+def clues_for(check: CheckReport) -> str:
+    """Return what running a check again has shown: the line to look at, a smaller call, and what its run shows."""
+    clues = check.outcome.clues
+    if not clues:
+        return ""
+    lines = [*map(harmless_line, clues.question()), *smaller_lines(check), *map(harmless_line, clues.facts())]
+    return "\n".join(lines)
+
+
+def smaller_lines(check: CheckReport) -> list[str]:
+    """Return the smaller call that fails as a check's first failure does, if there is one."""
+    smaller = check.outcome.clues.smaller
+    if not smaller:
+        return []
+    if smaller.fault:  # its lines and its advice are those of the first
+        return ["A smaller call fails on the same line:", message_of(replace(smaller, cause=None, printed=""))]
+    return ["A smaller call fails too:", message_of(smaller, advises=False)]
 
 
 def compared(outcome: Outcome) -> tuple[Any, Any] | None:
@@ -65,12 +86,14 @@ def compared(outcome: Outcome) -> tuple[Any, Any] | None:
     return harmless_line(gave) if isinstance(gave, str) else gave, answer.expected
 
 
-def message_of(outcome: Outcome) -> str:
+def message_of(outcome: Outcome, advises: bool = True) -> str:
     """Return the call, what went wrong with it, what it printed, and any failing task that it calls."""
+    if outcome.status == "todo" and not outcome.fault:
+        return SENTENCES["unwritten"]
     call, printed = outcome.call, harmless_output(outcome.printed)
     if call and call.target.kind == "program":
         lines = [*files_lines(call), harmless_line(f"$ {command_of(call)}"), *filter(None, [printed])]
-        return "\n".join([*lines, *typed_lines(call), *cause_lines(outcome), *suspect_lines(outcome)])
+        return "\n".join([*lines, *typed_lines(call), *cause_lines(outcome, advises), *suspect_lines(outcome)])
     lines = []
     if call:
         shows_first = any(isinstance(each, Changes) for each in each_answer(outcome.expected))
@@ -79,7 +102,7 @@ def message_of(outcome: Outcome) -> str:
         pasted = [line for earlier in outcome.earlier for line in lines_to_paste(earlier)]
         pasted += lines_to_paste(call, shows_first)
         lines += [*files_lines(call), *(f">>> {line}" for line in pasted), *typed_lines(call)]
-    lines += cause_lines(outcome)
+    lines += cause_lines(outcome, advises)
     if outcome.earlier:
         lines.append(REMEMBERS)
     if printed:
@@ -110,29 +133,28 @@ def suspect_lines(outcome: Outcome) -> list[str]:
 
 def advice_on(outcome: Outcome) -> str:
     """Return the sentence of an outcome's message that explains a slip in Python, if it has one."""
-    if isinstance(outcome.cause, WrongAnswer):
-        return advice_on_answer(outcome.cause, outcome.call)
-    return harmless_line(explain_slip(outcome.fault, outcome.call)) if outcome.fault else ""
-
-
-def advice_on_answer(answer: WrongAnswer, call: Call | None) -> str:
-    """Return the likely cause of a wrong value, unless the check has its own remark."""
-    if answer.remark or isinstance(answer.expected, Effect) or (call and call.task != answer.task.id):
+    answer, call = outcome.cause, outcome.call
+    if outcome.fault:
+        return harmless_line(explain_slip(outcome.fault, call, outcome.clues))
+    if not isinstance(answer, WrongAnswer) or answer.remark or isinstance(answer.expected, Effect):
         return ""
-    return harmless_line(explain_answer(answer, call))
+    if outcome.status == "todo" or (call and call.task != answer.task.id):
+        return ""
+    return harmless_line(explain_answer(answer, call, outcome.clues))
 
 
-def cause_lines(outcome: Outcome) -> list[str]:
+def cause_lines(outcome: Outcome, advises: bool) -> list[str]:
     """Return what went wrong."""
     match outcome.cause:
         case WrongAnswer() as answer:
-            return wrong_answer_lines(answer, outcome.call)
+            return wrong_answer_lines(answer, outcome.call, advice_on(outcome) if advises else "")
         case Changed(gave, before, after, argument):
             rule = LEAVE_ARGUMENTS if argument else LEAVE_ANSWERS
             return [f"gave      {shown(gave)}", f"changed   {shown(before)}", f"to        {shown(after)}", rule]
         case Fault() as fault:
             wanted = [each.wanted for each in each_answer(outcome.expected) if isinstance(each, Effect)]
-            return fault_lines(fault, outcome.call) + [f"expected  {words}" for words in wanted if words]
+            lines = fault_lines(fault, outcome.call, outcome.clues)
+            return lines + [f"expected  {words}" for words in wanted if words]
         case Unread(read, expected):
             return [f"It read {read} of the typed lines, and should have read {expected}."]
         case Hidden():
@@ -165,7 +187,7 @@ def cause_lines(outcome: Outcome) -> list[str]:
     return []
 
 
-def wrong_answer_lines(answer: WrongAnswer, call: Call | None) -> list[str]:
+def wrong_answer_lines(answer: WrongAnswer, call: Call | None, advice: str) -> list[str]:
     """Return what a call gave, what was expected, and any remark."""
     gave, expected = answer.gave, answer.expected
     if isinstance(expected, Effect) and call:
@@ -180,7 +202,7 @@ def wrong_answer_lines(answer: WrongAnswer, call: Call | None) -> list[str]:
     form = wrong_form(gave, expected)
     if answer.task.exact_types and not form and (pair := other_type(gave, expected)):
         form = f"{shown(pair[0])} has the type {type(pair[0]).__name__}, where {type(pair[1]).__name__} is expected."
-    if remark := answer.remark or f"{form} {advice_on_answer(answer, call)}".strip():
+    if remark := answer.remark or f"{form} {advice}".strip():
         lines.append(remark)
     return lines
 

@@ -106,6 +106,10 @@ def first_step(report: Report, where: str) -> Step | None:
         return Step(check.outcome.suspect, f"{task.id} calls it, and it fails too.", task)
     if check.hint:
         return Step(task.id, check.hint, task)
+    if pointer := check.outcome.clues and check.outcome.clues.pointer:
+        return Step(
+            task.id, f"look at {harmless_line(pointer.file)}, line {pointer.line}. The message is {where}.", task
+        )
     if frames := failing_lines(task, report):
         place = harmless_line(f"{frames[-1].file}, line {frames[-1].line}")
         if isinstance(cause, Unloadable) or not is_within(frames[-1], task, report):

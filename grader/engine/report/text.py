@@ -10,7 +10,7 @@ from ..model.report import Report, TaskReport
 from .console import shows_colour
 from .harmless import harmless_line
 from .notes import attention_of
-from .outcome_words import message_for
+from .outcome_words import clues_for, message_for
 from .summary import (
     as_run,
     caveat_of,
@@ -94,6 +94,8 @@ def failure(task: TaskReport, paint: Paint) -> str:
     lines = [heading, indent(message_for(check), "    ")]
     if check.hint:
         lines.append(paint(f"    Hint: {check.hint}", "hint"))
+    if clues := clues_for(check):
+        lines.append(indent(clues, "    "))
     others = [other for other in task.checks if other is not check and other.status in ("failed", "error")]
     return "\n".join(lines + [f"    Also fails: {other.title}" for other in others])
 

@@ -50,6 +50,7 @@ class Request(TypedDict, total=False):
     mode: Mode
     sources: dict[str, tuple[str, str]]
     rescue: RescuePlan
+    plan: Any  # for `observe`: a Plan of tracing.py
     alarm: float  # seconds until a worker that cannot be signalled should write its stack and end
 
 

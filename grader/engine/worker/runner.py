@@ -19,6 +19,7 @@ from .protocol import Attempt, CallWire, Request, Response, Setup, Target
 from .rules.lookout import Lookout
 from .state import Memory
 from .terminal import Terminal, end_as_python_does
+from .tracing import Tracer
 from .values import EMPTY, Values, by_place_and_name
 
 
@@ -44,8 +45,10 @@ class Runner:
             "is_stub": lambda request: [self.attempt(self.is_stub, request["target"])],
             "swap": self.swap,
             "calls": self.calls,
+            "observe": lambda request: [Attempt(value=self.tracer.observe(request["plan"]))],
         }
         self.observers: list[Callable[[], AbstractContextManager[None]]] = []  # each is around every entry to the code
+        self.tracer = Tracer(self.package, self.observers)
         self.spare = b""
         self.earlier: tuple[Any, Any] = None, None  # the last call's value, and what it read as then
         self.arguments: list[Any] = []  # of the last call

@@ -90,6 +90,7 @@ def key_for(session: PytestSession, parts: tuple[str, ...], seed: int | None, pu
     """Return the key for one way of grading. Hints are the same for all, and a repeat needs none."""
     course = replace(session.key.course, parts=parts, refunds=True, show_generated=True, show_hints=seed is None)
     key = AnswerKey(course if seed is None else replace(course, seed=seed), session.launcher, public)
+    key.gives_clues = False
     key.proven = {check for task in key.course.uses for check in task.checks}  # the solution has a trial of its own
     key.hint_tables = session.key.hint_tables
     return key

@@ -21,7 +21,7 @@ from ...engine.model.report import Report, TaskReport
 from ...engine.report.fault_words import fault_sentence
 from ...engine.report.harmless import harmless_line
 from ...engine.report.notes import attention_of
-from ...engine.report.outcome_words import message_for
+from ...engine.report.outcome_words import clues_for, message_for
 from ...engine.report.summary import WORDS, first_step, other_notes
 from ...engine.running.launcher import Launcher
 from ..key.answer_key import AnswerKey
@@ -99,6 +99,7 @@ def as_test(task: TaskReport) -> dict[str, Any]:
         if message_for(check) and indent(message_for(check), "    ") not in lines:
             lines.append(indent(message_for(check), "    "))
     lines += [f"Hint: {task.worst.hint}"] if task.worst.hint else []
+    lines += clues_for(task.worst).splitlines()
     return {
         "name": f"{task.id} (bonus)" if task.task.bonus else task.id,
         "score": task.score,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from ...answers import Answers
+from ...calls import Call
 from ...engine.grading.hints import HintTable, Symptoms
 from ...engine.grading.key import Key, RunCheck
 from ...engine.grading.loans import Loan
@@ -40,6 +41,7 @@ class AnswerKey(Key):
         self.cases: dict[Check, list[Case]] = {}
         self.proven: set[Check] = set()
         self.nearby: dict[Task, list[Case]] = {}
+        self.smaller_cases: dict[Call, list[Case]] = {}
         self.last_loan: tuple[StudentCode, StudentCode] | None = None  # a student's code, without it and with it
 
     def trusted(self, submission: Submission) -> StudentCode:
@@ -103,6 +105,16 @@ class AnswerKey(Key):
 
     def reference(self) -> StudentCode:
         return self.solution
+
+    def smaller(self, check: Check, case: Case) -> list[Case]:
+        from .smaller import smaller_cases
+
+        if self.public or not self.course.show_generated:
+            return []
+        if case.call not in self.smaller_cases:
+            others = [other.call for each in check.task.checks for other in [*each.cases, *self.generated(each)]]
+            self.smaller_cases[case.call] = smaller_cases(check, case, others, self.written[check], self.solution)
+        return self.smaller_cases[case.call]
 
     def hint_table(self, task: Task) -> HintTable:
         from .mistakes import known_mistakes

@@ -58,18 +58,18 @@ class Reference(StudentCode):
         """Return a reply with a value of its own."""
         return replace(reply, value=from_wire(to_wire(reply.value), self.course.shapes))
 
-    def attempt(self, task: Task, cases: list[Case], peers: Tried) -> Tried:
+    def attempt(self, task: Task, cases: list[Case], peers: Tried, seconds: float = SECONDS) -> Tried:
         """Return each case with the solution's reply. If the worker ends, that is only the case which ended it."""
         kinds = [each for case, _ in peers for each in each_answer(case.expected)]
         watched = EVERYTHING if not peers or any(isinstance(each, Effect) for each in kinds) else RETURNED
         asked = [case if case.is_answered else Case(case.call, watched) for case in cases]
-        replies = self.answer(task, asked, Clock(SECONDS), "all") if cases else []
+        replies = self.answer(task, asked, Clock(seconds), "all") if cases else []
         tried = [pair for pair in zip(cases, replies, strict=False) if not has_fault(pair[1], "lost")]
         for index, (case, reply) in enumerate(tried):
             may_wait = has_fault(reply, "more_input") or AsksAgain() in kinds
             if reply.asked_again and may_wait and not case.is_answered:  # see what it has done by then
                 stopped = Case(case.call, Several([*EVERYTHING, AsksAgain()]))
-                tried[index] = case, self.answer(task, [stopped], Clock(SECONDS))[0]
+                tried[index] = case, self.answer(task, [stopped], Clock(seconds))[0]
                 self.said = b""
         return tried
 

@@ -36,7 +36,7 @@ def group_ids(task: TaskReport) -> list[str]:
 
 def group_id(task: TaskReport) -> str:
     """Return an id that is the same for the same wrong answers to a task, or "" if it gave none."""
-    tried = [check for check in task.checks if check.status in WRONG]
+    tried = [check for check in task.checks if check.status in WRONG or check.outcome.call]  # a blank one is to do
     answered = [check for check in tried if not isinstance(check.outcome.cause, Unloadable | OwnMistake)]
     failures = [(check.id, failure_in(check.outcome)) for check in answered]
     if not failures:

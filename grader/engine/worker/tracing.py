@@ -1,0 +1,216 @@
+"""Watch the student's code line by line: count its steps, write some of them down, or try it with a small edit.
+
+This is for advice, once the grade is settled. A count of steps, unlike a clock, ends a run at the same place each time.
+"""
+
+import gc
+import json
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any, TypedDict
+
+from .importing.package import Package
+
+LONGEST_TEXT = 120  # characters of one value
+MOST_VARIABLES = 30
+LARGEST = 2**20  # bytes of one variable; a value that doubles in a loop would use up the memory in a few steps
+IS_FUNCTION = 1  # among a code object's flags
+PLAIN = (int, float, complex, bool, str, bytes, range, type(None))
+WRITES_ITSELF = ("decimal", "fractions", "datetime", "numpy")
+
+
+class Plan(TypedDict, total=False):
+    """How to watch the calls that follow."""
+
+    most: int  # steps for one call
+    edit: tuple[str, str, int, str]  # a function's file, name and line, and some code that defines it anew
+    over: list[tuple[str, str]]  # if given, follow all but these functions, each as its file and name
+    kept: list[tuple[int, int]]  # the ranges of followed steps to write down
+
+
+class OutOfSteps(BaseException):
+    """The student's code has taken more steps than the plan allows."""
+
+
+@dataclass
+class Scope:
+    """A running function of the student's."""
+
+    frame: FrameType
+    step: dict[str, Any] | None = None  # the one under way, if it is being written down
+    texts: dict[str, str] = field(default_factory=dict)  # its variables, as they were last written down
+    raising: bool = False
+
+
+class Tracer:
+    """Carries out one plan at a time."""
+
+    def __init__(self, package: Package, observers: list[Any]) -> None:
+        self.package, self.observers = package, observers
+        self.functions: dict[ModuleType, list[tuple[FunctionType, CodeType]]] = {}  # each with its unedited code
+        self.scopes: list[Scope] = []
+        self.take(Plan())
+
+    def take(self, plan: Plan) -> None:
+        """Start on a plan."""
+        self.plan, self.left, self.used = plan, 0, 0
+        self.followed = self.last_call = 0  # how many steps were followed, and how many of them before the last call
+        self.steps: list[dict[str, Any]] = []
+        self.lines: set[tuple[str, int]] = set()
+        self.edited: ModuleType | None = None
+
+    def observe(self, plan: Plan) -> str:
+        """Take a new plan, and return as JSON what was seen under the last."""
+        counts = {"used": self.used, "followed": self.followed, "last_call": self.last_call}
+        seen = json.dumps({**counts, "lines": sorted(self.lines), "steps": self.steps})
+        for function, code in self.functions.get(self.edited, []) if self.edited else []:
+            function.__code__ = code
+        self.take(plan)
+        self.observers[:] = [self.watching] if plan else []
+        self.put_in_edit()
+        return seen
+
+    def put_in_edit(self) -> None:
+        """Give the edited function its new code, again if its module has been imported again."""
+        if "edit" not in self.plan:
+            return
+        file, name, line, text = self.plan["edit"]
+        module = self.package.ran.get(file)
+        if module is None or module is self.edited:
+            return
+        if module not in self.functions:
+            functions = [each for each in gc.get_referrers(vars(module)) if isinstance(each, FunctionType)]
+            self.functions = {module: [(each, each.__code__) for each in functions]}
+        self.edited = module
+        with suppress(SyntaxError, ValueError):  # then it stays as it was, and fails as before
+            new = compile(text, file, "exec", dont_inherit=True)
+            while not new.co_flags & IS_FUNCTION:
+                new = [each for each in new.co_consts if isinstance(each, CodeType)][-1]
+            for function, code in self.functions[module]:
+                if (code.co_name, code.co_firstlineno) == (name, line):
+                    function.__code__ = new
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Be around one entry to the student's code."""
+        self.put_in_edit()
+        self.left, before = self.plan["most"], self.followed
+        sys.settrace(self.enter)
+        try:
+            yield
+        finally:
+            sys.settrace(None)
+            self.scopes.clear()
+            self.used += self.plan["most"] - self.left
+            if self.followed > before:
+                self.last_call = before
+
+    def enter(self, frame: FrameType, event: str, argument: Any) -> Any:
+        """Return what is to watch a function that starts."""
+        if frame.f_code.co_filename not in self.package.filenames:
+            return None
+        if "over" not in self.plan or not self.is_followed(frame):
+            return self.count
+        self.scopes.append(Scope(frame))
+        if frame.f_code.co_flags & IS_FUNCTION:
+            self.begin_step(called=frame.f_code.co_name)
+        return self.follow
+
+    def is_followed(self, frame: FrameType) -> bool:
+        """Return whether this is a program, or a named function that is not within one to be stepped over."""
+        code = frame.f_code
+        is_program = code.co_name == "<module>" and frame.f_globals.get("__name__") == "__main__"
+        if not (is_program or (code.co_flags & IS_FUNCTION and code.co_name.isidentifier())):
+            return False
+        within: FrameType | None = frame
+        while within and not (self.scopes and within is self.scopes[-1].frame):
+            if (within.f_code.co_filename, within.f_code.co_name) in self.plan["over"]:
+                return False
+            within = within.f_back
+        return True
+
+    def count(self, frame: FrameType, event: str, argument: Any) -> Any:
+        """Count a step, and end a run that has had its share."""
+        self.left -= 1
+        if self.left < 0 or (not self.left % 16 and max(map(sys.getsizeof, [0, *frame.f_locals.values()])) > LARGEST):
+            raise OutOfSteps
+        return frame.f_trace
+
+    def follow(self, frame: FrameType, event: str, argument: Any) -> Any:
+        """End one step of a followed function, and begin the next."""
+        scope = self.scopes[-1]
+        if scope.step is not None:
+            scope.step["changed"] |= self.changes(scope)
+            if event == "return" and not scope.raising and frame.f_code.co_flags & IS_FUNCTION:
+                scope.step["returned"] = self.text_of(argument)
+            if event == "exception" and argument[0] is not StopIteration:
+                scope.step["raised"] = argument[0].__name__
+        scope.raising = event == "exception"
+        self.count(frame, event, argument)
+        if event == "line":
+            self.begin_step()
+        elif event == "return":
+            self.scopes.pop()
+            if self.scopes and self.scopes[-1].frame is frame.f_back:
+                self.begin_step()  # the rest of the line that called it
+        return self.follow
+
+    def begin_step(self, **more: str) -> None:
+        """Note the line that is about to run, and write its step down if the plan asks."""
+        scope = self.scopes[-1]
+        file, line = scope.frame.f_code.co_filename, scope.frame.f_lineno or scope.frame.f_code.co_firstlineno
+        self.lines.add((file, line))
+        scope.step = None
+        if any(start <= self.followed < end for start, end in self.plan.get("kept", ())):
+            place = {"number": self.followed, "file": file, "line": line, "depth": len(self.scopes)}
+            scope.step = {**place, "earlier": self.changes(scope) if not more else {}, "changed": {}, **more}
+            self.steps.append(scope.step)
+        self.followed += 1
+
+    def changes(self, scope: Scope) -> dict[str, str]:
+        """Return the variables that differ from when they were last written down, with the globals that it names."""
+        frame = scope.frame
+        named = {name: frame.f_globals[name] for name in frame.f_code.co_names if name in frame.f_globals}
+        values = {name: value for name, value in named.items() if not callable(value)}
+        if frame.f_code.co_flags & IS_FUNCTION:
+            values = dict(frame.f_locals) | {name: values[name] for name in values if name not in frame.f_locals}
+        names = [name for name in values if name[:2] != "__" and not isinstance(values[name], ModuleType)]
+        before, scope.texts = scope.texts, {name: self.text_of(values[name]) for name in names[:MOST_VARIABLES]}
+        return {name: text for name, text in scope.texts.items() if before.get(name) != text}
+
+    def text_of(self, value: Any, room: int = LONGEST_TEXT) -> str:
+        """Return a value as Python writes it, as far as there is room. No __repr__ of the student's is run."""
+        kind = type(value)
+        with suppress(Exception):
+            if kind in PLAIN or kind.__module__ in WRITES_ITSELF:
+                text = repr(value)
+                return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}... ({len(text):,} characters)"
+            if isinstance(value, dict):
+                return (
+                    "{" + self.listed(((f"{self.text_of(key, 30)}: ", value[key]) for key in value), value, room) + "}"
+                )
+            if isinstance(value, set | frozenset):
+                items = sorted(value, key=lambda item: self.text_of(item, 30)) if len(value) < 100 else value
+                return "{" + self.listed((("", item) for item in items), value, room) + "}" if value else "set()"
+            if isinstance(value, list | tuple | deque):
+                inside = self.listed((("", item) for item in value), value, room)
+                return f"({inside}{',' * (len(value) == 1)})" if isinstance(value, tuple) else f"[{inside}]"
+            if kind.__module__.partition(".")[0] in (self.package.name, "__main__"):
+                names = getattr(kind, "__slots__", None) or vars(value)
+                fields = ((f"{name}=", object.__getattribute__(value, name)) for name in names)
+                return f"{kind.__name__}({self.listed(fields, names, room)})"
+        return "<a function>" if callable(value) and kind is not type else f"<{kind.__name__}>"
+
+    def listed(self, parts: Iterable[tuple[str, Any]], whole: Any, room: int) -> str:
+        """Return as many of a value's parts, each after its label, as there is room for."""
+        texts: list[str] = []
+        for label, part in parts:
+            if room <= 0:
+                return ", ".join([*texts, f"... {len(whole):,} in all"])
+            texts.append(label + self.text_of(part, room - 20))
+            room -= len(texts[-1]) + 2
+        return ", ".join(texts)
