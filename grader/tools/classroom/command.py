@@ -38,7 +38,6 @@ def add_class(commands: "Commands") -> None:
     parser.add_argument("results", type=Path, metavar="RESULTS", help="the --out of grader class")
     parser.add_argument("--marks", type=Path, required=True, metavar="FILE", help="your own .csv, new or not")
     parser.add_argument("--share", type=share, default=(1, 1), metavar="K/N", help="take one of N parts of the class")
-    parser.add_argument("--hide-names", action="store_true", help="start with the students' names hidden")
     parser.add_argument("--port", type=int, metavar="N", help="the port on this computer (default: a free one)")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
 

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from ....engine.model.errors import UsageError
 from ..lms.links import set_link
 from ..lms.sheets import Sheet, as_text, from_text, tidy
 from ..marks.records import Record
-from ..marks.table import MarkRow, RowError, row_in
+from ..marks.table import Mark, RowError, row_in
 from ..results.groups import Group
-from .desk import Desk, key_for
+from .desk import Desk
 from .saving import add_row, cells_of, editing, remove_row, set_cell
 
 ON_A_LINE = {"id", "name", "work", "file", "line", "comment"}  # the columns of a row that is only a comment on a line
@@ -52,8 +52,7 @@ class Changes:
     """Makes the changes, and remembers them, since a spreadsheet may later save its older copy over them."""
 
     desk: Desk
-    held: dict[Cell, list[str]] = field(default_factory=dict)  # each cell's values, from the one that it had first
-    subjects: dict[Cell, Record | Group] = field(default_factory=dict)
+    held: dict[Cell, tuple[Record | Group, list[str]]] = field(default_factory=dict)  # whose, and each value in turn
 
     @contextmanager
     def saving(self) -> Iterator[Sheet]:
@@ -75,18 +74,24 @@ class Changes:
             before = cell.value(self.desk)
             if before not in (from_text(as_text(was)).strip(), now):
                 raise Conflict(before)
-            row = self.row_for(sheet, cell)
-            if isinstance(subject, Record):
-                older = self.older(cells_of(sheet, row), subject)
-                if not older or older.mark.points.keys() <= {cell.column}:  # other points wait to be confirmed
-                    self.renew(sheet, row, subject)
-                elif cell.column == "accept":
-                    raise UsageError("Their marks were given for older work. Confirm or clear those first.")
-            set_cell(sheet, row, cell.column, as_text(now) if cell.column == "comment" else now)
-            if cells_of(sheet, row).keys() == ON_A_LINE - {"comment"}:
-                remove_row(sheet, row)
-        self.held.setdefault(cell, [before]).append(cell.value(self.desk))
-        self.subjects[cell] = subject
+            record = subject if isinstance(subject, Record) else None
+            older = self.older(sheet, self.row_for(sheet, cell), record)
+            is_waiting = older.points.keys() - {cell.column}  # other points of the row have yet to be confirmed
+            if is_waiting and cell.column == "accept":
+                raise UsageError("Their marks were given for older work. Confirm or clear those first.")
+            self.write(sheet, cell, now, None if is_waiting else record)
+        self.held.setdefault(cell, (subject, [before]))[1].append(cell.value(self.desk))
+
+    def write(self, sheet: Sheet, cell: Cell, value: str, record: Record | None) -> None:
+        """Fill a cell. Given a record, the row is now for their present work, and accepts no flag of older work."""
+        row = self.row_for(sheet, cell)
+        if self.older(sheet, row, record).accepted:
+            set_cell(sheet, row, "accept", "")
+        if record:
+            set_cell(sheet, row, "work", record.work)
+        set_cell(sheet, row, cell.column, as_text(value) if cell.column == "comment" else value)
+        if cell.file and cells_of(sheet, row).keys() <= ON_A_LINE - {"comment"}:
+            remove_row(sheet, row)
 
     def row_for(self, sheet: Sheet, cell: Cell) -> list[str]:
         """Return the row in which a cell belongs. If there is none, it is added."""
@@ -96,53 +101,29 @@ class Changes:
                 return row
         people, row = self.desk.ledger.people, add_row(sheet)
         person = people.by_key.get(cell.key)
-        names = {"id": people.id_for(person), "name": person.names[0] or " "} if person else {"id": cell.key}
+        names = {"id": people.id_for(person), "name": person.names[0]} if person else {"id": cell.key}
         for column, text in (names | {"file": cell.file, "line": cell.line}).items():
             if text:
                 set_cell(sheet, row, column, as_text(text))
         return row
 
-    def renew(self, sheet: Sheet, row: list[str], record: Record) -> None:
-        """Say that a row is for the present work. The flags that it accepted of other work count again."""
-        older = self.older(cells_of(sheet, row), record)
-        if older and older.mark.accepted:
-            set_cell(sheet, row, "accept", "")
-        set_cell(sheet, row, "work", record.work)
+    def older(self, sheet: Sheet, row: list[str], record: Record | None) -> Mark:
+        """Return what a row says of other work than a student's present work."""
+        with suppress(RowError):  # a faulty cell may be the one that is being mended
+            read = row_in(cells_of(sheet, row), self.desk.ledger.scheme)
+            if record and self.desk.marks.work_of(read, record.work) != record.work:
+                return read.mark
+        return Mark()
 
-    def older(self, cells: dict[str, str], record: Record) -> MarkRow | None:
-        """Return a row as it reads, if it was written for other work than the present."""
-        try:
-            row = row_in(cells, self.desk.ledger.scheme)
-        except RowError:  # a faulty cell is being mended
-            row = MarkRow("", 0, work=cells.get("work", ""))
-        return row if self.desk.marks.work_of(row, record.work) != record.work else None
-
-    def accept(self, record: Record, word: str) -> None:
-        """Let the flags of one kind stand."""
-        cell = Cell(key_for(record), "accept")
-        was = cell.value(self.desk)
-        row = next(filter(cell.is_in, self.desk.own_rows(cell.key)), {})
-        self.set(record, cell, was, word if self.older(row, record) else f"{was} {word}")
-
-    def confirm(self, record: Record) -> None:
-        """Let the points that were given for older work hold for the present. Another marker's are copied."""
+    def confirm(self, record: Record, on_lines: bool) -> None:
+        """Let the points for older work, or else the comments on its lines, hold. Another marker's are copied."""
         with self.saving() as sheet:
             for old in self.desk.older_rows(record):
-                for column, points in old.mark.points.items():
-                    row = self.row_for(sheet, Cell(self.desk.key_of(old.id), column))
-                    if tidy(column) not in cells_of(sheet, row):
-                        set_cell(sheet, row, column, str(points))
-                    self.renew(sheet, row, record)
-
-    def confirm_comments(self, record: Record) -> None:
-        """Let the comments on lines of older work stand on the same lines of the present."""
-        with self.saving() as sheet:
-            for old in self.desk.older_rows(record):
-                for file, line, _ in old.mark.line_comments:
-                    if old.file != sheet.name:
-                        raise UsageError(f"That comment is in '{old.file}', and can only be changed there.")
-                    cell = Cell(self.desk.key_of(old.id), "comment", file, str(line))
-                    self.renew(sheet, self.row_for(sheet, cell), record)
+                key = self.desk.key_of(old.id)
+                points = {Cell(key, column): str(each) for column, each in old.mark.points.items()}
+                notes = {Cell(key, "comment", file, str(line)): text for file, line, text in old.mark.line_comments}
+                for cell, value in (notes if on_lines else points).items():
+                    self.write(sheet, cell, cell.value(self.desk) or value, record)
 
     def link(self, record: Record, ids: list[str]) -> None:
         """Link some work to students of the gradebook who have none. The next run matches them."""
@@ -154,12 +135,13 @@ class Changes:
 
     def lost(self) -> list[Cell]:
         """Return the cells that have gone back to a value that they had before this marker changed them."""
-        return [cell for cell, values in self.held.items() if values[-1] != cell.value(self.desk) in values]
+        return [cell for cell, (_, values) in self.held.items() if cell.value(self.desk) in {*values} - {values[-1]}]
 
     def mend(self, put_back: bool) -> None:
         """Save those changes again, or forget them."""
         for cell in self.lost():
+            subject, values = self.held[cell]
             if put_back:
-                self.set(self.subjects[cell], cell, cell.value(self.desk), self.held[cell][-1])
+                self.set(subject, cell, cell.value(self.desk), values[-1])
             else:
                 del self.held[cell]

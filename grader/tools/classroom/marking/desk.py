@@ -40,9 +40,10 @@ class Desk:
         """Read all that is needed of the results folder at once, so that `grader class` is not locked out of it."""
         ledger = read_ledger(self.out)
         with closing(Store(self.out / STORE)) as store:
-            graded = [record.student.folder for record in ledger.records if record.student and record.summary]
-            self.documents = {each: Documents(*store.get(f"documents/{each}")) for each in graded}
+            self.documents = {name.partition("/")[2]: Documents(*store.get(name)) for name in store.names("documents/")}
             self.code = {name: store.get(name) for name in store.names("code/")}  # of older work too
+        if any(each.student.folder not in self.documents for each in ledger.records if each.student and each.summary):
+            raise UsageError(f"The last run into '{self.out}' did not finish. Run `grader class` again.")
         self.ledger, self.graded_at = ledger, modified(self.out / STORE)
         self.made = f"{datetime.fromtimestamp(self.graded_at).astimezone():%Y-%m-%d %H:%M %Z}"
         self.key_of = cache(self.key_named_by)

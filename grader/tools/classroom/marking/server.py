@@ -21,7 +21,7 @@ from waitress.server import create_server
 from ....engine.front.cli import save
 from ....engine.model.errors import UsageError
 from ....engine.report.harmless import harmless_line
-from ..lms.sheets import csv_text, read_bytes
+from ..lms.sheets import csv_text, read_bytes, tidy
 from ..marks.records import Record
 from ..marks.table import RowError
 from ..pages.drafting import with_grade
@@ -49,7 +49,7 @@ class Site:
 
     changes: Changes
     share: Share
-    hides_names: bool
+    hides_names: bool = False
 
     def view(self) -> View:
         """Return the class as the files have it now."""
@@ -80,15 +80,9 @@ class Site:
         elif action == "set" and sent["column"] in (*changes.desk.ledger.scheme.by_hand, *FIELDS, "accept"):
             cell = Cell(key_for(subject), sent["column"], sent.get("file", ""), sent.get("line", ""))
             changes.set(subject, cell, sent["was"], sent["now"])
-        elif isinstance(subject, Group):
-            abort(400)
-        elif action == "accept":
-            changes.accept(subject, sent["word"])
-        elif action == "confirm" and sent["word"] == "older_comment":
-            changes.confirm_comments(subject)
-        elif action == "confirm":
-            changes.confirm(subject)
-        elif action == "link":
+        elif action == "confirm" and isinstance(subject, Record):
+            changes.confirm(subject, on_lines=sent["kind"] == "older_comment")
+        elif action == "link" and isinstance(subject, Record):
             changes.link(subject, sent.getlist("to"))
         else:
             abort(400)
@@ -169,6 +163,8 @@ def desk_for(out: Path, file: Path) -> Desk:
     data = read_bytes(file) if file.exists() else b""
     refuse_workbook(file, data)
     desk = Desk(out, file)
+    if taken := {"work", "accept", "file", "line"} & {*map(tidy, desk.ledger.scheme.by_hand)}:
+        raise UsageError(f"The page needs the column {min(taken)} for itself. Give that hand mark another name.")
     if not data:
         columns = dict.fromkeys(["id", "name", *desk.ledger.scheme.by_hand, *FIELDS, "work"])
         save(file, "\ufeff" + csv_text([list(columns)]))
@@ -179,7 +175,7 @@ def desk_for(out: Path, file: Path) -> Desk:
 def serve(options: argparse.Namespace) -> int:
     """Serve until Ctrl+C, and then say what to run."""
     listener, secret = listening(options.port, options.marks), secrets.token_urlsafe(24)
-    site = Site(Changes(desk_for(options.results, options.marks)), Share(*options.share), options.hide_names)
+    site = Site(Changes(desk_for(options.results, options.marks)), Share(*options.share))
     port = listener.getsockname()[1]
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request waits its turn
     app = application(site, port, secret)

@@ -121,6 +121,11 @@ class View:
         """Return what one field holds."""
         return Cell(key_for(subject), column).value(self.desk)
 
+    def accepted(self, record: Record) -> str:
+        """Return the words of the flags that this marker has let stand for a student's present work."""
+        is_older = any(row.mark.accepted and row.file == str(self.desk.file) for row in self.desk.older_rows(record))
+        return "" if is_older else self.cell(record, "accept")
+
     def draft_key(self, subject: Record | Group) -> str:
         """Return the name under which the browser keeps what is typed for someone, until it is saved."""
         work = subject.work if isinstance(subject, Record) else ""

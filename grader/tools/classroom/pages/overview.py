@@ -33,24 +33,6 @@ class Cause(NamedTuple):
         return list(sharing.values())
 
 
-class Marker(NamedTuple):
-    """The points that one file gives for one hand mark."""
-
-    mark: str
-    file: str
-    points: list[float]
-
-    @property
-    def mean(self) -> float:
-        """Their mean."""
-        return statistics.fmean(self.points)
-
-    @property
-    def spread(self) -> float:
-        """Their standard deviation."""
-        return statistics.pstdev(self.points)
-
-
 class TaskCount(NamedTuple):
     """How the class did on one task."""
 
@@ -122,14 +104,14 @@ class ClassOverview:
         causes = [Cause(*key, each) for key, each in cases.items()]
         return sorted(causes, key=lambda cause: (not cause.blocking, -len(cause.cases), cause.cause))
 
-    def markers(self) -> list[Marker]:
-        """Return how each file of marks gives each hand mark, so that a harsh marker can be seen."""
+    def markers(self) -> list[tuple[tuple[str, str], list[float]]]:
+        """Return the points that were given, by hand mark and file, so that a harsh marker can be seen."""
         given = defaultdict(list)
         for rows in self.marks.rows.values() if self.marks else []:
             for row in rows:
                 for name, points in row.mark.by_hand.items():
                     given[name, row.file].append(float(points))
-        return [Marker(name, file, points) for (name, file), points in sorted(given.items())]
+        return sorted(given.items())
 
     def postings(self) -> dict[str, list[Posting]]:
         """Return the gradebook's rows, by what was done with each."""

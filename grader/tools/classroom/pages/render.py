@@ -5,6 +5,7 @@ import hashlib
 import re
 from functools import cache
 from pathlib import Path
+from statistics import fmean, pstdev
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
@@ -51,7 +52,7 @@ def environment() -> "Environment":
         lstrip_blocks=True,
     )
     templates.filters |= {"url": quote, "number": "{:,}".format, "with_code": with_code}
-    templates.globals |= {"script": script, "who": who}
+    templates.globals |= {"script": script, "who": who, "mean": fmean, "spread": pstdev}
     return templates
 
 

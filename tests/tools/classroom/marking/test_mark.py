@@ -98,9 +98,9 @@ def test_new_work_shows_what_changed_and_waits_until_its_mark_is_confirmed(place
         assert marker.do("aquill", "set", column="style", was="9", now="8", work=old_work)[0] == 503  # an old tab
         assert marker.set("aquill", "comment", "Seen.") == 200
         assert "older work" in marker.page("index.html").text
-        marker.do("aquill", "confirm", word="older_work")
+        marker.do("aquill", "confirm", kind="older_work")
         assert "A grade would fall" in marker.page("review/aquill.html").text
-        marker.do("aquill", "accept", word="lower")
+        marker.set("aquill", "accept", "lower")
         assert "aquill" not in str(marker.page("index.html").select_one("#people"))
     run_class(place, "--marks", place / "ta.csv", people=changed)
     assert read_grades(place / "out")["aquill"]["final"] == "103"

@@ -42,7 +42,9 @@ function takeIn(field, fresh) {
 }
 
 function complain(field, problem, ...buttons) {
-  $(".problem", field.parentElement)?.remove();
+  const shown = $(".problem", field.parentElement);
+  if (shown?.firstChild.data === problem) return; // its buttons may have the focus
+  shown?.remove();
   field.ariaInvalid = problem ? "true" : null;
   if (problem) field.parentElement.appendChild(make("p", { className: "problem", role: "alert" })).append(problem, " ", ...buttons);
 }
@@ -61,7 +63,7 @@ async function put(field, now) {
 
 async function save(field) {
   const { status, text } = isSaved(field) ? { status: 200 } : await put(field, field.value.trim());
-  complain(field, status === 422 && text);
+  if (status !== 409) complain(field, status === 422 && text);
   if (status === 422 && field.dataset.saved !== field.dataset.first) await put(field, field.dataset.first); // the 1 of a refused 15
   if (status === 409) {
     const { problem, theirs } = JSON.parse(text);
