@@ -106,9 +106,9 @@ def test_from_download_to_gradebook(tmp_path, platform, book):
     if platform == "brightspace":
         links += [[id_in(platform, each), each.sid] for each in EVERYONE[:6]]
     options = ["--gradebook", export, "--ids", save_table(tmp_path / "ids.csv", [LINKS, *links])]
-    options += ["--marks", save_table(tmp_path / "marks.csv", [["id", "accept"], [PIA.username, "not_graded"]])]
+    options += ["--marks", save_table(tmp_path / "marks.csv", [["id", "accept"], [id_in(platform, PIA), "not_graded"]])]
     before, out = files_under(tmp_path), tmp_path / "out"
-    done = grade_class(work, out, *options, "--due", "2026-03-06 17:00")
+    done = grade_class(work, out, *options, "--due", "2026-03-06 17:00", config='timezone = "UTC"')
     assert done.returncode == 0, done.stdout + done.stderr
     assert before.items() <= files_under(tmp_path).items()
 
