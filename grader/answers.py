@@ -38,19 +38,21 @@ def answering(reply: Reply, case: Case, task: Task) -> Reply:
     return replace(reply, value=as_one(seen), fault=None, changed=changed[0] if must_keep else None)
 
 
-def agrees(task: Task, call: Call, got: Any, expected: Any) -> bool:
-    """Return whether an answer is right, by its kind's rule or by the task's own."""
-    has_own_rule = task.same is not compare.same
+def agrees(task: Task, call: Call, got: Any, expected: Any, is_main: bool = True) -> bool:
+    """Return whether an answer is right. A task's own rule judges values, and a text that is a case's main answer."""
+    has_own_rule = task.same is not compare.same and (is_main or expected is not None)
     if type(expected) is Several:
-        return all(agrees(task, call, *pair) for pair in zip(got, expected, strict=True))
+        return all(agrees(task, call, *pair, not index) for index, pair in enumerate(main_first(got, expected)))
     if isinstance(expected, Effect):
-        if isinstance(expected, Changes) or (expected.is_compared and has_own_rule):
+        if isinstance(expected, Changes) or (expected.is_compared and has_own_rule and is_main):
             return agrees(task, call, got.value, expected.value)
         return expected.accepts(got)
     if task.exact_types and compare.other_type(got, expected):
         return False
-    if not has_own_rule or compare.alike(got, expected):
-        return task.same(call, got, expected)
+    if not has_own_rule:
+        return compare.same(call, got, expected)
+    if compare.alike(got, expected):
+        return bool(task.same(call, got, expected))
     # An answer of another form is put to the task's rule too, unless that rule takes the form for granted:
     # then it raises, or as a zip does, it would take an empty list.
     try:
@@ -59,9 +61,17 @@ def agrees(task: Task, call: Call, got: Any, expected: Any) -> bool:
         takes_empty = False
     try:
         is_fit = compare.is_ordinary(got) or not compare.is_ordinary(expected)
-        return is_fit and not takes_empty and task.same(call, got, expected)
+        return is_fit and not takes_empty and bool(task.same(call, got, expected))
     except Exception:
         return False
+
+
+def main_first(got: Any, expected: Any) -> list[tuple[Any, Any]]:
+    """Pair a case's answers with the student's. The main one comes first: a value that is returned, if there is one."""
+    if type(expected) is not Several:
+        return [(got, expected)]
+    pairs = zip(got or [None] * len(expected), expected, strict=True)  # a fault gives none
+    return sorted(pairs, key=lambda pair: (pair[1] is None, isinstance(pair[1], Effect)))
 
 
 def has_form(got: Any, expected: Any, alike: Callable[[Any, Any], bool] = compare.alike) -> bool:
@@ -152,17 +162,14 @@ class Answers:
         lost = replies[0].fault and replies[0].fault.kind == "lost"  # the worker ended during a later call
         for index in range(len(replies) - 1 if lost else 0, len(replies)):
             case, reply = cases[index], answering(replies[index], cases[index], self.check.task)
-            # Of several answers, the check is given the returned value, or else the first. The rest must simply match.
-            pairs = [(reply.value, case.expected)]
-            if type(case.expected) is Several:
-                gave = (None,) * len(case.expected) if reply.fault else reply.value
-                pairs = sorted(zip(gave, case.expected, strict=True), key=lambda pair: isinstance(pair[1], Effect))
+            pairs = main_first(reply.value, case.expected)
             answer, *rest = (Answer(case.call, *pair, reply.printed, self, index) for pair in pairs)
             self.seen.append(answer)
             self.screen(answer, reply)
             yield answer
-            for other in rest:
-                other.must_match()
+            for other in rest:  # the check has judged the main answer
+                if not agrees(self.check.task, case.call, other.value, other.expected, is_main=False):
+                    other.fail()
             if reply.lines_read < case.call.lines_read:
                 self.fail(answer, Unread(reply.lines_read, case.call.lines_read))
 

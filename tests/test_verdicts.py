@@ -94,7 +94,7 @@ TASKS = [
     task("tell", "(tell(1), prints('Got 1\\n')), (tell(2), 3)"),
     task("first", "(with_input(first(), '5', '3'), 5)"),
     task("until_zero", "(with_input(until_zero(), '5', '0', '7'), 5), (with_input(until_zero(), '0'), 0)"),
-    task("count", "(count('aa'), {'a': 2, 'b': 0})", made=f"task('work.count', same={COUNTS})"),
+    task("count", "(count('aa'), {'a': 2, 'b': 0}), count('b')", made=f"task('work.count', same={COUNTS})"),
     task("halves", "(halves([2, 4]), [1, 2])", made=f"task('work.halves', same={ZIPPED})"),
     task(
         "hand",

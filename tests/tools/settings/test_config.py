@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.__main__ import main
+from grader.engine.grading.scores import share
 from grader.engine.model.errors import UsageError
-from grader.rubric import share
 from grader.tools.settings.config import KEYS, LIMITS, load_course
 
 QUICK = settings(derandomize=True, deadline=None, database=None, max_examples=100)
