@@ -166,7 +166,7 @@ def test_the_stored_ledger_settles_marks_as_the_next_run_does(tmp_path):
     round.hand_in(3, WRONG, "Submitted for grading - 2 days late", time=moodle_time(6))
     round.run()
     ledger = read_ledger(round.out)
-    (group,) = ledger.groups
+    group = ledger.groups[0]
     round.marks.write_text(f"id,style,due,adjust\n1,5,,\n2,5,,\n3,5,2026-03-05 17:00,\n{group.id},,,-1\n")
     marks = ledger.marks(read_marks(round.marks, ledger.scheme))
     ahead = [ledger.settled(record, marks) for record in ledger.records]

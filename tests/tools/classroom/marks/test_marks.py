@@ -29,7 +29,7 @@ STYLED = replace(
     Scheme.of(COURSE), tasks=[TaskPoints("f", 100, False), TaskPoints("g", 0, True)], by_hand={"Style": 10}
 )
 WORK = "w1234567"
-GROUPS = {"4811": [["f", "group-1a", ""], ["g", "group-2b", ""]], "4814": [["f", "group-1a", ""]]}
+GROUPS = {"4811": [["f", "", "group-1a"], ["g", "", "group-2b"]], "4814": [["f", "", "group-1a"]]}
 
 
 @pytest.fixture(scope="module")
