@@ -80,9 +80,6 @@ def slips_in(function: Function) -> Iterator[tuple[ast.stmt | ast.expr, str]]:
         if always_leaves(loop.body) and not skips and not isinstance(loop.body[0], ast.Return):
             said = f"The loop on line {loop.lineno} always returns in its first round, so it never sees the rest."
             yield loop, f"{said} Should a return wait until the loop has ended?"
-        if isinstance(loop, ast.For) and removes_as_it_goes(loop):
-            said = f"The loop on line {loop.lineno} removes items from {code_of(loop.iter)} while it goes over it"
-            yield loop, f"{said}, so it skips some. Go over a copy, or build a new list."
     for statement in function.all(ast.Expr):
         line, code = statement.lineno, code_of(statement)
         match statement.value:
@@ -103,11 +100,3 @@ def slips_in(function: Function) -> Iterator[tuple[ast.stmt | ast.expr, str]]:
             left, right = code_of(first.targets[0]), code_of(first.value)
             if left != right and (code_of(second.targets[0]), code_of(second.value)) == (right, left):
                 yield first, f"Line {first.lineno} overwrites {left}. To swap, write {left}, {right} = {right}, {left}"
-
-
-def removes_as_it_goes(loop: ast.For) -> bool:
-    """Return whether a loop takes items out of the very list that it goes over, and carries on."""
-    items = code_of(loop.iter)
-    removes = {f"{items}.remove", f"{items}.pop"} & {code_of(node.func) for node in inside(loop, ast.Call)}
-    leaves = any(inside(loop, ast.Break)) or any(inside(loop, ast.Return))
-    return isinstance(loop.iter, ast.Name) and bool(removes) and not leaves

@@ -20,6 +20,8 @@ QUESTIONS = {
     "item": "Does it take a whole list where it needs one item or a length, or the other way round?",
     "call": "Does each call in it have round brackets?",
     "result": "What becomes of the value that it works out?",
+    "return": "What should it return there?",
+    "copy": "Does the loop change the very list that it goes over? Then it skips items, or meets them twice.",
     "indent": "Should it be inside the loop or the branch above it, or come after that?",
     "leaving": "Should the loop stop there, or go on?",
     "needless": "What does it do there, and is that wanted?",
@@ -34,6 +36,7 @@ class Pointer:
     line: int
     code: str
     kind: str  # a key of QUESTIONS
+    crashes_remain: bool  # the cases that crashed without the edit were left out
 
 
 @dataclass
@@ -64,6 +67,7 @@ class Clues:
     at_crash: dict[str, str] = field(default_factory=dict)  # the variables of the line that raised
     stuck: tuple[int, dict[str, str]] | None = None  # a `while`, and the values in it that no longer change
     never_true: list[int] = field(default_factory=list)  # the lines of conditions that no case made true
+    idle: list[Step] = field(default_factory=list)  # the other loops and conditions whose bodies this call never ran
 
     def has_run(self, node: ast.stmt | ast.expr) -> bool:
         """Return whether the first failure went through some code of the task's file."""
@@ -79,7 +83,8 @@ class Clues:
         """Yield the lines that point at the suspect, if there is one."""
         if self.pointer:
             yield f"Look at {self.pointer.file}, line {self.pointer.line}: {self.pointer.code}"
-            yield f"One small change there passes all of this task's checks. {QUESTIONS[self.pointer.kind]}"
+            mended = "every case that does not crash" if self.pointer.crashes_remain else "all of this task's checks"
+            yield f"One small change there passes {mended}. {QUESTIONS[self.pointer.kind]}"
 
     def facts(self) -> Iterator[str]:
         """Yield a sentence for each thing that the runs have shown."""
@@ -88,11 +93,11 @@ class Clues:
         if self.stuck:
             staying = listed([f"{name} stays {text}" for name, text in self.stuck[1].items()])
             yield f"The loop on line {self.stuck[0]} goes round and round, while {staying}. What should end it?"
-        if len(self.never_true) == 1:
-            yield f"The condition on line {self.never_true[0]} was never true, in any of this task's cases."
-        elif self.never_true:
-            lines = listed([str(line) for line in self.never_true])
-            yield f"The conditions on lines {lines} were never true, in any of this task's cases."
+        for line in self.never_true:
+            yield f"The condition on line {line} was never true, in any case that was tried."
+        for head in self.idle:
+            what = "loop on line {} had no items" if head.way == "ended" else "condition on line {} was never true"
+            yield f"On this call, the {what.format(head.line)}."
 
 
 def listed(parts: list[str]) -> str:

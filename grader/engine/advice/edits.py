@@ -19,7 +19,7 @@ OPERATORS |= {ast.Mod: "// /", ast.Pow: "*", ast.BitXor: "**"}
 TWINS = (
     "min max, any all, int float round, sin cos, floor ceil, append extend, pop remove, lower upper, keys values items"
 )
-# An edit's rank: 0 puts one thing in place of its like, 1 moves or renames, 2 adds, and 3 takes away.
+# An edit's rank: -1 moves a boundary, 0 puts one thing for its like, 1 moves or renames, 2 adds, and 3 takes away.
 Change = tuple[int, str, Any, str]  # its rank, its kind, the node that it replaces, and the new text
 
 
@@ -106,7 +106,8 @@ class Editor:
             case ast.AugAssign(target, operator, value):
                 for sign in [*OPERATORS.get(type(operator), "").split(), ""]:
                     yield 0, "operator", node, f"{self.text(target)} {sign}= {self.text(value)}"
-                yield 2, "item", value, f"[{self.text(value)}]"
+                yield from ((2, "item", value, form.format(self.text(value))) for form in ("[{}]", "({},)"))
+                yield 2, "constant", value, "1"
             case ast.Assign([target], value) if called_name(value) in IN_PLACE:
                 yield 0, "result", node, self.text(value)
             case ast.Assign([target], value):
@@ -118,11 +119,13 @@ class Editor:
                 for name in dict.fromkeys(part.id for part in inside(node, ast.Name) if part.id in self.names):
                     yield 1, "result", node, f"{name} = {self.text(value)}"
             case ast.Return(None):
-                yield from ((1, "result", node, f"return {value}") for value in [*self.names, "True", "False", "0"])
+                yield from ((1, "return", node, f"return {value}") for value in [*self.names, "True", "False", "0"])
             case ast.Return(ast.Name() | ast.Call() as value):
                 yield from self.by_one(value, rank=3)
             case ast.Break() | ast.Continue():
                 yield 0, "leaving", node, "continue" if isinstance(node, ast.Break) else "break"
+            case ast.For(iter=ast.Name(name) as items):
+                yield 1, "copy", items, f"list({name})"
             case ast.If(test) | ast.While(test):
                 yield 1, "condition", test, f"(not {self.text(test)})"
         if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Return | ast.Break | ast.Continue):
@@ -138,15 +141,17 @@ class Editor:
                 for index, sign in enumerate(signs):
                     for new in (new for group in COMPARISONS if sign in group for new in group if new != sign):
                         chain = zip([*signs[:index], new, *signs[index + 1 :]], texts, strict=True)
-                        kind = "comparison" if sign.strip("=") == new.strip("=") else "condition"
-                        yield 0, kind, node, f"({self.text(left)} {' '.join(map(' '.join, chain))})"
+                        rank, kind = (-1, "comparison") if sign.strip("=") == new.strip("=") else (0, "condition")
+                        yield rank, kind, node, f"({self.text(left)} {' '.join(map(' '.join, chain))})"
             case ast.BinOp(left, operator, right):
                 first, second = self.text(left), self.text(right)
                 for sign in OPERATORS.get(type(operator), "").split():
                     yield 0, "operator", node, f"({first} {sign} {second})"
                 yield 1, "order", node, ast.unparse(ast.BinOp(right, operator, left)).join("()")
-                is_one = isinstance(right, ast.Constant) and right.value == 1
-                yield (0, "by_one", node, first) if is_one else (3, "operator", node, first)
+                is_one = (
+                    isinstance(right, ast.Constant) and right.value == 1 and isinstance(operator, ast.Add | ast.Sub)
+                )
+                yield (-1, "by_one", node, first) if is_one else (3, "operator", node, first)
                 if isinstance(operator, ast.Add) and isinstance(right, ast.Name | ast.Subscript):
                     yield from ((2, "item", right, form.format(second)) for form in ("[{}]", "({},)"))
             case ast.BoolOp(operator, values):

@@ -1,12 +1,13 @@
 """Look for a line where one small edit makes a failing task pass."""
 
 import ast
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from ...answers import Failure
-from ...rubric import Check, Task
+from ...answers import agrees, answering
+from ...rubric import Case, Check, Task
 from ..model.fault import Fault
+from ..model.reply import Reply
 from ..model.submission import Source
 from ..worker.tracing import Plan
 from .clues import Pointer
@@ -15,50 +16,100 @@ from .names import likely_name, unknown_name
 from .reading import Function, holds, parsed, statements_in
 from .reruns import Reruns
 
-EFFORT = 250_000  # steps of the student's code, for all of one task's edits
-A_RUN = 1000  # steps that cost as much as the running of a check does
-MOST_STEPS = 20_000  # for one call of an edited function
+# The effort is counted in steps of the student's code, and not in seconds, so that the same work gets the same pointer.
+EFFORT = 240_000  # for all of one task's edits
+AN_EDIT = 600  # steps that cost as much as the making of an edit does
+A_RUN = 2400  # and as the running of a check
+MOST_STEPS = 10_000  # for one call of an edited function
+AT_ONCE = 20  # edits in one request
 
 
 @dataclass
 class Trials:
-    """Tries edits of one file on one task."""
+    """Tries edits of one file, for one failing check."""
 
-    task: Task
+    check: Check
+    cases: list[Case]  # the failing one after any that it needs, or none if the check can only be run whole
     source: Source
     code: Reruns
-    run: Callable[[Check], Failure | None]
-    quick: Callable[[], Failure | None]  # runs a check that fails, on the failing case alone if it can
-    steps: int  # that an edit may take on that
     neighbours: list[Check]  # of the other tasks that pass, which an edited helper must not break
-    effort: int = EFFORT
+    steps: int  # that an edit may take on the failing call
+    effort: int
 
     def __post_init__(self) -> None:
-        self.text = "\n".join(self.source.lines())
+        self.task, self.text = self.check.task, "\n".join(self.source.lines())
         self.data, self.file = self.text.encode(), parsed(self.text)
         self.functions = [node for node in statements_in(self.file) if isinstance(node, ast.FunctionDef)]
-        self.submission = self.code.submission
+        self.is_program = self.task.target.kind == "program"
 
     def pointer(self, ran: set[int], fault: Fault | None) -> Pointer | None:
-        """Return the first of the lines that ran where an edit passes every check, as far as the effort goes."""
+        """Return the first line where an edit passes every check. Only the lines that ran are edited.
+
+        Failing that, a wrong answer and a crash may be two mistakes: take a moved boundary that mends the first.
+        """
         scopes = [node for node in self.functions if any(holds(node, line) for line in ran)]
-        editors = [Editor(scope, self.file, self.data) for scope in [*scopes, *[self.file] * self.is_program]]
+        editors = [
+            Editor(scope, self.file, self.data) for scope in ([*scopes, self.file] if self.is_program else scopes)
+        ]
         edits = sorted((edit for editor in editors for edit in editor.edits(ran)), key=lambda edit: edit.rank)
-        for edit in dict.fromkeys([*self.renamings(fault), *edits]):
-            if self.effort < 0:
-                break
-            self.make(edit, self.steps)
-            if not self.quick() and self.passes(edit):
-                return Pointer(self.source.name, edit.line, self.source.lines()[edit.line - 1].strip(), edit.kind)
-        return None
+        boundaries = []
+        for edit in self.promising([*self.renamings(fault), *edits]):
+            if self.passes(edit, dict.fromkeys(self.task.checks)):
+                return self.pointing(edit, crashes_remain=False)
+            boundaries += [edit] if edit.kind == "comparison" and self.cases and not fault else []
+        uncrashed = self.cases_with_no_crash() if boundaries else {}
+        return next((self.pointing(edit, True) for edit in boundaries if self.passes(edit, uncrashed)), None)
+
+    def pointing(self, edit: Edit, crashes_remain: bool) -> Pointer:
+        """Return what the student may be told of an edit."""
+        line = self.source.lines()[edit.line - 1].strip()
+        return Pointer(self.source.name, edit.line, line, edit.kind, crashes_remain)
+
+    def promising(self, edits: list[Edit]) -> Iterator[Edit]:
+        """Yield the edits that mend the failing call, as far as the effort goes."""
+        size = AT_ONCE if len(self.cases) == 1 else 1
+        for start in range(0, len(edits), size):
+            for edit in self.mending(edits[start : start + size]) if self.effort > 0 else ():
+                yield from [edit] if self.effort > 0 else []
+
+    def mending(self, edits: list[Edit]) -> list[Edit]:
+        """Return those of some edits that mend the failing call. One case is judged here, since pytest takes longer."""
+        if len(self.cases) != 1:
+            self.make(edits[0], self.steps)
+            self.effort -= A_RUN
+            return [] if self.code.run(self.check, self.cases) else edits
+        case, sent = self.cases[0], [self.definition(edit) for edit in edits]
+        self.effort -= AN_EDIT * len(edits) + self.code.observe(Plan(most=self.steps, edits=sent)).used
+        replies = [answering(reply, case, self.task) for reply in self.code.edited_answers(self.task, case, len(sent))]
+        return [edit for edit, reply in zip(edits, replies, strict=False) if is_right(self.task, case, reply)]
+
+    def passes(self, edit: Edit, checks: dict[Check, list[Case] | None]) -> bool:
+        """Return whether some checks pass with an edit: on some cases or whole, and for a helper, its neighbours."""
+        is_own = any(node.name == self.task.name and holds(node, edit.line) for node in self.functions)
+        self.make(edit)
+        for check, cases in (checks if is_own else checks | dict.fromkeys(self.neighbours)).items():
+            self.effort -= A_RUN + 100 * len(check.cases)
+            if self.code.run(check, cases):
+                return False
+        return True
+
+    def cases_with_no_crash(self) -> dict[Check, list[Case] | None]:
+        """Return the cases of each check on which the code, as it is, raises nothing."""
+        self.code.observe(Plan(most=MOST_STEPS))
+        checks: dict[Check, list[Case] | None] = {}
+        for check in self.task.checks:
+            cases = [*check.cases, *self.code.generated(check)]
+            pairs = zip(cases, self.code.make_calls(check, cases), strict=False)
+            checks[check] = [case for case, reply in pairs if not answering(reply, case, self.task).fault]
+        return {check: cases for check, cases in checks.items() if cases or not check.cases}
 
     def meant(self, fault: Fault | None) -> str:
         """Return the name that an unknown one looks like, if with that in its place the call gets past the line."""
         edit = next(self.renamings(fault), None)
         if not (fault and edit and (name := likely_name(fault))):
             return ""
-        self.make(edit, MOST_STEPS)
-        failure = self.quick()
+        self.make(edit)
+        failure = self.code.run(self.check, self.cases)
         after = failure.fault if failure else None
         is_past = not after or (after.frames[-1:] != fault.frames[-1:] and unknown_name(after) != name)
         return name if is_past else ""
@@ -71,43 +122,27 @@ class Trials:
             for name in dict.fromkeys(filter(None, [likely_name(fault), *editor.names])):
                 yield from editor.renamed(unknown, name, line)
 
-    @property
-    def is_program(self) -> bool:
-        """Whether each call runs the whole file."""
-        return self.task.target.kind == "program"
-
-    def passes(self, edit: Edit) -> bool:
-        """Return whether all of the task's checks pass with an edit, and if it is of a helper, its neighbours' too."""
-        is_own = any(node.name == self.task.name and holds(node, edit.line) for node in self.functions)
-        self.make(edit, MOST_STEPS)
-        for check in self.task.checks + ([] if is_own else self.neighbours):
-            self.effort -= A_RUN * (1 + len(check.cases) // 4)
-            if self.run(check):
-                return False
-        return True
-
-    def make(self, edit: Edit, steps: int) -> None:
+    def make(self, edit: Edit, steps: int = MOST_STEPS) -> None:
         """Have the calls that follow made with an edit, and stopped after some steps."""
-        plan = Plan(most=steps)
-        if self.is_program:
-            edited = Source(self.source.name, edit.applied(self.data))
-            modules = {name: edited if each is self.source else each for name, each in self.submission.modules.items()}
-            self.code.swap(replace(self.submission, modules=modules))
-        elif function := next((node for node in self.functions if holds(node, edit.line)), None):
-            first_line = min(node.lineno for node in [function, *function.decorator_list])
-            plan["edit"] = self.source.name, function.name, first_line, self.definition(function, edit)
-        self.effort -= A_RUN + self.code.observe(plan).used
+        self.effort -= AN_EDIT + self.code.observe(Plan(most=steps, edit=self.definition(edit))).used
 
-    def definition(self, function: ast.FunctionDef, edit: Edit) -> str:
-        """Return a function with an edit made, on its own lines, and within its class if it has one."""
-        lines = edit.applied(self.data).decode(errors="replace").split("\n")
-        added = len(lines) - self.text.count("\n") - 1
+    def definition(self, edit: Edit) -> tuple[str, str, int, str]:
+        """Return an edit as the worker takes it: a function on its own lines and in its class, or a whole program."""
+        edited = edit.applied(self.data).decode(errors="replace")
+        function = next((node for node in self.functions if holds(node, edit.line)), None)
+        if self.is_program or not function:
+            return self.source.name, "", 0, edited
+        added = edited.count("\n") - self.text.count("\n")
+        own = edited.split("\n")[function.lineno - 1 : (function.end_lineno or 0) + added]
         owners = [node.name for node in self.file.body if isinstance(node, ast.ClassDef) and holds(node, edit.line)]
         head = f"class {owners[0] if owners else 'Outer'}:" if function.col_offset else ""
-        own = lines[function.lineno - 1 : (function.end_lineno or 0) + added]
-        return head + "\n" * (function.lineno - 1) + "\n".join(own)
+        first_line = min(node.lineno for node in [function, *function.decorator_list])
+        return self.source.name, function.name, first_line, head + "\n" * (function.lineno - 1) + "\n".join(own)
 
-    def undo(self) -> None:
-        """Give the worker the student's own code again."""
-        if self.code.submission is not self.submission:
-            self.code.swap(self.submission)
+
+def is_right(task: Task, case: Case, reply: Reply) -> bool:
+    """Return whether a reply answers a case. A task's own comparison may raise on what no student has given."""
+    try:
+        return not (reply.fault or reply.changed) and agrees(task, case.call, reply.value, case.expected)
+    except Exception:
+        return False

@@ -4,19 +4,23 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from ...answers import Answers, Failure
-from ...rubric import Check
+from ...rubric import Case, Check, Task
 from ..model.errors import GraderFault
+from ..model.outcome import Outcome
 from ..model.reply import Reply
 from ..running.student_code import StudentCode
 from ..running.watchdog import Clock
+from ..running.wire import case_to_wire
 from ..worker.protocol import Request
 from ..worker.tracing import Plan
 
 RunCheck = Callable[[Check, Answers], Failure | None]
+Generated = Callable[[Check], list[Case]]
 SECONDS = 1  # for all of one task's runs. Only code that sleeps, or stalls within one step, comes near it.
 
 
@@ -31,24 +35,23 @@ class Seen:
     used: int
     followed: int
     last_call: int
+    stopped: bool
     lines: set[tuple[str, int]]
     steps: list[Any]
 
 
-@dataclass
 class Reruns(StudentCode):
-    """A copy of a student's code, with one clock for all that it is asked."""
+    """A copy of a student's code for one task, with one clock for all that it is asked."""
 
-    time_left: Clock = field(default_factory=lambda: Clock(SECONDS))
+    def __init__(self, code: StudentCode, task: Task, run_check: RunCheck, generated: Generated) -> None:
+        super().__init__(code.submission, code.course, code.launcher, rescues=deepcopy(code.rescues))
+        self.run_check, self.generated, self.time_left = run_check, generated, Clock(SECONDS)
+        self.avoided = {id: target for id, target in code.avoided.items() if id != task.id}
 
-    @classmethod
-    def of(cls, code: StudentCode, last: StudentCode, task_id: str) -> "Reruns":
-        """Return a copy for one task. It takes over the `last` worker, unless that one avoids the task."""
-        copy = cls(code.submission, code.course, code.launcher, rescues=deepcopy(code.rescues))
-        copy.avoided = {id: target for id, target in code.avoided.items() if id != task_id}
-        if last.running() and last.avoided == copy.avoided and last.submission is code.submission:
-            copy.worker, copy.loaded = last.worker, set(last.loaded)
-        return copy
+    def take_worker(self, last: StudentCode) -> None:
+        """Save a fresh worker, if the last is still there and avoids the same tasks."""
+        if last.running() and last.avoided == self.avoided:
+            self.worker, self.loaded = last.worker, set(last.loaded)
 
     def ask(self, request: Request, count: int, clock: Clock) -> list[Reply]:
         replies = [] if self.time_left.expired else super().ask(request, count, self.time_left)
@@ -56,11 +59,42 @@ class Reruns(StudentCode):
             raise GaveUp
         return replies
 
+    def run(self, check: Check, cases: list[Case] | None = None) -> Failure | None:
+        """Have pytest decide a check: whole, or on some cases alone."""
+        answers = Answers(check, self, partial(self.generated, check))
+        if cases:
+            answers = Answers(replace(check, cases=cases, task=unwatched(check.task)), self, list)
+        try:
+            return self.run_check(check, answers)
+        except GaveUp:
+            raise
+        except GraderFault:  # the check's own code was not written for such answers, or for so few
+            return Failure(Outcome("blocked"), None)
+
+    def make_calls(self, check: Check, cases: list[Case]) -> list[Reply]:
+        """Make the calls of some cases, whatever comes of them, or else those of a plain test."""
+        if not cases:
+            self.run(check)
+        return self.answer(unwatched(check.task), cases, self.time_left, "all") if cases else []
+
+    def edited_answers(self, task: Task, case: Case, count: int) -> list[Reply]:
+        """Put a case once for each of the plan's edits."""
+        if task.target.kind != "program":
+            self.load(task.part)
+        request = Request(action="edited_calls", calls=[case_to_wire(case)], target=task.target[:], mode="all")
+        return self.ask(request | Request(forgets=True), count, self.time_left)
+
     def observe(self, plan: Plan) -> Seen:
         """Set how the calls that follow are watched, and return what was seen of those before."""
         reply = self.ask(Request(action="observe", plan=plan), 1, self.time_left)[0]
         with suppress(LookupError, TypeError, ValueError, OverflowError, RecursionError):
             seen = json.loads(reply.value)
-            counts = (max(0, int(seen[name])) for name in ("used", "followed", "last_call"))
-            return Seen(*counts, {(str(file), int(line)) for file, line in seen["lines"]}, list(seen["steps"]))
+            used, followed, last_call = (max(0, int(seen[name])) for name in ("used", "followed", "last_call"))
+            lines = {(str(file), int(line)) for file, line in seen["lines"]}
+            return Seen(used, followed, last_call, bool(seen["stopped"]), lines, list(seen["steps"]))
         raise GaveUp
+
+
+def unwatched(task: Task) -> Task:
+    """Return a task less the words that it forbids or requires, since looking for those is slow."""
+    return replace(task, forbid=(), require=())

@@ -5,24 +5,25 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
-from ...answers import Answers, Failure
 from ...rubric import Case, Check, Task
-from ..model.errors import GraderFault
 from ..model.outcome import Forbidden, Hidden, Outcome, OwnMistake, Unloadable
 from ..model.report import URGENCY
 from ..running.student_code import StudentCode
+from ..running.watchdog import Clock
 from ..worker.tracing import Plan
 from .clues import Clues
-from .pointer import EFFORT, Trials
+from .pointer import EFFORT, MOST_STEPS, Trials
 from .reading import Function, size_of
-from .reruns import GaveUp, Reruns, RunCheck
+from .reruns import SECONDS, GaveUp, Reruns, RunCheck, Seen
 from .traces import FIRST, LAST, Tracing, never_entered
 
 Outcomes = dict[Check, Outcome]
 MOST_TRACED = 3  # failing checks of one task
 FOLLOWED = 20_000  # steps of a run that ends
 FOLLOWED_IF_ENDLESS = 600
+MOST_IDLE = 2  # conditions that are named
 ROUNDS = 3  # of making a call smaller
+SMALL = 9  # parts of a call that is not worth another round
 
 
 class Key(Protocol):
@@ -44,9 +45,11 @@ def add_clues(tasks: dict[Task, Outcomes], passed: list[Task], code: StudentCode
             outcomes |= {check: replace(outcomes[check], status="todo", hint=None) for check in failing}
         elif failing and code.course.show_hints and key.gives_clues and not code.in_process:
             clues = {check: Clues() for check in failing if not outcomes[check].suspect}
-            last = Reruns.of(code, last, task.id)
+            reruns = Reruns(code, task, run, key.generated)
+            reruns.take_worker(last)
+            last = reruns
             with suppress(GaveUp, LookupError, TypeError, ValueError):  # a worker's steps can be forged
-                Search(task, outcomes, passed, last, key, run).fill_in(clues)
+                Search(task, outcomes, passed, reruns, key).fill_in(clues)
             outcomes |= {check: replace(outcomes[check], clues=found) for check, found in clues.items()}
 
 
@@ -79,7 +82,6 @@ class Search:
     passed: list[Task]
     code: Reruns
     key: Key
-    run_check: RunCheck
 
     def __post_init__(self) -> None:
         modules = self.code.submission.modules
@@ -90,23 +92,19 @@ class Search:
 
     def fill_in(self, clues: dict[Check, Clues]) -> None:
         """Find the clues to some failing checks. The first, which the student is shown in full, gets the most."""
-        for check in list(clues)[:MOST_TRACED]:
+        for index, check in enumerate(list(clues)[:MOST_TRACED]):
             outcome, found = self.outcomes[check], clues[check]
             seen = self.tracing(check, outcome).seen()
             found.ran = {line for file, line in seen.lines if file == self.source.name}
-            self.add_trace(check, outcome, found, seen.last_call, seen.followed, seen.used)
-            if check is not next(iter(clues)):
-                continue
-            self.add_pointer(check, found, seen.lines, seen.used)
-            for other in clues.values():
-                other.pointer = found.pointer
-            if not (found.pointer or outcome.hint or found.at_crash or isinstance(outcome.cause, Hidden)):
-                found.never_true = self.never_true(found.ran)
-            if smaller := self.smallest(check, outcome):
-                less = self.tracing(check, smaller).seen()
-                if less.followed < seen.followed or size_of(smaller.call)[0] < size_of(outcome.call)[0]:
-                    found.smaller = smaller
-                    self.add_trace(check, smaller, found, less.last_call, less.followed, less.used)
+            try:
+                if index == 0:
+                    self.add_pointer(check, clues, seen)
+                    found.smaller, seen = self.smaller(check, outcome, seen)
+            except GaveUp:  # an edit has stalled, which the student's own code need not
+                self.code.time_left = Clock(SECONDS)
+            self.add_trace(check, found.smaller or outcome, found, seen)
+            if index == 0 and found.trace and not (found.pointer or outcome.hint or is_crash(outcome)):
+                self.add_idle_lines(check, found)
 
     def cases(self, check: Check, outcome: Outcome) -> list[Case]:
         """Return the case that an outcome is about, after any that it needs. A plain test has none."""
@@ -116,91 +114,79 @@ class Search:
         known = {case.call: case for case in [*check.cases, *self.key.generated(check)]}
         return [known.get(each) or Case(each, outcome.expected) for each in (*outcome.earlier, call)]
 
-    def run(self, check: Check, cases: list[Case] | None = None) -> Failure | None:
-        """Have pytest decide a check: whole, or on these cases alone and with nothing forbidden, which is quicker."""
-        answers = Answers(check, self.code, partial(self.key.generated, check))
-        if cases:
-            answers = Answers(
-                replace(check, cases=cases, task=replace(self.task, forbid=(), require=())), self.code, list
-            )
-        try:
-            return self.run_check(check, answers)
-        except GaveUp:
-            raise
-        except GraderFault:  # the check's own code was not written for such answers, or for so few
-            return Failure(Outcome("blocked"), None)
-
-    def make_calls(self, check: Check, cases: list[Case]) -> None:
-        """Make the calls of some cases, whatever comes of them, or else those of a plain test."""
-        if cases:
-            self.code.answer(replace(self.task, forbid=(), require=()), cases, self.code.time_left, "all")
-        else:
-            self.run(check)
-
     def tracing(self, check: Check, outcome: Outcome) -> Tracing:
         """Return what follows the run that an outcome is about."""
         plan = Plan(most=FOLLOWED_IF_ENDLESS if is_endless(outcome) else FOLLOWED, over=self.over)
-        return Tracing(self.code, partial(self.make_calls, check, self.cases(check, outcome)), plan, self.texts)
+        return Tracing(self.code, partial(self.code.make_calls, check, self.cases(check, outcome)), plan, self.texts)
 
-    def add_trace(self, check: Check, outcome: Outcome, clues: Clues, last_call: int, end: int, used: int) -> None:
+    def add_trace(self, check: Check, outcome: Outcome, clues: Clues, seen: Seen) -> None:
         """Add the steps of a run, and what they show. Of many calls that take many steps, only the last is kept."""
-        if isinstance(outcome.cause, Hidden) or not end:
+        if isinstance(outcome.cause, Hidden) or not seen.followed:
             return
-        tracing = self.tracing(check, outcome)
-        clues.stopped = used > tracing.plan["most"]
-        if is_endless(outcome) and (stuck := tracing.stuck_loop(end)):
+        tracing, end = self.tracing(check, outcome), seen.followed
+        clues.stopped = seen.stopped
+        if is_endless(outcome) and (stuck := tracing.stuck_loop(seen.last_call, end)):
             end, clues.stuck = stuck[0] + 2, (stuck[1].line, stuck[2])
         elif is_endless(outcome):
-            end = min(end, last_call + FIRST + LAST)
-        clues.trace = tracing.trace(last_call if end > FIRST + LAST else 0, end)
-        if outcome.place and outcome.fault and outcome.fault.kind == "raised" and outcome.fault.type != "NameError":
+            end = min(end, seen.last_call + FIRST + LAST)
+        clues.trace = tracing.trace(seen.last_call if end > FIRST + LAST else 0, end)
+        if outcome.place and is_crash(outcome) and not is_unknown_name(outcome):
             clues.at_crash = tracing.values_at(outcome.place, clues.trace)
 
-    def add_pointer(self, check: Check, clues: Clues, lines: set[tuple[str, int]], used: int) -> None:
+    def add_pointer(self, check: Check, clues: dict[Check, Clues], seen: Seen) -> None:
         """Try edits of the lines that ran, file by file. A task that has a known mistake's hint gets fewer."""
-        outcome = self.outcomes[check]
-        cases = self.cases(check, outcome)
-        self.code.observe(Plan(most=FOLLOWED))
-        alone = self.run(check, cases) if cases and not is_endless(outcome) else None
-        if alone and alone.outcome.status == "blocked" or not (alone or is_endless(outcome)):
-            cases = []  # its law needs the other cases
+        outcome, found = self.outcomes[check], clues[check]
+        cases = [] if check.by_laws or getattr(outcome.cause, "remark", "") else self.cases(check, outcome)
         neighbours = [each for task in self.passed if task.part is self.task.part for each in task.checks]
-        sources = {source.name: source for source in [self.source, *self.code.submission.modules.values()]}
         effort = EFFORT // 3 if outcome.hint else EFFORT
-        for name, source in sources.items():
-            ran = {line for file, line in lines if file == name}
-            if ran and not clues.pointer:
-                quick = partial(self.run, check, cases)
-                steps = 300 + 3 * used
-                trials = Trials(self.task, source, self.code, self.run, quick, steps, neighbours, effort)
-                clues.meant = clues.meant or trials.meant(outcome.fault)
-                clues.pointer, effort = trials.pointer(ran, outcome.fault), trials.effort
-                trials.undo()
+        for source in dict.fromkeys([self.source, *self.code.submission.modules.values()]):
+            ran = {line for file, line in seen.lines if file == source.name}
+            if ran and not found.pointer and (is_endless(outcome) or not seen.stopped):
+                steps = 200 + (1 if seen.stopped else 3) * seen.used if cases else MOST_STEPS // 4
+                trials = Trials(check, cases, source, self.code, neighbours, steps=steps, effort=effort)
+                found.meant = found.meant or trials.meant(outcome.fault)
+                found.pointer, effort = trials.pointer(ran, outcome.fault), trials.effort
+        if found.pointer and not found.pointer.crashes_remain:
+            for other in clues.values():
+                other.pointer = found.pointer
 
-    def never_true(self, ran: set[int]) -> list[int]:
-        """Return the conditions that were false on the failing call, and on every other that students may see."""
+    def add_idle_lines(self, check: Check, clues: Clues) -> None:
+        """Add the conditions that are false on every call that students may see, or else on the traced one."""
         text = self.texts[self.source.name]
-        if not (suspected := never_entered(text, ran)):
-            return []
-        self.code.observe(Plan(most=FOLLOWED_IF_ENDLESS * 3, over=self.over))
-        for check in self.task.checks:
-            generated = self.key.generated(check) if self.code.course.show_generated else []
-            if not is_hidden(check):
-                self.make_calls(check, [*check.cases, *generated])
-        ran = ran | {line for file, line in self.code.observe(Plan()).lines if file == self.source.name}
-        return [line for line in never_entered(text, ran) if line in suspected]
+        if suspected := never_entered(text, clues.ran):
+            self.code.observe(Plan(most=MOST_STEPS // 4, over=self.over))
+            for each in [each for each in self.task.checks if not is_hidden(each)]:
+                generated = self.key.generated(each) if self.code.course.show_generated else []
+                self.code.make_calls(each, [*each.cases, *generated])
+            survey = self.code.observe(Plan())
+            ran = clues.ran | {line for file, line in survey.lines if file == self.source.name}
+            never = [line for line in never_entered(text, ran) if line in suspected]
+            clues.never_true = never[:MOST_IDLE] if clues.stuck or not survey.stopped else []
+        if not clues.never_true and (clues.stuck or not clues.stopped):
+            clues.idle = self.tracing(check, self.outcomes[check]).idle_heads(clues.trace)[:MOST_IDLE]
+
+    def smaller(self, check: Check, outcome: Outcome, seen: Seen) -> tuple[Outcome | None, Seen]:
+        """Return a smaller failure if it has fewer parts or takes fewer steps, and what is seen of the one to trace."""
+        if smallest := self.smallest(check, outcome):
+            less = self.tracing(check, smallest).seen()
+            if less.followed < seen.followed or size_of(smallest.call)[0] < size_of(outcome.call)[0]:
+                return smallest, less
+        return None, seen
 
     def smallest(self, check: Check, outcome: Outcome) -> Outcome | None:
         """Return the outcome of the smallest call that fails alike: a written one, and then one that the key makes."""
-        if not outcome.call or outcome.earlier or check.by_laws or is_endless(outcome):
+        if not outcome.call or outcome.earlier or check.by_laws or is_endless(outcome) or is_unknown_name(outcome):
             return None
         smallest, case = None, self.cases(check, outcome)[-1]
-        for round in range(ROUNDS + 1):
+        for round in range(1 + ROUNDS):
             offered = self.key.smaller(check, case) if round else check.cases
-            smaller = sorted((each for each in offered if size_of(each.call) < size_of(case.call)), key=size_of_case)
+            smaller = sorted(
+                (each for each in offered if size_of(each.call) < size_of(case.call)),
+                key=lambda each: size_of(each.call),
+            )
             if found := self.first_alike(check, smaller, outcome):
                 case, smallest = found
-            elif round:
+            if round and (not found or size_of(case.call)[0] <= SMALL):
                 break
         return smallest
 
@@ -208,19 +194,24 @@ class Search:
         """Return the first of some cases that fails by itself as an outcome did, and how."""
         while cases:
             self.code.observe(Plan(most=FOLLOWED))
-            failure = self.run(check, cases)
+            failure = self.code.run(check, cases)
             calls = [case.call for case in cases]
             if not failure or failure.call not in calls:
                 return None
             case, *cases = cases[calls.index(failure.call) :]
-            if is_alike(failure.outcome, outcome) and (alone := self.run(check, [case])):
+            if is_alike(failure.outcome, outcome) and (alone := self.code.run(check, [case])):
                 return case, alone.outcome
         return None
 
 
-def size_of_case(case: Case) -> tuple[int, int]:
-    """Return the size of a case's call."""
-    return size_of(case.call)
+def is_crash(outcome: Outcome) -> bool:
+    """Return whether a run ended in a fault."""
+    return outcome.fault is not None and not is_endless(outcome)
+
+
+def is_unknown_name(outcome: Outcome) -> bool:
+    """Return whether a run met a name that is not defined, which has nothing to do with what it was given."""
+    return outcome.fault is not None and outcome.fault.type == "NameError"
 
 
 def is_endless(outcome: Outcome) -> bool:

@@ -85,14 +85,28 @@ class Tracing:
         for step, variables in with_variables(trace):
             if statement and step.raised and (step.file, step.line) == (frame.file, statement.lineno):
                 values = named_in(statement, variables)
-        return values
+        is_news = any(trace[0].changed.get(name) != text for name, text in values.items())  # beyond the call itself
+        return values if is_news else {}
 
-    def stuck_loop(self, count: int) -> tuple[int, Step, dict[str, str]] | None:
+    def idle_heads(self, trace: list[Step]) -> list[Step]:
+        """Return a step of each loop whose body never ran, and of each `if` within a loop that was never true."""
+        ways: dict[tuple[str, int], list[Step]] = {}
+        for step in trace:
+            ways.setdefault((step.file, step.line), []).append(step)
+        idle = []
+        for (file, line), steps in ways.items():
+            nodes = statements_of(self.texts[file])
+            in_loop = any(isinstance(node, ast.For | ast.While) and holds(node, line) for node in nodes.values())
+            if in_loop and all(step.way in ("false", "ended") for step in steps):
+                idle.append(steps[0])
+        return [] if any(step.folded for step in trace) else idle
+
+    def stuck_loop(self, start: int, end: int) -> tuple[int, Step, dict[str, str]] | None:
         """Find a `while` that goes round with the same values in its condition, for the second half of a run.
 
         Return the number of the step at which it has been seen three times so, the step, and those values.
         """
-        steps = self.steps(self.seen((0, count)))
+        steps = self.steps(self.seen((start, end)))
         rounds: dict[tuple[str, int, int], list[tuple[int, Step, dict[str, str]]]] = {}
         for number, (step, variables) in zip(steps, with_variables(list(steps.values())), strict=True):
             head = statements_of(self.texts[step.file]).get(step.line)
@@ -103,7 +117,7 @@ class Tracing:
                     alike.clear()
                 alike.append((number, step, values))
         for alike in rounds.values():
-            if len(alike) > 3 and alike[0][0] < count / 2 < alike[-1][0] and alike[0][2]:
+            if len(alike) > 3 and alike[0][0] < (start + end) / 2 < alike[-1][0] and alike[0][2]:
                 return alike[2]
         return None
 

@@ -45,6 +45,7 @@ class Runner:
             "is_stub": lambda request: [self.attempt(self.is_stub, request["target"])],
             "swap": self.swap,
             "calls": self.calls,
+            "edited_calls": self.edited_calls,
             "observe": lambda request: [Attempt(value=self.tracer.observe(request["plan"]))],
         }
         self.observers: list[Callable[[], AbstractContextManager[None]]] = []  # each is around every entry to the code
@@ -73,7 +74,8 @@ class Runner:
         self.request = request
         self.called.clear()
         self.lookout = Lookout(request["forbid"], request["require"], self.package) if "forbid" in request else None
-        response = Response(attempts=self.actions[request["action"]](request))
+        with self.tracer.edited(self.tracer.plan.get("edit")):
+            response = Response(attempts=self.actions[request["action"]](request))
         if self.lookout:
             response["used"] = list(self.lookout.found)
         if self.called:
@@ -105,6 +107,17 @@ class Runner:
             attempts.append(attempt)
             if "raised" in attempt and (request["mode"] == "judge" or attempt["raised"]["kind"] == "memory"):
                 break
+        return attempts
+
+    def edited_calls(self, request: Request) -> list[Attempt]:
+        """Make one call with each of some edits in turn."""
+        attempts = []
+        for edit in self.tracer.plan["edits"]:
+            if request["target"][0] != "program" and self.memory.may_have_changed():
+                self.start_afresh()
+                self.attempt(self.load, request["target"][1])
+            with self.tracer.edited(edit):
+                attempts += self.calls(request)
         return attempts
 
     def watched(self, call: CallWire) -> Attempt:

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, TypedDict
 
@@ -21,13 +22,15 @@ LARGEST = 2**20  # bytes of one variable; a value that doubles in a loop would u
 IS_FUNCTION = 1  # among a code object's flags
 PLAIN = (int, float, complex, bool, str, bytes, range, type(None))
 WRITES_ITSELF = ("decimal", "fractions", "datetime", "numpy")
+Edit = tuple[str, str, int, str]  # a function's file, name, line and new code; with no name, a whole program
 
 
 class Plan(TypedDict, total=False):
     """How to watch the calls that follow."""
 
     most: int  # steps for one call
-    edit: tuple[str, str, int, str]  # a function's file, name and line, and some code that defines it anew
+    edit: Edit  # made for each request
+    edits: list[Edit]  # made in turn, for `edited_calls`
     over: list[tuple[str, str]]  # if given, follow all but these functions, each as its file and name
     kept: list[tuple[int, int]]  # the ranges of followed steps to write down
 
@@ -51,53 +54,55 @@ class Tracer:
 
     def __init__(self, package: Package, observers: list[Any]) -> None:
         self.package, self.observers = package, observers
-        self.functions: dict[ModuleType, list[tuple[FunctionType, CodeType]]] = {}  # each with its unedited code
         self.scopes: list[Scope] = []
+        self.module: ModuleType | None = None  # the last that was edited
+        self.functions: list[FunctionType] = []  # that module's
         self.take(Plan())
 
     def take(self, plan: Plan) -> None:
         """Start on a plan."""
-        self.plan, self.left, self.used = plan, 0, 0
+        self.plan, self.left, self.used, self.stopped = plan, 0, 0, False
         self.followed = self.last_call = 0  # how many steps were followed, and how many of them before the last call
         self.steps: list[dict[str, Any]] = []
         self.lines: set[tuple[str, int]] = set()
-        self.edited: ModuleType | None = None
 
     def observe(self, plan: Plan) -> str:
         """Take a new plan, and return as JSON what was seen under the last."""
         counts = {"used": self.used, "followed": self.followed, "last_call": self.last_call}
-        seen = json.dumps({**counts, "lines": sorted(self.lines), "steps": self.steps})
-        for function, code in self.functions.get(self.edited, []) if self.edited else []:
-            function.__code__ = code
+        seen = json.dumps({**counts, "stopped": self.stopped, "lines": sorted(self.lines), "steps": self.steps})
         self.take(plan)
         self.observers[:] = [self.watching] if plan else []
-        self.put_in_edit()
         return seen
 
-    def put_in_edit(self) -> None:
-        """Give the edited function its new code, again if its module has been imported again."""
-        if "edit" not in self.plan:
+    @contextmanager
+    def edited(self, edit: Edit | None) -> Iterator[None]:
+        """Have an edit made meanwhile. A function's needs no new import, so the file's own trials do not meet it."""
+        if not edit:
+            yield
             return
-        file, name, line, text = self.plan["edit"]
-        module = self.package.ran.get(file)
-        if module is None or module is self.edited:
-            return
-        if module not in self.functions:
-            functions = [each for each in gc.get_referrers(vars(module)) if isinstance(each, FunctionType)]
-            self.functions = {module: [(each, each.__code__) for each in functions]}
-        self.edited = module
-        with suppress(SyntaxError, ValueError):  # then it stays as it was, and fails as before
-            new = compile(text, file, "exec", dont_inherit=True)
-            while not new.co_flags & IS_FUNCTION:
-                new = [each for each in new.co_consts if isinstance(each, CodeType)][-1]
-            for function, code in self.functions[module]:
-                if (code.co_name, code.co_firstlineno) == (name, line):
-                    function.__code__ = new
+        file, name, line, text = edit
+        setup, module = self.package.setup, self.package.ran.get(file)
+        if module and name and module is not self.module:
+            self.module = module
+            self.functions = [each for each in gc.get_referrers(vars(module)) if type(each) is FunctionType]
+        sources, codes = setup["sources"], {each: each.__code__ for each in self.functions}
+        if not name:
+            program = file, text.encode().decode("latin-1")
+            setup["sources"] = {own: program if source[0] == file else source for own, source in sources.items()}
+        for function, code in codes.items():
+            if (code.co_filename, code.co_name, code.co_firstlineno) == (file, name, line):
+                with suppress(SyntaxError, ValueError):  # then it stays as it was, and fails as before
+                    function.__code__ = function_in(text, file)
+        try:
+            yield
+        finally:
+            setup["sources"] = sources
+            for function, code in codes.items():
+                function.__code__ = code
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Be around one entry to the student's code."""
-        self.put_in_edit()
         self.left, before = self.plan["most"], self.followed
         sys.settrace(self.enter)
         try:
@@ -137,6 +142,7 @@ class Tracer:
         """Count a step, and end a run that has had its share."""
         self.left -= 1
         if self.left < 0 or (not self.left % 16 and max(map(sys.getsizeof, [0, *frame.f_locals.values()])) > LARGEST):
+            self.stopped = True
             raise OutOfSteps
         return frame.f_trace
 
@@ -214,3 +220,12 @@ class Tracer:
             texts.append(label + self.text_of(part, room - 20))
             room -= len(texts[-1]) + 2
         return ", ".join(texts)
+
+
+@lru_cache(maxsize=1)
+def function_in(text: str, file: str) -> CodeType:
+    """Return the code of the one function that a text defines, in a class or not."""
+    code = compile(text, file, "exec", dont_inherit=True)
+    while not code.co_flags & IS_FUNCTION:
+        code = [each for each in code.co_consts if isinstance(each, CodeType)][-1]
+    return code
