@@ -65,4 +65,4 @@ def script(*names: str) -> Script:
 
 def with_code(sentence: str) -> Markup:
     """Return a sentence as HTML, in which what stood between backticks is set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(sentence)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(sentence))))

@@ -1,8 +1,10 @@
 """`grader mark` in Chromium, by keyboard alone. Everyone here is invented."""
 
+from dataclasses import replace
+
 import pytest
 from browser import launch
-from invented_class import ADA, BEN, LOU, download, grade_class, read_table
+from invented_class import ABSENT, ADA, BEN, LOU, WRONG, download, grade_class, gradebook, read_table
 from marker import Marker
 
 pytestmark = pytest.mark.slow
@@ -104,3 +106,27 @@ def test_a_killed_server_and_a_spreadsheet_lose_nothing(out, page, tmp_path):
         type_in(page, "\t\t\n")
         page.wait_for_selector(".total:has-text('109 of 110')")
         assert saved(file, "style") == [["8"], ["9"]]
+
+
+def test_a_group_is_marked_once_and_flags_are_settled_by_their_buttons(page, tmp_path):
+    slip = WRONG | {"orders.py": WRONG["orders.py"] + b"\nprint(unknown)\n"}
+    people = [replace(ADA, attempts=[slip]), replace(BEN, attempts=[WRONG]), LOU]
+    book = gradebook(tmp_path / "book.csv", "blackboard", [ADA, BEN, replace(LOU, username="lou"), ABSENT])
+    work = download(tmp_path / "work.zip", "blackboard", people)
+    grade_class(work, tmp_path / "out", "--gradebook", book, config="[by_hand]\nstyle = 10")
+    with Marker(tmp_path / "out", tmp_path / "ta.csv") as marker:
+        page.goto(marker.address)
+        page.get_by_role("link", name="The group's page").focus()
+        enter(page)
+        type_in(page, "6")
+        enter(page)
+        assert page.inner_text("#progress").strip() == "1 left"
+        assert page.inner_text("#people q code") == "print(unknown)"
+        page.select_option("select", label="Lou Marsh (lou)")
+        for button in ["Link", "Excuse", "Let it stand"]:
+            page.get_by_role("button", name=button).press("Enter")
+            page.get_by_role("button", name=button, exact=True).wait_for(state="detached")
+        assert page.locator(".concern").count() == 1  # Lou's hand mark
+    rows = saved(tmp_path / "ta.csv", "name", "style", "override", "accept")
+    assert rows == [["", "6", "", ""], ["Ned Vale", "", "EX", ""], ["Ada Quill", "", "", "notes"]]
+    assert saved(tmp_path / "out" / "ids.csv", "download_id", "gradebook_id") == [["lmarsh", "lou"]]

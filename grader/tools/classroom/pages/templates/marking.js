@@ -181,6 +181,7 @@ const comments = () => (known ??= fetch(`${root}comments`).then((reply) => reply
 const lineAt = (file, line) => $(`.listing[data-file="${CSS.escape(file)}"] > [data-line="${CSS.escape(line)}"]`);
 const lines = $$(".listing[data-file] > span");
 let digits = "";
+let inView = []; // the lines that were on the screen when a number was begun: it means one of those, if it can
 
 function noteOn(file, line, value = "") {
   const existing = fields().find(({ dataset }) => dataset.file === file && dataset.line === line);
@@ -198,19 +199,22 @@ function noteOn(file, line, value = "") {
 
 const commentOn = (line) => noteOn(line.parentElement.dataset.file, line.dataset.line).focus();
 
+const isInView = (line) => line.getBoundingClientRect().bottom > 0 && line.getBoundingClientRect().top < innerHeight;
+
 function point(line) {
   if (!line) return;
   line.tabIndex = -1;
   line.focus({ preventScroll: true });
-  line.scrollIntoView({ block: "center" });
+  line.scrollIntoView({ block: "nearest" });
 }
 
 function onLine(line, key) {
   const [files, at] = [$$(".listing[data-file]"), lines.indexOf(line)];
   const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 20, PageUp: -20 }[key];
   const across = { ArrowRight: 1, ArrowLeft: -1 }[key];
+  if (!digits) inView = [...lines.filter(isInView), ...line.parentElement.children];
   digits = /^\d$/.test(key) ? digits + key : "";
-  if (digits) point(lineAt(line.parentElement.dataset.file, digits));
+  if (digits) point(inView.find((each) => each.dataset.line === digits));
   else if (step) point(lines[at + step]);
   else if (across) point(files[files.indexOf(line.parentElement) + across]?.firstElementChild);
   else if (key === "Enter") commentOn(line);
@@ -247,7 +251,7 @@ function onKey({ key, target, shiftKey }) {
 
 if (marks) {
   $$("[name]", marks).forEach(watch);
-  for (const [file, line, text] of JSON.parse($("#flags").dataset.onLines ?? "[]")) noteOn(file, `${line}`, text);
+  for (const [file, line, text] of JSON.parse($("#flags")?.dataset.onLines ?? "[]")) noteOn(file, `${line}`, text);
   for (const key of Object.keys(localStorage).filter((key) => key.startsWith(`["${marks.dataset.key}"`))) {
     const [[, name, file, line], { was, now }] = [JSON.parse(key), JSON.parse(localStorage[key])];
     const field = file ? noteOn(file, line) : $(`[name="${CSS.escape(name)}"]`, marks);
@@ -256,6 +260,7 @@ if (marks) {
     saveAll();
   }
   for (const line of lines) line.addEventListener("click", () => getSelection().isCollapsed && commentOn(line));
+  $("#next").addEventListener("mousedown", (event) => event.preventDefault()); // or the panel may fold under the finger
   addEventListener("keydown", (event) => {
     const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey && !event.isComposing;
     if (isPlain && (isLeaving || (event.repeat && event.key === "Enter") || onKey(event))) event.preventDefault();
