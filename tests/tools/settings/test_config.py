@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from grader.__main__ import main
 from grader.engine.grading.scores import share
 from grader.engine.model.errors import UsageError
-from grader.tools.settings.config import KEYS, LIMITS, load_course
+from grader.tools.settings.config import KEYS, load_course
 
 QUICK = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 
@@ -97,7 +97,7 @@ def test_a_config_as_windows_saves_it_reads_the_same(tmp_path):
 
 @QUICK
 @given(
-    key=st.sampled_from([*KEYS, *LIMITS, "points.Item.cost", "points", "limits", "by_hand.style", "by_hand", "late"]),
+    key=st.sampled_from([*KEYS, "points.Item.cost", "points", "limits", "by_hand.style", "by_hand", "late"]),
     value=st.sampled_from(["true", "inf", "[]", "[[1]]", "{a = 1}", "2026-01-01", '"items"', '""', "1e-9", "0.5"])
     | st.integers().map(str),
 )
