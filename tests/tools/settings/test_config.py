@@ -64,7 +64,7 @@ def test_the_students_download_holds_no_setting_of_the_staffs(tmp_path):
         ("[limits]\nseed = 1", "unknown key 'limits.seed'. Did you mean 'seed'?"),
         ('seed = "one"', "seed must be a whole number"),
         ("[points]\nItem.cos = 1", "Did you mean 'points.Item.cost'?"),
-        ("[points]\nItem.cost = 2.5", "points.Item.cost must be a whole number"),
+        ("[points]\nItem.cost = 2.55", "points.Item.cost must be 0 or more, in whole numbers, halves or tenths"),
         ("[limits]\ncpu_seconds = nan", "limits.cpu_seconds must be a number"),
         ('[gradescope]\nvisibility = "later"', "gradescope.visibility must be one of"),
         ('timezone = "Paris"', "timezone must be the name of a zone"),
