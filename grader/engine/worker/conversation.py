@@ -18,8 +18,7 @@ from .chance import reseed
 from .handles.crossing import REAL, Side, content
 from .handles.kinds import KINDS
 from .handles.stand_ins import member
-from .importing.describe import Missing, Skipped
-from .importing.lending import is_stub
+from .importing.describe import Missing
 from .protocol import Attempt, Request
 
 if TYPE_CHECKING:
@@ -60,6 +59,7 @@ class Conversation(Side):
             "subclass": self.subclass,
             "seed": lambda module, arguments: import_module(module).seed(*arguments),
             "plain": plain,
+            "names": lambda module: {name: type(each) is ModuleType for name, each in vars(module).items()},
             **{each.__name__: each for each in (setattr, delattr, repr, dir, iter, len, getitem, member)},
             **{each.__name__: each for each in (copy.copy, copy.deepcopy)},
         }
@@ -83,7 +83,7 @@ class Conversation(Side):
             text = self.write(verb, body, printed=printed, **more)
             if len(text) <= MOST_SAID:
                 return text.replace(*reversed(self.folders))
-        return dumps({"verb": "too large"})
+        return "too large"
 
     def serve(self, message: dict[str, Any]) -> str:
         """Do what a message asks, and return the answer."""
@@ -93,6 +93,8 @@ class Conversation(Side):
                 value = self.functions[function](*operands)
         except MemoryError:
             raise
+        except Missing as error:
+            return self.say("raise", AttributeError(f"no attribute {operands[-1]!r}"), raised=self.package.describe(error))
         except BaseException as error:
             return self.say("raise", error, raised=self.package.describe(error))
         is_name = function == "repr" or any(name in ("__module__", "__name__") for name in operands[1:] if type(name) is str)

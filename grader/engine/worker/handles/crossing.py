@@ -180,20 +180,24 @@ class Side:
         if form == "object":
             return self.stand_in(first, self.mirrored(rest[0]), rest[1:])
         if first and form in ("builtins.list", "builtins.dict"):  # it may hold itself
-            self.keep(built(form, []), first)
+            self.keep(self.built(form, []), first)
             self.shared[first] = []
             return self.refill(form, first, rest)
-        value = built(form, [self.decode(part) if type(part) is not str else part for part in rest])
+        value = self.built(form, rest)
         if first and KINDS[form].refill:
             self.shared[self.keep(value, first)] = self.parts(value)
         return value
+
+    def built(self, form: str, parts: list[Any]) -> Any:
+        """Return a new value of one of the KINDS."""
+        return built(form, [part if type(part) is str else self.decode(part) for part in parts])
 
     def refill(self, form: str, number: int, parts: list[Any]) -> Any:
         """Give a shared value other parts, and return it."""
         old, refill = self.objects[number], KINDS[form].refill
         if number not in self.shared or form != self.kind_of(type(old)) or not refill:
             raise ValueError("that is not shared")
-        refill(old, built(form, [self.decode(part) if type(part) is not str else part for part in parts]))
+        refill(old, self.built(form, parts))
         self.shared[number] = self.parts(old)
         return old
 

@@ -1,0 +1,112 @@
+"""Keep a test, and so whatever a worker's words can make it do, to its own folder and from running any code.
+
+Python tells an audit hook before it opens a file, starts a program or runs a text.
+"""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from os.path import basename, realpath
+from threading import get_ident
+from typing import Any, NoReturn
+
+from ..worker.guard import ENTRY_EVENTS, FILE_EVENTS, REFUSALS, WRITING_FLAGS
+
+IMPORTERS = ("importlib._bootstrap", "zipimport")
+FENCES: list["Fence"] = []  # the one that is up, if any is
+
+
+class Stopped(BaseException):
+    """The test is over. It is no Exception, and it counts even if the test catches it."""
+
+
+class Fence:
+    """Is around one run of one test. `cause` is why it was stopped, if it was: a Fault, say, or what was refused."""
+
+    def __init__(self, folder: str, students: set[str], secret: list[str]) -> None:
+        """`students` are the names of their files. No file in the `secret` folders may be read, but the test's own."""
+        self.folder, self.students, self.secret = folder, students, secret
+        self.modules: set[str] = set()  # those of the test and its helpers
+        self.files: set[str] = set()  # and their paths
+        self.cause: Any = None
+        self.is_up, self.thread = False, get_ident()
+        listen()
+
+    def __enter__(self) -> None:
+        FENCES.append(self)
+        self.is_up = True
+
+    def __exit__(self, *error: object) -> None:
+        FENCES.remove(self)
+
+    @contextmanager
+    def lowered(self) -> Iterator[None]:
+        """Let the kit itself through."""
+        was_up, self.is_up = self.is_up, False
+        try:
+            yield
+        finally:
+            self.is_up = was_up
+
+    def stop(self, cause: object) -> NoReturn:
+        """End the test."""
+        self.cause = self.cause or cause
+        raise Stopped
+
+    refuse = stop  # its cause is a key of outcome_words.CURES
+
+    def raise_if_stopped(self) -> None:
+        if self.cause:
+            raise Stopped
+
+    def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """Stop the test if an event is not allowed."""
+        caller = sys._getframe(2)
+        if str(caller.f_globals.get("__name__")).startswith(IMPORTERS):
+            if event == "open" and basename(str(arguments[0])) in self.students and self.is_near(arguments[0]):
+                self.refuse("source")
+        elif event in REFUSALS or event == "os.fork":
+            if not event.startswith("socket.__new__"):
+                self.refuse("network" if event.startswith("socket") else "subprocess")
+        elif event == "pickle.find_class" or (event == "exec" and caller.f_code.co_filename in self.files):
+            self.refuse("exec")
+        elif event in ("open", *FILE_EVENTS, *ENTRY_EVENTS):
+            writes = arguments[2] & WRITING_FLAGS if event == "open" else event not in ("os.listdir", "os.scandir")
+            for path in arguments[: 2 if event in ("os.rename", "os.link", "os.symlink") else 1]:
+                if isinstance(path, str | bytes | os.PathLike):
+                    self.check(os.fsdecode(path), bool(writes))
+
+    def check(self, path: str, writes: bool) -> None:
+        """Stop the test unless it may read, or write, a file."""
+        if basename(path) in self.students and (self.is_near(path) or not os.path.exists(path)):
+            self.refuse("source")
+        place = realpath(path)
+        if is_in(place, [self.folder, os.devnull]) or (path in self.files and not writes):
+            return
+        libraries = [realpath(each) for each in (sys.prefix, sys.base_prefix, "/usr/share/zoneinfo")]
+        is_secret = is_in(place, self.secret) and "site-packages" not in place.removeprefix(max(self.secret, key=len))
+        if writes or (os.path.exists(place) and (is_secret or not is_in(place, libraries))):
+            self.refuse("files")
+
+    def is_near(self, path: str) -> bool:
+        """Return whether a file is no library's."""
+        return not is_in(realpath(path), [realpath(sys.prefix), realpath(sys.base_prefix)]) or is_in(path, self.secret)
+
+
+def is_in(path: str, folders: list[str]) -> bool:
+    """Return whether a path is one of some folders, or lies in one."""
+    return any(path == folder or path.startswith(folder + os.sep) for folder in folders)
+
+
+@cache
+def listen() -> None:
+    """Add the audit hook, once, since it cannot be removed."""
+    events = {"open", "exec", "os.fork", "pickle.find_class", *FILE_EVENTS, *ENTRY_EVENTS, *REFUSALS}
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in events and FENCES and FENCES[-1].is_up and FENCES[-1].thread == get_ident():
+            FENCES[-1].hear(event, arguments)
+
+    sys.addaudithook(hook)

@@ -1,0 +1,220 @@
+"""What a test gets when it imports: stand-ins for the student's modules, and the files beside it, all afresh."""
+
+import __future__
+
+import ast
+import sys
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, NoReturn
+
+from ..grading.internals import with_explained_asserts
+from .fence import Stopped
+from .link import Link
+
+FOLDERS = ("src", "solution", "submission")  # as tests often put before a module's name
+OWN = {"__name__", "__spec__", "__loader__", "__package__", "__class__", "__path__", "__file__", "__cached__"}
+HONOURED = ("weight", "visibility", "number", "tags")  # of the decorators of gradescope-utils
+DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
+
+
+class Lost:
+    """In place of a name that a test file could not get. Only a test that uses it fails, and with this error."""
+
+    def __init__(self, importer: "Importer", cause: object) -> None:
+        self.__lost__ = importer, cause
+
+    def __call__(self, *arguments: Any, **named: Any) -> "Lost":
+        return self if self.__lost__[0].is_importing else self.__mro_entries__()
+
+    def __getattr__(self, name: str) -> "Lost":
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self()
+
+    def __mro_entries__(self, *arguments: Any) -> NoReturn:
+        importer, cause = self.__lost__
+        importer.link.fence.stop(cause)
+
+    __iter__ = __bool__ = __eq__ = __ne__ = __mro_entries__  # type: ignore[assignment]
+
+
+class Importer:
+    """An import finder and loader for one run of one test. `names` are the solution's, or None if this is that."""
+
+    def __init__(self, link: Link, folder: Path, names: dict[str, dict[str, bool]] | None) -> None:
+        self.link, self.folder, self.names = link, folder, names
+        assignment = link.code.course.assignment
+        given = [name.removesuffix(".py") for name in assignment.given if name.endswith(".py")]
+        self.own, self.packages = {*assignment.parts, *given}, {assignment.package, *FOLDERS}
+        self.imported: dict[str, Any] = {}  # each of the student's modules, as the worker holds it
+        self.is_importing = True
+        self.stand_ins: list[ModuleType] = []  # kept, since the link knows them by their ids
+
+    def __enter__(self) -> None:
+        claimed = {*self.own, *self.packages, "gradescope_utils"}
+        self.aside = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in claimed}
+        self.made: list[str] = []
+        sys.meta_path.insert(0, self)
+
+    def __exit__(self, *error: object) -> None:
+        sys.meta_path.remove(self)
+        for name in self.made:
+            sys.modules.pop(name, None)
+        sys.modules.update(self.aside)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        first, _, rest = name.partition(".")
+        beside = self.folder.joinpath(*name.split("."))
+        if name in self.own or (first in self.packages and rest in self.own):
+            spec = ModuleSpec(name, self, loader_state=rest or name)  # type: ignore[arg-type]
+        elif first in self.packages or first == "gradescope_utils":
+            spec = ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+        elif first not in sys.stdlib_module_names and (file := source_at(beside)):
+            spec = ModuleSpec(name, self, origin=str(file), is_package=file.stem == "__init__")  # type: ignore[arg-type]
+        else:
+            return None
+        self.made.append(name)
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType | None:
+        return self.stand_in(spec.name, spec.loader_state) if spec.loader_state else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        spec: Any = module.__spec__
+        if spec.loader_state:
+            self.load(spec.loader_state, module)
+        elif spec.origin:
+            self.run(Path(spec.origin), module)
+        elif spec.name.startswith("gradescope_utils"):
+            vars(module)["__getattr__"] = self.gradescope
+
+    def get_code(self, name: str) -> NoReturn:
+        """Refuse runpy, and `inspect.getsource`."""
+        self.link.fence.refuse("source")
+
+    get_source = get_code
+
+    def load(self, own: str, module: ModuleType) -> None:
+        """Import one of the student's modules in the worker. To import it again under one name runs it again."""
+        link, is_reload = self.link, id(module) in self.link.numbers
+        again = is_reload or self.made.count(module.__name__) > 1
+        try:
+            if fault := link.code.unloadable.get(own) if link.task.target.kind != "program" else None:
+                link.stop(fault)
+            self.imported[own] = link.ask("import", own, again, module if is_reload else None)
+            link.numbers[id(module)] = link.numbers[id(self.imported[own])]
+        except BaseException as error:
+            if own == link.task.part.name:
+                raise
+            self.imported[own] = self.lost(error)
+
+    def stand_in(self, name: str, own: str) -> ModuleType:
+        """Return a module whose every attribute is that of one of the student's."""
+        importer = self
+
+        class StudentsModule(ModuleType):
+            def __getattribute__(self, name: str) -> Any:
+                is_local = name in OWN or own not in importer.imported
+                return super().__getattribute__(name) if is_local else importer.attribute(own, name)
+
+            def __setattr__(self, name: str, value: Any) -> None:
+                if name in OWN:
+                    super().__setattr__(name, value)
+                else:
+                    setattr(importer.imported[own], name, value)
+
+            def __delattr__(self, name: str) -> None:
+                delattr(importer.imported[own], name)
+
+            def __dir__(self) -> list[str]:
+                return dir(importer.imported[own])
+
+        module = StudentsModule(name)
+        module.__file__ = str(Path(self.link.fence.folder, f"{own}.py"))
+        self.stand_ins.append(module)
+        return module
+
+    def attribute(self, own: str, name: str) -> Any:
+        """Return an attribute of a module. `import *` brings only what the solution has, so it hides nothing else."""
+        if name == "__all__":
+            return [each for each in self.names_of(own) if not each.startswith("_")]
+        if self.is_importing and self.names and self.names.get(own, {}).get(name) and name in sys.stdlib_module_names:
+            return import_module(name)
+        try:
+            return getattr(self.imported[own], name)
+        except (AttributeError, Stopped) as error:
+            if name.startswith("__"):
+                raise
+            return self.lost(error)
+
+    def names_of(self, own: str) -> dict[str, bool]:
+        """Return the solution's names in a module, and whether each is a module."""
+        return dict(self.link.ask("names", self.imported[own]) if self.names is None else self.names.get(own, {}))
+
+    def lost(self, error: BaseException) -> Lost:
+        """Return what stands for a name that an error has kept a test file from getting, or else raise that error."""
+        fence = self.link.fence
+        if not (self.is_importing and self.names is not None and self.link.code.running()):
+            raise error
+        cause, fence.cause = fence.cause or error, None
+        return Lost(self, cause)
+
+    def run(self, path: Path, module: ModuleType) -> None:
+        """Run a test's file, statement by statement. A definition that fails for a student loses only its own names."""
+        fence = self.link.fence
+        with fence.lowered():
+            text, statements = statements_of(path)
+            self.link.patches.watch(text, tuple(self.link.code.course.assignment.imports))
+        fence.modules.add(module.__name__)
+        fence.files.add(str(path))
+        module.__file__ = str(Path(fence.folder, path.relative_to(self.folder)))
+        for code, names in statements:
+            try:
+                exec(code, vars(module))
+            except (Exception, Stopped) as error:
+                if not names:
+                    raise
+                vars(module).update(dict.fromkeys(names, self.lost(error)))
+
+    def gradescope(self, name: str) -> Callable[..., Any]:
+        """Return one of the names of gradescope-utils, which need not be installed."""
+        if name.startswith("__") or name in ("autograder_utils", "decorators", "files"):
+            raise AttributeError(name)
+        if name == "check_submitted_files":
+            modules = self.link.code.submission.modules
+            return lambda paths, base="": [path for path in paths if Path(path).stem not in modules]
+
+        def decorator(*arguments: Any, **named: Any) -> Callable[[Any], Any]:
+            def mark(function: Any) -> Any:
+                value = next(iter([*arguments, *named.values()]), None)
+                setattr(function, *((f"__{name}__", value) if name in HONOURED else ("__refused__", name)))
+                return function
+
+            return mark
+
+        return decorator
+
+
+@cache
+def source_at(place: Path) -> Path | None:
+    """Return the file of the module or the package at a place, if there is one."""
+    return next((file for file in (Path(f"{place}.py"), place / "__init__.py") if file.is_file()), None)
+
+
+@cache
+def statements_of(path: Path) -> tuple[str, list[tuple[CodeType, set[str]]]]:
+    """Return a file's text, and the code of each statement. That of a definition comes with its names."""
+    data = path.read_bytes()
+    tree, statements = with_explained_asserts(data, path), []
+    flags = __future__.annotations.compiler_flag if b"__future__ import annotations" in data else 0
+    for node in tree.body:
+        targets = [*getattr(node, "targets", []), *filter(None, [getattr(node, "target", None)])]
+        names = {each.id for each in targets if isinstance(each, ast.Name)} | {getattr(node, "name", "")}
+        code = compile(ast.Module([node], []), str(path), "exec", flags, dont_inherit=True)
+        statements.append((code, names - {""} if isinstance(node, DEFINITIONS) else set()))
+    return data.decode(errors="replace"), statements

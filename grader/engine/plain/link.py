@@ -1,0 +1,262 @@
+"""The judge's side of a plain test's conversation with a worker. Nothing that the worker says is taken on trust."""
+
+import builtins
+import os
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType, ModuleType
+from typing import Any, NoReturn
+from unittest.mock import NonCallableMock
+
+from ...rubric import Task
+from ..model.errors import GraderFault
+from ..model.fault import Fault
+from ..model.outcome import Forbidden
+from ..running.student_code import StudentCode
+from ..worker.conversation import is_common
+from ..worker.handles.crossing import MOST_HANDLES, REAL, Side
+from ..worker.handles.stand_ins import BINARY, SPECIAL, is_stand_in, local, member
+from ..worker.protocol import Mode, Request
+from .fence import Fence, Stopped
+from .patches import Patches
+from .transcript import Transcript
+
+MOST_CALLS = 50_000  # in one test, in both directions; to look up an attribute is one too
+MOST_HEARD = 2**27  # characters in one test
+MOST_PARTS = 10**7  # of a value, counting each list as often as it is held
+CATCHABLE = {"raised", "syntax", "import", "package", "missing", "unindented", "nested", "recursion", "exit"}
+CATCHABLE |= {"more_input"}
+LABELS = {"__name__", "__qualname__", "__doc__", "__module__"}
+# Of a test's objects, the public attributes may be used that the test itself defines, or one of these modules does.
+OPEN_MODULES = {"builtins", "io", "_io", "random", "_random", "re", "collections", "types", "queue"}
+MOCKS_OWN = set(dir(NonCallableMock()))
+
+
+class Link(Side):
+    """One run of one test on one submission.
+
+    `liberties` are what the solution does in this test: the operators between its objects and plain values, and
+    "stub" if it raises NotImplementedError. With None this is the solution, and `taken` will tell of them.
+    """
+
+    def __init__(self, code: StudentCode, task: Task, fence: Fence, liberties: list[str] | None, mode: Mode) -> None:
+        super().__init__(1, fence.folder)
+        self.code, self.task, self.fence, self.liberties, self.mode = code, task, fence, liberties, mode
+        self.clock, self.transcript, self.patches = code.clock(task.part), Transcript(), Patches()
+        self.taken: set[str] = set()
+        self.faults: dict[int, tuple[BaseException, Fault]] = {}  # by the id of each exception that the worker raised
+        self.passed: set[int] = set()  # the ids of the classes that the test has handed over
+        self.called: list[Any] = []
+        self.printed = ""
+        self.calls = self.heard = self.depth = 0
+
+    def ask(self, function: str, *operands: Any) -> Any:
+        if function == "getattr" and operands[1] == "co_filename":
+            self.fence.refuse("source")
+        line, origin = self.transcript.begin(function, operands)
+        _, _, name, cls = self.task.target
+        is_target = self.task.target.kind == "program" or origin == (cls, name)
+        value = None
+        try:
+            message = self.exchange("do", (function, *operands), is_target)
+            while message["verb"] == "do":
+                message = self.exchange(*self.call_back(message.pop("body")), is_target)
+            value = message["body"]
+        finally:
+            is_shown = not self.depth and (function != "import" or self.task.target.kind == "program")
+            self.transcript.end(function, line if is_shown or function == "getattr" else "", origin, value)
+        if message["verb"] == "return":
+            return value
+        error, fault = self.faults[id(value)]
+        if fault.kind == "stub" and self.may("stub"):
+            raise error
+        if fault.kind not in CATCHABLE or fault.rescued or (fault.status == "todo" and fault.name in (cls, name)):
+            self.stop(fault)
+        raise error
+
+    def stop(self, cause: Fault | Forbidden) -> NoReturn:
+        """End the test, whatever it catches. A worker that waits for a callback, or cannot be believed, ends too."""
+        is_sound = isinstance(cause, Forbidden) or not (cause.costly or cause.kind in ("killed", "too_large"))
+        if self.depth or not is_sound:
+            self.code.drop()
+        self.fence.stop(cause)
+
+    def may(self, liberty: str) -> bool:
+        """Return whether this test lets student code do something that could otherwise pass it unfairly."""
+        self.taken.add(liberty)
+        return self.liberties is None or liberty in self.liberties
+
+    def exchange(self, verb: str, body: Any, is_target: bool) -> dict[str, Any]:
+        """Send a message, and return the worker's next one."""
+        self.fence.raise_if_stopped()
+        self.calls += 1
+        if self.calls > MOST_CALLS or self.heard > MOST_HEARD:
+            self.stop(Fault("calls", number=MOST_CALLS))
+        said = self.write(verb, (body, self.patches.changed()))
+        request = Request(action="talk", said=said, target=self.task.target[:], mode=self.mode)
+        if self.calls == 1:
+            request["folder"] = self.fence.folder
+        if is_target and (self.task.forbid or self.task.require):
+            request.update({"forbid": list(self.task.forbid), "require": list(self.task.require)})
+        with self.fence.lowered():
+            try:
+                reply = self.code.ask(request, 1, self.clock)[0]
+            except GraderFault as error:
+                self.fence.stop(error)
+        self.called += self.code.called
+        if reply.forbidden:
+            self.stop(Forbidden(reply.forbidden[0], [reply.forbidden[1]]))
+        return self.believe(reply.value) if not reply.fault else self.stop(reply.fault)
+
+    def believe(self, text: str) -> dict[str, Any]:
+        """Return one of the worker's messages, and print what it has printed. Stop at one that is not in order."""
+        try:
+            self.heard, self.is_tangled = self.heard + len(text), False
+            message = self.read(text) if text != "too large" else self.stop(Fault("too_large"))
+            if self.is_tangled and weight([message["body"], message["changed"]], {}) > MOST_PARTS:
+                self.stop(Fault("too_large"))
+            if message["verb"] == "raise":
+                error = message["body"]
+                BaseException.with_traceback(error, None)  # which takes nothing but an exception
+                self.faults.setdefault(id(error), (error, self.code.fault_of(message["raised"])))
+            elif message["verb"] not in ("do", "return"):
+                raise ValueError("no such verb")
+            printed = [(sys.stderr if number == 2 else sys.stdout, "" + each) for number, each in message["printed"]]
+        except GraderFault as error:
+            self.fence.stop(error)
+        except Exception:
+            self.stop(Fault("killed"))
+        if len(self.objects) - len(self.shared) > MOST_HANDLES:
+            self.stop(Fault("handles", number=MOST_HANDLES))
+        for stream, each in printed:
+            self.printed += each[: max(0, int(self.code.limits.output_kb * 1024) - len(self.printed))]
+            stream.write(each)
+        return message
+
+    def call_back(self, body: Any) -> tuple[str, Any]:
+        """Do what the worker asks with something that the test has passed to it. Return the answer's verb and body."""
+        self.depth += 1
+        try:
+            action = self.permitted(body) or self.stop(Fault("killed"))
+            value = action()
+            if body[0] == "operate" and body[2] is builtins.input and type(value) is str:
+                self.transcript.typed.append(value)
+            return "return", value
+        except Stopped:
+            self.code.drop()
+            raise
+        except BaseException as error:
+            return "raise", error
+        finally:
+            self.depth -= 1
+
+    def permitted(self, body: Any) -> Callable[[], Any] | None:
+        """Return what the worker asks for, unless no honest worker would ask that."""
+        match body:
+            case ("operate", _, value, str(name), tuple(arguments), tuple(named)) if self.is_ours(value):
+                if name in SPECIAL - {"__init__"}:
+                    return lambda: member(type(value), value, name)(*arguments, **dict(named))
+            case ("call", value, tuple(arguments), tuple(named)) if self.is_ours(value):
+                return lambda: value(*arguments, **dict(named))
+            case ("getattr", value, "__dict__") if self.is_ours(value):
+                return dict
+            case ("getattr" | "setattr" | "delattr" as function, value, str(name), *rest):
+                if self.is_ours(value) and self.is_offered(value, name, is_read=function == "getattr"):
+                    return lambda: getattr(builtins, function)(value, name, *rest)
+                return lambda: getattr(None, f"{name!s:.100} ")
+            case ("repr", value) if self.is_ours(value):
+                return lambda: repr(value)
+            case ("copy" | "deepcopy" as function, value) if self.is_ours(value):
+                return lambda: getattr(import_module("copy"), function)(value)
+            case (str(), *_):
+                return lambda: getattr(None, "that ")
+        return None
+
+    def is_ours(self, value: Any) -> bool:
+        """Return whether a value is one of the test's, which the worker holds by a handle."""
+        return self.numbers.get(id(value), 0) > 0 and self.numbers[id(value)] not in self.shared
+
+    def is_offered(self, value: Any, name: str, is_read: bool) -> bool:
+        """Return whether student code may use an attribute of something that a test has passed."""
+        if name.startswith("_"):
+            return is_read and name in LABELS
+        if isinstance(value, NonCallableMock):
+            return name not in MOCKS_OWN
+        if isinstance(value, GeneratorType):
+            return name in ("send", "throw", "close")
+        cls = value if isinstance(value, type) else type(value)
+        home = next((each for each in cls.__mro__ if name in vars(each)), cls)
+        if home.__module__ == "builtins":  # but for these, Python's own objects lead to frames and modules
+            return home in (FunctionType, list, dict, set, tuple, property, staticmethod, classmethod)
+        return home.__module__ in OPEN_MODULES or home.__module__ in self.fence.modules
+
+    def encode(self, value: Any) -> Any:
+        if type(value) is not int and isinstance(value, type):
+            self.passed.add(id(value))
+        return super().encode(value)
+
+    def known(self, number: int) -> Any:
+        value = super().known(number)
+        if number > 0 and isinstance(value, type) and id(value) not in self.passed:  # only the class of some object
+            return value if is_common(value) or value.__module__ in self.fence.modules else None
+        return value
+
+    def name_of(self, value: Any) -> tuple[str, str] | None:
+        if type(value) is ModuleType:
+            module, name = value.__name__, ""
+        elif isinstance(value, type | FunctionType | BuiltinFunctionType | MethodType):
+            module, name = value.__module__ or "", value.__name__
+        else:
+            return None
+        module = "builtins" if module == "_io" and name == "open" else module
+        is_shared = module.partition(".")[0] in (*sys.stdlib_module_names, *self.code.course.assignment.imports)
+        found = getattr(sys.modules.get(module), name, None) if name else value
+        return (module, name) if is_shared and found is value and not module.startswith("unittest") else None
+
+    def find(self, module: str, name: str) -> Any:
+        found = REAL.get(name) if module == "builtins" else vars(sys.modules.get(module, os)).get(name)
+        return found if isinstance(found, type) and not is_stand_in(found) and is_common(found) else None
+
+    def built(self, form: str, parts: list[Any]) -> Any:
+        if form.partition(".")[0] not in sys.stdlib_module_names and not self.code.course.assignment.imports:
+            raise ValueError("the assignment allows no package")
+        return super().built(form, parts)
+
+    def operate(self, owner: type, instance: Any, name: str, arguments: tuple[Any, ...], named: Any) -> Any:
+        """Apply a special method. An object does not get to say for itself that it is the expected answer."""
+        if name not in BINARY or not arguments or is_stand_in(arguments[0]):
+            return super().operate(owner, instance, name, arguments, named)
+        if not self.may(name):
+            held = self.ask("plain", instance)
+            if name == "__contains__":
+                return arguments[0] in (iter(instance) if held is None or is_stand_in(held) else held)
+            return getattr(held, name, lambda other: NotImplemented)(*arguments) if held is not None else NotImplemented
+        answer = super().operate(owner, instance, name, arguments, named)
+        if name in ("__eq__", "__ne__") and answer is not NotImplemented and bool(answer) == (name == "__eq__"):
+            return NotImplemented if self.equals_anything(instance, arguments[0]) else answer
+        return answer
+
+    def equals_anything(self, instance: Any, plain: Any) -> bool:
+        """Return whether an object that equals some plain value also claims to equal another of its kind."""
+        decoys: Any = {str: "\0?", bytes: b"\0?", list: ["\0?"], tuple: ("\0?",), set: {"\0?"}, dict: {"\0?": 0}}
+        decoy = 2 * abs(plain) + 12345 if type(plain) in (int, float) else decoys.get(type(plain), "\0?")
+        is_open, self.transcript.is_open = self.transcript.is_open, False
+        try:
+            claim = self.ask("operate", type(instance), instance, "__eq__", (decoy,), ())
+            return claim is not NotImplemented and bool(claim)
+        except Exception:
+            return False
+        finally:
+            self.transcript.is_open = is_open
+
+
+def weight(value: Any, weights: dict[int, int]) -> int:
+    """Return how many parts a comparison of a value could visit."""
+    if type(value) in (str, int, float) or is_stand_in(value) or not hasattr(value, "__len__"):
+        return 1
+    if id(value) not in weights and local(type(value), "__module__") in ("builtins", "collections"):
+        weights[id(value)] = 1
+        parts = () if isinstance(value, range | type) else value.values() if isinstance(value, dict) else value
+        weights[id(value)] = 1 + sum(weight(part, weights) for part in parts)
+    return weights.get(id(value), 1)

@@ -1,0 +1,65 @@
+"""Notice what a test has patched in the judge, so that the worker can patch the same."""
+
+import os
+import re
+import sys
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from operator import is_
+from os import getcwd
+from types import ModuleType
+from typing import Any
+
+ALWAYS = ("builtins", "random", "time", "datetime", "os", "os.path")
+NAMED = re.compile(r"""["'](\w+(?:\.\w+)*)\.\w+["']|(?:setattr|patch\.object)\(\s*([\w.]+),""")
+ABSENT = object()
+
+
+class Patches:
+    """Compares some modules with what they were before the test."""
+
+    def __init__(self) -> None:
+        self.before: dict[ModuleType, dict[str, Any]] = {}
+        self.stdin, self.argv, self.variables = sys.stdin, list(sys.argv), None
+        self.last: tuple[list[Any], Any] = [], (getcwd(), ())
+        self.watch("", ())
+
+    def watch(self, text: str, packages: tuple[str, ...]) -> None:
+        """Watch the usual modules, and any that the text of a test names as `patch` and `setattr` do."""
+        for module in modules_named(text, packages):
+            self.before.setdefault(module, dict(vars(module)))
+        if "env" in text and self.variables is None:
+            self.variables = set(os.environ.items())
+
+    def changed(self) -> tuple[Any, ...] | None:
+        """Return each patch, the working folder, and new environment variables. None if they are as last time."""
+        patches = [(sys, "stdin", sys.stdin)] if sys.stdin is not self.stdin else []
+        if sys.argv != self.argv:
+            patches.append((sys, "argv", sys.argv))  # type: ignore[arg-type]
+        for module, before in self.before.items():
+            if vars(module) != before:
+                new = [(name, each) for name, each in vars(module).items() if before.get(name, ABSENT) is not each]
+                patches += [(module, name, each) for name, each in new if is_patch(name, each)]  # type: ignore[misc]
+        place = getcwd(), tuple(sorted(os.environ.items() - self.variables)) if self.variables else ()
+        values = [each for _, _, each in patches]
+        if place == self.last[1] and len(values) == len(self.last[0]) and all(map(is_, values, self.last[0])):
+            return None
+        self.last = values, place
+        return tuple(patches), *place
+
+
+def is_patch(name: str, value: Any) -> bool:
+    """Return whether a change to a module is a test's, and not the work of an import or of the module itself."""
+    return not name.startswith("_") and type(value) is not ModuleType and name != "seed"
+
+
+@cache
+def modules_named(text: str, packages: tuple[str, ...]) -> list[ModuleType]:
+    """Return the usual modules, and those of the standard library or some packages that a text may patch."""
+    modules = []
+    for name in [*ALWAYS, *(quoted or bare for quoted, bare in NAMED.findall(text))]:
+        if name.partition(".")[0] in (*sys.stdlib_module_names, *packages) and name not in ("sys", "this"):
+            with suppress(ImportError):
+                modules.append(import_module(name))
+    return modules

@@ -1,0 +1,162 @@
+"""Run one plain test on one submission. The test's file and the student's modules are imported afresh each time."""
+
+import io
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+import pytest
+
+from ...answers import Failure
+from ...rubric import Check, Task
+from ..grading.internals import InnerPytest
+from ..model.assignment import GRADER
+from ..model.fault import Fault
+from ..model.plain_test import PlainTest
+from ..running.deadline import Deadline
+from ..running.student_code import StudentCode
+from ..running.watchdog import AT_MOST
+from ..worker.protocol import Mode
+from ..worker.scratch import remove
+from .examples import run_examples
+from .failures import failure_of
+from .fence import Fence
+from .importing import Importer, Lost
+from .link import Link
+
+
+def run_test(check: Check, code: StudentCode, mode: Mode = "judge") -> Failure | None:
+    """Return how a check's plain test fails on some code, or None if it passes."""
+    assert check.test
+    return Run(check.test, check.task, code, mode).failure()
+
+
+class Run:
+    """One run. With `is_survey`, the code is the solution, and this run is to find out what the test needs."""
+
+    def __init__(self, test: PlainTest, task: Task, code: StudentCode, mode: Mode, is_survey: bool = False) -> None:
+        self.test, self.task, self.code, self.mode, self.is_survey = test, task, code, mode, is_survey
+        self.assignment = code.course.assignment
+        self.path = self.assignment.folder / test.file
+        self.was_skipped = False
+        self.constants: set[str] = set()  # the names in the test's own code
+
+    def failure(self) -> Failure | None:
+        """Run the test, and return how it fails."""
+        for module in self.test.names if self.task.target.kind != "program" else ():
+            if module not in self.code.imported and module in self.assignment.parts:
+                self.code.load_module(module, self.code.limits.seconds(self.task.part))  # which settles any rescue
+        with self.surroundings():
+            try:
+                errors = run_examples(self.test, self.importer) if self.test.examples else self.run_item()
+            except BaseException as error:
+                errors = [error]
+            for error in errors:
+                if isinstance(error, KeyboardInterrupt) and id(error) not in self.link.faults:
+                    raise error
+            if not (errors or self.link.fence.cause):
+                return None
+            self.was_skipped = not self.link.fence.cause and all(map(inner_pytest().is_skip, errors))
+            return failure_of(errors[0] if errors else None, self.link, self.test.hidden)
+
+    def items(self, name: str = "") -> list[pytest.Function]:
+        """Import the test's file, and return its tests: all of them, or else the one of this name."""
+        modules = [import_module("conftest")] if self.path.with_name("conftest.py").exists() else []
+        module = import_module(self.path.stem)
+        lost = vars(module).get(name.partition("::")[0].partition("[")[0])
+        if type(lost) is Lost:
+            self.link.fence.stop(lost.__lost__[1])
+        items = inner_pytest().collect(module, modules, self.path, name, self.test.position)
+        self.importer.is_importing = False
+        return items
+
+    def run_item(self) -> list[BaseException]:
+        """Have pytest run the test, and return what it raised."""
+        items = self.items(self.test.name)
+        if not items:
+            return [AssertionError("With your code, the file of tests does not make this test.")]
+        function = getattr(items[0].function, "__func__", items[0].function)
+        while hasattr(function, "__wrapped__"):
+            function = function.__wrapped__
+        self.constants = names_in(function.__code__)
+        given = getattr(getattr(items[0], "callspec", None), "params", {}).values()
+        for value in [*(function.__globals__.get(name) for name in sorted(self.constants)), *given]:
+            if type(value) is Lost:
+                self.link.fence.stop(value.__lost__[1])
+        steps = self.link.transcript.steps
+        made = [step for step in steps if step.line.startswith("my_")]  # all else was for the file's other tests
+        steps.clear()
+        steps.extend(step for step in made if len(made) < 4 or any(step.value is each for each in given))
+        self.link.transcript.used.clear()
+        return inner_pytest().run(items[0], Path(self.link.fence.folder))
+
+    @contextmanager
+    def surroundings(self) -> Iterator[None]:
+        """Give the test a folder, a terminal and random numbers of its own, and put back all that it may change."""
+        assignment, code = self.assignment, self.code
+        inner_pytest()
+        if not (code.running() or code.in_process):
+            code.start()
+        folder = os.path.realpath(tempfile.mkdtemp(prefix="grader-"))
+        secret = [os.path.realpath(each) for each in (assignment.content, GRADER)]
+        fence = Fence(folder, {f"{part}.py" for part in assignment.parts}, secret)
+        with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
+            stack.callback(remove, folder)
+            self.lay_out(Path(folder))
+            patch.chdir(folder)
+            patch.setattr(tempfile, "tempdir", folder)
+            own = {"stdin": io.StringIO(), "stdout": io.StringIO(), "stderr": io.StringIO(), "path": list(sys.path)}
+            for name, value in (own | {"argv": ["main.py"]}).items():
+                patch.setattr(sys, name, value)
+            for name in ["random", *(["numpy.random"] if "numpy" in assignment.imports else [])]:
+                module = import_module(name)
+                module.seed(1)
+                patch.setattr(module, "seed", partial(self.seed, name, module.seed))
+            self.link = Link(code, self.task, fence, None if self.is_survey else self.test.liberties, self.mode)
+            self.importer = Importer(self.link, self.path.parent, None if self.is_survey else self.test.names)
+            stack.callback(self.leave)
+            if not code.in_process:
+                stack.enter_context(Deadline().after(AT_MOST * self.link.clock.seconds + 5))
+            with self.importer, fence:
+                yield
+
+    def seed(self, module: str, real: Any, /, *arguments: Any, **named: Any) -> None:
+        """Seed the worker's random numbers along with the judge's."""
+        real(*arguments, **named)
+        self.link.ask("seed", module, (*arguments, *named.values()))
+
+    def leave(self) -> None:
+        """End the conversation. The worker forgets it, and a stand-in that is still about can ask nothing more."""
+        if self.link.calls and self.code.running():
+            self.code.end_talk()
+        self.link.fence.cause = self.link.fence.cause or Fault("lost")
+
+    def lay_out(self, folder: Path) -> None:
+        """Put the given files in a folder, and the data that lies beside the test."""
+        files = self.assignment.given_files()
+        for name in self.test.files:
+            if not name.endswith(".py"):
+                path = self.assignment.folder / name
+                files[str(path.relative_to(self.path.parent))] = path.read_bytes()
+        for name, data in files.items():
+            if not name.endswith(".py"):
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(data)
+
+
+def names_in(code: CodeType) -> set[str]:
+    """Return the names that a function's code uses."""
+    return set(code.co_names).union(*(names_in(each) for each in code.co_consts if isinstance(each, CodeType)))
+
+
+@cache
+def inner_pytest() -> InnerPytest:
+    """Return the pytest that runs plain tests, whichever pytest grades."""
+    return InnerPytest()
