@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from . import compare
 from .calls import After, Call, Shape, Thing, walk, with_keywords
 from .cases import Changes, Effect, Raises, Several, as_one, each_answer
+from .engine.model.plain_test import Declared, PlainTest
 from .engine.model.target import Target
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ class Check:
     generated: int = 0
     by_laws: bool = False
     shapes: dict[str, Shape] = field(default_factory=dict)  # the classes that its cases build or expect, by name
+    test: PlainTest | None = None  # which it runs, in place of cases
 
     @cached_property
     def id(self) -> str:
@@ -137,6 +139,8 @@ class Part:
     simulates: bool = False  # and so has the longer time limit
     tasks: list[Task] = field(default_factory=list)
     assignment: "Assignment" = field(init=False, repr=False)  # set when that loads it
+    declared: list[Declared] = field(default_factory=list, init=False)  # plain tests, until loading makes them tasks
+    hidden_points: float = field(default=0, init=False)  # in a download: those of the tests that it lacks
 
     def task(self, id: str, *options: Any, **named: Any) -> Task:
         """Add a function or a method as a task. The options are the fields of Task."""
@@ -152,6 +156,14 @@ class Part:
         """Add a constant as a task."""
         target = Target("value", self.name, name.removeprefix(f"{self.name}."))
         return self.add(Task(self, target, **options, place=place_of_caller()))
+
+    def tests(self, file: str, points: float = 1, without: Sequence[str] = ()) -> None:
+        """Make a check of each test in a pytest or unittest file, in checks/ or, to hide it, in staff/."""
+        self.declared.append(Declared(file, "", points, tuple(without), place_of_caller()))
+
+    def doctests(self, id: str, points: float = 1, without: Sequence[str] = ()) -> None:
+        """Make one check of the examples in a docstring of the solution."""
+        self.declared.append(Declared("", id, points, tuple(without), place_of_caller()))
 
     def add(self, task: Task) -> Task:
         """Add a task, unless there is one of its id."""

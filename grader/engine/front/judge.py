@@ -13,6 +13,7 @@ from ..grading.internals import call_alone
 from ..grading.key import Key
 from ..grading.session import PytestSession, check_files
 from ..model.errors import GraderFault
+from ..plain.session import Session
 from ..running.launcher import Launcher
 from .passes import Passes
 
@@ -28,8 +29,10 @@ def with_session(key: Key, launcher: Launcher, job: Callable[[PytestSession], T]
     errors: list[BaseException] = []
     passes = Passes()
 
-    class Job(PytestSession):
+    class Job(Session):
         def run(self, check: Check, answers: Answers) -> Failure | None:
+            if check.test:
+                return super().run(check, answers)
             if passes.has(answers):
                 return None
             failure = super().run(check, answers)

@@ -9,6 +9,7 @@ from traceback import walk_tb
 from types import ModuleType
 from zlib import crc32
 
+from ...rubric import Part
 from ..model.assignment import GRADER, Assignment
 from ..model.errors import UsageError
 
@@ -28,7 +29,16 @@ def load_assignment(folder: Path | None = None) -> Assignment:
     if not isinstance(assignment, Assignment):
         raise UsageError(f"{folder / 'checks' / '__init__.py'}, line 1: it needs ASSIGNMENT = Assignment(...).")
     assignment.folder, assignment.module = folder, partial(import_from, folder)
+    assignment.add_tests = add_tests
     return assignment
+
+
+def add_tests(part: Part) -> None:
+    """Add a part's plain tests. What that takes is imported only for an assignment that has any."""
+    from ..plain import declaring
+
+    declaring.add_tests(part)
+    part.declared.clear()
 
 
 def import_from(folder: Path, name: str) -> ModuleType:

@@ -10,10 +10,11 @@ from ...rubric import Check
 from ..grading.grade import grade
 from ..grading.internals import hide_from_listeners, keep_out_of_the_way, run_unreported
 from ..grading.key import Key
-from ..grading.session import PytestSession, check_files
+from ..grading.session import check_files
 from ..intake.submission import read_submission
 from ..model.errors import GraderFault, UsageError
 from ..model.report import CheckReport, Report
+from ..plain.session import Session
 from ..report.console import accept_any_text, editor_is_debugging
 from ..report.github import report_to_github
 from ..report.outcome_words import feedback_for
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 Asked = list[tuple[Path, str]]  # each path on the command line, and the function named after it, if any
 
 
-class PlainPytest(PytestSession):
+class PlainPytest(Session):
     """Grades one submission, tells pytest each check's final outcome, and ends with the report."""
 
     def __init__(self, config: pytest.Config, key: Key, launcher: Launcher, path: Path, asked: Asked) -> None:

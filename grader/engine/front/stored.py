@@ -19,11 +19,14 @@ STORED = GRADER / "course.json"
 
 def stored_text(course: Course, hint_tables: dict[str, HintTable]) -> str:
     """Return the file's text. A key must have prepared the course's checks, so that each case has its answer."""
+    from ..plain.declaring import listing_of
+
     settings = {each.name: getattr(course, each.name) for each in fields(Settings)} | {"limits": asdict(course.limits)}
     checks = [check for task in course.uses for check in task.checks]
     answers = {check.id: [(to_wire(case.expected), case.call.lines_read) for case in check.cases] for check in checks}
     tables = {id: table_to_json(table) for id, table in hint_tables.items()}
-    return json.dumps({"course": settings, "answers": answers, "hint_tables": tables}) + "\n"
+    stored = {"course": settings, "answers": answers, "hint_tables": tables, "plain_tests": listing_of(course)}
+    return json.dumps(stored) + "\n"
 
 
 def stored_course() -> Course:

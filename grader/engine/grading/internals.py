@@ -1,9 +1,11 @@
-"""The only file that touches pytest's internals, for the few things that no public hook can do."""
+"""The only file that imports pytest's internals, for what no public hook can do. plain/inner_pytest.py uses some."""
 
 from typing import cast
 
 import pytest
-from _pytest.runner import runtestprotocol
+from _pytest import assertion as assertion
+from _pytest.config import _prepareconfig as _prepareconfig
+from _pytest.runner import runtestprotocol as runtestprotocol
 
 
 def run_unreported(item: pytest.Item) -> None:

@@ -85,8 +85,8 @@ class PytestSession:
         module.obj = self.key.course.assignment.module(f"checks.{module_path.stem}")
         return module
 
-    def pytest_itemcollected(self, item: pytest.Function) -> None:
-        if check := getattr(item.function, "check", None):
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        if isinstance(item, pytest.Function) and (check := getattr(item.function, "check", None)):
             self.items[check] = item
             item.add_marker(pytest.mark.timeout(self.backstop(check)))
 

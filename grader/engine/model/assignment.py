@@ -27,6 +27,7 @@ class Assignment:
     imports: Sequence[str] = ()  # the installed packages that students may use
     folder: Path = field(default=GRADER, init=False)  # holds checks/ and staff/
     module: Callable[[str], ModuleType] = field(init=False)  # imports one of its files, such as "checks.test_lists"
+    add_tests: Callable[[Part], None] = field(init=False)  # makes tasks of the plain tests that a part declares
 
     def __post_init__(self) -> None:
         if not self.package.isidentifier() or self.package in (*sys.stdlib_module_names, "grader"):
@@ -85,4 +86,6 @@ class Assignment:
         if not isinstance(part, Part) or part.name != name:
             raise UsageError(f'{self.checks / f"test_{name}.py"}, line 1: it needs PART = Part("{name}", "A title").')
         part.assignment = self
+        if part.declared:
+            self.add_tests(part)
         return part

@@ -5,7 +5,12 @@ from typing import NamedTuple
 
 from .note import Note
 
-STATUSES = {"timeout": "timeout", "alarm": "timeout", "lost": "blocked"}  # any other kind is an error
+STATUSES = {
+    "timeout": "timeout",
+    "alarm": "timeout",
+    "calls": "timeout",
+    "lost": "blocked",
+}  # any other kind is an error
 STATUSES |= dict.fromkeys(["absent", "missing", "unindented", "nested", "unwritten"], "todo")
 
 
@@ -45,7 +50,7 @@ class Fault:
     @property
     def costly(self) -> bool:
         """Whether it used up the time or the memory, so that it is not worth meeting again."""
-        return self.kind in ("timeout", "alarm", "memory")
+        return self.kind in ("timeout", "alarm", "memory", "calls", "handles")
 
     @property
     def exception(self) -> str:

@@ -47,6 +47,31 @@ class Hidden:
 
 
 @dataclass(frozen=True)
+class Unmet:
+    """A plain test has found something wrong. If it compared an answer, `gave` and `expected` show the two."""
+
+    message: str = ""
+    line: str = ""  # of the test
+    gave: str = ""
+    expected: str = ""
+    fault: Fault | None = None  # which the test had caught
+
+
+@dataclass(frozen=True)
+class Unusable:
+    """A plain test has tried what no test may."""
+
+    what: str  # subprocess, network, source, exec or files
+
+
+@dataclass(frozen=True)
+class Withheld:
+    """A hidden test has failed. Only staff may see how."""
+
+    outcome: "Outcome"
+
+
+@dataclass(frozen=True)
 class Forbidden:
     """It uses a name that its task forbids."""
 
@@ -93,7 +118,9 @@ class NotRun:
     why: str  # not_chosen, after_timeout or after_import
 
 
-Cause = WrongAnswer | Changed | Unread | Forbidden | Unused | Fault | Hidden | Unloadable | Waits | OwnMistake | NotRun
+OfPlainTest = Unmet | Unusable | Withheld
+OfTable = WrongAnswer | Changed | Unread | Hidden
+Cause = OfTable | OfPlainTest | Forbidden | Unused | Fault | Unloadable | Waits | OwnMistake | NotRun
 
 
 @dataclass(frozen=True)
@@ -106,6 +133,8 @@ class Outcome:
     expected: Any = None  # of that call
     printed: str = ""  # by that call, up to the limit
     earlier: tuple[Call, ...] = ()  # the calls before it that it needs in order to fail so
+    lines: tuple[str, ...] = ()  # in place of a call: what a plain test did, as Python
+    typed: tuple[str, ...] = ()  # and what it gave to input()
     suspect: str = ""  # a failing task that it calls
     hint: str | None = None
     clues: Any = None  # the Clues of advice/clues.py, if it was run again

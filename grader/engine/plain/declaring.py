@@ -28,9 +28,9 @@ def add_tests(part: Part) -> None:
         surveys = [(each, survey(part.assignment, part.name, each, launcher)) for each in part.declared]
     for declared, tests in surveys:
         if unusable := [each for each in tests if each.problem]:
-            problems = "".join(f"\n  {each.name}: {each.problem}" for each in unusable)
-            cure = f"Mend them, or leave them out with without={[*declared.without, *(each.name for each in unusable)]}"
-            raise UsageError(f"{declared.place}: these tests cannot be used, so no score is given.{problems}\n{cure}")
+            first, without = unusable[0], [*declared.without, *(each.name for each in unusable)]
+            problem = f"{declared.place}: {first.name} cannot be used, so no score is given. {first.problem}"
+            raise UsageError(f"{problem} To leave out every test that cannot be used, add without={without}")
     for declared, tests in surveys:
         for each in tests:
             add(part, each, declared.place)
@@ -52,7 +52,9 @@ def listing_of(course: Course) -> dict[str, Any]:
     listing = {}
     for part in map(course.part, course.modules):
         tests = [(check, check.test) for task in part.tasks for check in task.checks if check.test]
-        shown = [(asdict(test), check.title, check.points, check.task.target) for check, test in tests if not test.hidden]
+        shown = [
+            (asdict(test), check.title, check.points, check.task.target) for check, test in tests if not test.hidden
+        ]
         hidden_points = total([check.points for check, test in tests if test.hidden])
         listing[part.name] = {"tests": shown, "hidden_points": hidden_points}
     return listing

@@ -7,13 +7,13 @@ from traceback import walk_tb
 from typing import Any
 
 from ...answers import Failure
-from ..grading.internals import COMPARED
 from ..model.errors import GraderFault
 from ..model.fault import Fault
 from ..model.outcome import Cause, Forbidden, Outcome, Unmet, Unusable, Withheld
 from ..running.deadline import TooLong
 from .examples import WrongOutput
 from .fence import Stopped
+from .inner_pytest import COMPARED
 from .link import Link
 from .transcript import steady
 
@@ -32,7 +32,7 @@ def failure_of(error: BaseException | None, link: Link, is_hidden: bool) -> Fail
     if isinstance(cause, str):
         cause = Unusable(cause)
     elif isinstance(cause, TooLong | MemoryError) and id(cause) not in link.faults:
-        link.code.drop()
+        link.drop()
         cause = Fault("timeout", number=link.clock.seconds)
     elif isinstance(cause, BaseException) and id(cause) in link.faults:
         cause = link.faults[id(cause)][1]
@@ -58,13 +58,21 @@ def unmet(error: BaseException, link: Link) -> tuple[Unmet, tuple[Any, ...]]:
     frames = list(walk_tb(error.__traceback__))
     own = [(frame.f_code.co_filename, line) for frame, line in frames if frame.f_code.co_filename in link.fence.files]
     line = linecache.getline(*own[-1]).strip() if own else ""
-    message = text_of(error, str) if isinstance(error, AssertionError) else f"{type(error).__name__}: {text_of(error, str)}"
+    message = (
+        text_of(error, str) if isinstance(error, AssertionError) else f"{type(error).__name__}: {text_of(error, str)}"
+    )
     context = error.__context__
     fault = link.faults[id(context)][1] if id(context) in link.faults else None
     pair, remark = COMPARED[:] if isinstance(error, AssertionError) else [], ("\n" + message).partition("\nassert ")[0]
     for frame, _ in frames:
-        if frame.f_code.co_name in ("assertEqual", "assertAlmostEqual", "assertCountEqual") and "first" in frame.f_locals:
-            pair, remark = [frame.f_locals["first"], frame.f_locals["second"]], text_of(frame.f_locals["msg"] or "", str)
+        if (
+            frame.f_code.co_name in ("assertEqual", "assertAlmostEqual", "assertCountEqual")
+            and "first" in frame.f_locals
+        ):
+            pair, remark = (
+                [frame.f_locals["first"], frame.f_locals["second"]],
+                text_of(frame.f_locals["msg"] or "", str),
+            )
     answers = [each for each in pair if any(step.value is each for step in link.transcript.steps)]
     if len(answers) == 1 or (answers and pair[0] is link.transcript.steps[-1].value):
         gave, expected = pair if answers[0] is pair[0] else pair[::-1]

@@ -12,8 +12,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from ..grading.internals import with_explained_asserts
 from .fence import Stopped
+from .inner_pytest import with_explained_asserts
 from .link import Link
 
 FOLDERS = ("src", "solution", "submission")  # as tests often put before a module's name
@@ -170,6 +170,8 @@ class Importer:
         with fence.lowered():
             text, statements = statements_of(path)
             self.link.patches.watch(text, tuple(self.link.code.course.assignment.imports))
+        sys.modules[module.__name__] = module
+        self.made.append(module.__name__)
         fence.modules.add(module.__name__)
         fence.files.add(str(path))
         module.__file__ = str(Path(fence.folder, path.relative_to(self.folder)))

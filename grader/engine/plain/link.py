@@ -79,8 +79,13 @@ class Link(Side):
         """End the test, whatever it catches. A worker that waits for a callback, or cannot be believed, ends too."""
         is_sound = isinstance(cause, Forbidden) or not (cause.costly or cause.kind in ("killed", "too_large"))
         if self.depth or not is_sound:
-            self.code.drop()
+            self.drop()
         self.fence.stop(cause)
+
+    def drop(self) -> None:
+        """End the worker. The next check gets a fresh one."""
+        with self.fence.lowered():
+            self.code.finish()
 
     def may(self, liberty: str) -> bool:
         """Return whether this test lets student code do something that could otherwise pass it unfairly."""
@@ -144,7 +149,7 @@ class Link(Side):
                 self.transcript.typed.append(value)
             return "return", value
         except Stopped:
-            self.code.drop()
+            self.drop()
             raise
         except BaseException as error:
             return "raise", error

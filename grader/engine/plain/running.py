@@ -9,27 +9,30 @@ from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
+from unittest import SkipTest
 
 import pytest
 
 from ...answers import Failure
 from ...rubric import Check, Task
-from ..grading.internals import InnerPytest
 from ..model.assignment import GRADER
 from ..model.fault import Fault
 from ..model.plain_test import PlainTest
 from ..running.deadline import Deadline
 from ..running.student_code import StudentCode
-from ..running.watchdog import AT_MOST
-from ..worker.protocol import Mode
+from ..running.watchdog import AT_MOST, Clock
+from ..worker.protocol import Mode, Request
 from ..worker.scratch import remove
 from .examples import run_examples
 from .failures import failure_of
 from .fence import Fence
-from .importing import Importer, Lost
+from .importing import Importer, Lost, source_at
+from .inner_pytest import InnerPytest
 from .link import Link
+
+SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
 
 
 def run_test(check: Check, code: StudentCode, mode: Mode = "judge") -> Failure | None:
@@ -49,7 +52,7 @@ class Run:
         self.constants: set[str] = set()  # the names in the test's own code
 
     def failure(self) -> Failure | None:
-        """Run the test, and return how it fails."""
+        """Run the test, and return how it fails. A survey keeps in the test what it has needed."""
         for module in self.test.names if self.task.target.kind != "program" else ():
             if module not in self.code.imported and module in self.assignment.parts:
                 self.code.load_module(module, self.code.limits.seconds(self.task.part))  # which settles any rescue
@@ -62,18 +65,30 @@ class Run:
                 if isinstance(error, KeyboardInterrupt) and id(error) not in self.link.faults:
                     raise error
             if not (errors or self.link.fence.cause):
+                if self.is_survey:
+                    self.note_needs()
                 return None
-            self.was_skipped = not self.link.fence.cause and all(map(inner_pytest().is_skip, errors))
-            return failure_of(errors[0] if errors else None, self.link, self.test.hidden)
+            self.was_skipped = not self.link.fence.cause and all(isinstance(error, SKIPS) for error in errors)
+            return failure_of(errors[0] if errors else None, self.link, self.test.hidden and not self.is_survey)
+
+    def note_needs(self) -> None:
+        """Keep in the test what the solution's run has shown."""
+        test, folder = self.test, self.assignment.folder
+        test.names = {own: self.importer.names_of(own) for own in self.importer.imported}
+        test.liberties = sorted(self.link.taken)
+        imported = [Path(file).relative_to(folder).as_posix() for file in self.link.fence.files if file[0] != "<"]
+        test.files = sorted({*test.files, *imported})
 
     def items(self, name: str = "") -> list[pytest.Function]:
         """Import the test's file, and return its tests: all of them, or else the one of this name."""
-        modules = [import_module("conftest")] if self.path.with_name("conftest.py").exists() else []
-        module = import_module(self.path.stem)
+        shared = vars(import_module("conftest")) if source_at(self.path.with_name("conftest")) else {}
+        module = ModuleType(self.path.stem)
+        vars(module).update({key: each for key, each in shared.items() if is_for_pytest(key, each)})
+        self.importer.run(self.path, module)
         lost = vars(module).get(name.partition("::")[0].partition("[")[0])
         if type(lost) is Lost:
             self.link.fence.stop(lost.__lost__[1])
-        items = inner_pytest().collect(module, modules, self.path, name, self.test.position)
+        items = inner_pytest().collect(module, self.path, name, self.test.position)
         self.importer.is_importing = False
         return items
 
@@ -135,7 +150,8 @@ class Run:
     def leave(self) -> None:
         """End the conversation. The worker forgets it, and a stand-in that is still about can ask nothing more."""
         if self.link.calls and self.code.running():
-            self.code.end_talk()
+            self.code.ask(Request(action="calls", calls=[]), 0, Clock(30))
+        self.code.loaded = set()
         self.link.fence.cause = self.link.fence.cause or Fault("lost")
 
     def lay_out(self, folder: Path) -> None:
@@ -149,6 +165,11 @@ class Run:
             if not name.endswith(".py"):
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(data)
+
+
+def is_for_pytest(name: str, value: Any) -> bool:
+    """Return whether something in a conftest.py is a fixture, or the hook that parametrizes."""
+    return name == "pytest_generate_tests" or type(value) is type(pytest.fixture(is_for_pytest))
 
 
 def names_in(code: CodeType) -> set[str]:

@@ -13,8 +13,6 @@ from ..grading.session import PytestSession
 class PlainItem(pytest.Item):
     """A plain test, as a test panel lists it. The session runs it."""
 
-    check: Check
-
     def runtest(self) -> None:
         """Do nothing."""
 

@@ -50,7 +50,9 @@ def reads_input(tree: ast.Module) -> bool:
     """Return whether to import a module makes it read typed lines. It is then a program, and every test is about that."""
     functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
     is_guard = re.compile(r"if .*__name__").match
-    waiting: list[ast.AST] = [node for node in tree.body if node not in functions.values() and not is_guard(ast.unparse(node))]
+    waiting: list[ast.AST] = [
+        node for node in tree.body if node not in functions.values() and not is_guard(ast.unparse(node))
+    ]
     while waiting:
         calls = [ast.unparse(node.func) for node in ast.walk(waiting.pop()) if isinstance(node, ast.Call)]
         if any(name == "input" or "stdin" in name for name in calls):

@@ -83,7 +83,9 @@ class Surveyor:
                 if isinstance(error, KeyboardInterrupt):
                     raise
                 problem = words_for(failure_of(error, run.link, is_hidden=False))
-                return [Found(replace(file, name=path.name), "", 0, self.task.target, f"It cannot be imported. {problem}")]
+                return [
+                    Found(replace(file, name=path.name), "", 0, self.task.target, f"It cannot be imported. {problem}")
+                ]
         names = {name for each in found for name in ways_to_name(each.name)}
         if unknown := [name for name in declared.without if name not in names]:
             raise UsageError(f"{declared.place}: {path.name} has no test named {unknown[0]}.")
@@ -93,8 +95,8 @@ class Surveyor:
             function = each.name.partition("[")[0]
             each.test.position, positions[function] = positions[function], positions[function] + 1
             if not set(ways_to_name(each.name)) & set(declared.without):
-                run = self.run(replace(each.test, hidden=False))
-                failure = None if each.problem else run.failure(lambda run=run, each=each: self.note(run, each.test))
+                run = self.run(each.test)
+                failure = None if each.problem else run.failure()
                 if not run.was_skipped:
                     each.problem = each.problem or (words_for(failure) if failure else "")
                     uses[id(each)] = [] if each.problem else self.targets_used(run)
@@ -121,16 +123,12 @@ class Surveyor:
             found.problem = f"It is {visibility}, but students get all of checks/. Move its file to staff/."
         return found
 
-    def note(self, run: Run, test: PlainTest) -> None:
-        """Keep in a test what its run has needed, before that run ends."""
-        test.names = {own: run.importer.names_of(own) for own in run.importer.imported}
-        test.liberties = sorted(run.link.taken)
-        test.files = sorted({*test.files, *(self.name_of(Path(file)) for file in run.link.fence.files if file[0] != "<")})
-
     def targets_used(self, run: Run) -> list[Target]:
         """Return the solution's definitions that a test has used, in the order of their last use."""
         named = [("", name) for name in sorted(run.constants)]
-        constants = [key for key in named if key in self.definitions and self.definitions[key].kind in ("value", "class")]
+        constants = [
+            key for key in named if key in self.definitions and self.definitions[key].kind in ("value", "class")
+        ]
         return [self.definitions[key] for key in [*constants, *run.link.transcript.used] if key in self.definitions]
 
     def doctest(self) -> list[Found]:
@@ -147,13 +145,18 @@ class Surveyor:
         examples = [each for each in doctest.DocTestParser().get_examples(text) if each.source.strip()]
         examples = [each for each in examples if first_line(each.source) not in declared.without]
         if not examples:
-            raise UsageError(f"{declared.place}: the solution has no {declared.doctest} with examples in its docstring.")
+            raise UsageError(
+                f"{declared.place}: the solution has no {declared.doctest} with examples in its docstring."
+            )
         written = [(">>> " + each.source[:-1].replace("\n", "\n... ") + "\n", each.want) for each in examples]
-        test, target = PlainTest(declared.doctest, examples=written), self.task.target if is_file else self.definitions[key]
+        test, target = (
+            PlainTest(declared.doctest, examples=written),
+            self.task.target if is_file else self.definitions[key],
+        )
         run = self.run(test)
         with run.surroundings():
             errors: list[Any] = run_examples(test, run.importer)
-            self.note(run, test)
+            run.note_needs()
             problems = [(error.sources[-1][4:], words_for(failure_of(error, run.link, False))) for error in errors]
         unusable = [Found(PlainTest(first_line(source)), "", 0, target, problem) for source, problem in problems]
         return [Found(test, "The examples in its docstring", declared.points, target), *unusable]

@@ -12,7 +12,10 @@ MOST_KEPT = 200
 SIGNS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**", "matmul": "@"}
 SIGNS |= {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "and": "&", "or": "|", "xor": "^"}
 FORMS = {f"__{name}__": f"{{0}} {sign} {{1}}" for name, sign in SIGNS.items()}
-FORMS |= {f"__{name}__": f"{name}({{0}})" for name in "len iter next str repr hash bool abs int float".split()}
+FORMS |= {
+    f"__{name}__": f"{name}({{0}})"
+    for name in ["len", "iter", "next", "str", "repr", "hash", "bool", "abs", "int", "float"]
+}
 FORMS |= {"__call__": "{0}({1})", "__getitem__": "{0}[{1}]", "__contains__": "{1} in {0}", "__neg__": "-{0}"}
 Definition = tuple[str, str]  # a class's name or nothing, and a name in it
 

@@ -40,6 +40,9 @@ SENTENCES = {
     "overflow": f"It crashed Python by {RECURSION}",
     "crash": "It crashed Python{signal}.",
     "ended": "It ended Python with exit status {fault.number}, as os._exit() does, and gave no answer.",
+    "calls": "The test was stopped after {fault.number:,} calls. Does a generator, or a loop, never end?",
+    "handles": "It gave the test more than {fault.number:,} objects, which is the limit.",
+    "too_large": "It gave a value that is too large, or too deeply nested, to be checked.",
     "lost": "Its answer was lost.",
 }
 

@@ -20,9 +20,12 @@ from ..model.outcome import (
     Outcome,
     OwnMistake,
     Unloadable,
+    Unmet,
     Unread,
+    Unusable,
     Unused,
     Waits,
+    Withheld,
     WrongAnswer,
 )
 from ..model.report import CheckReport
@@ -39,6 +42,14 @@ LEAVE_ANSWERS = (
 AT_IMPORT = 'Code outside a function runs on import. Put your own trials under: if __name__ == "__main__":'
 REMEMBERS = "By itself the last call is right. What does your code keep from one call to the next?"
 LAST_POINT = "The task's last point needs all of its checks to pass."
+CURES = {
+    "subprocess": "The test starts a program, which would not be confined. Check the file with PART.program().",
+    "source": "The test reads or runs the student's file itself. To run it, import it, or use PART.program(). "
+    "To check how it is written, use forbid= and require=.",
+    "exec": "The test runs text as code, with eval, exec or pickle. Compare the text itself.",
+    "files": "The test uses a file outside its own folder. Put the file beside the test, or among the given files.",
+    "network": "The test uses the network. Patch what fetches, or put the data beside the test.",
+}
 NOT_RUN = {
     "not_chosen": "Not run this time.",
     "after_timeout": "Not run, since an earlier check of this task never finished.",
@@ -94,7 +105,9 @@ def message_of(outcome: Outcome, advises: bool = True) -> str:
     if call and call.target.kind == "program":
         lines = [*files_lines(call), harmless_line(f"$ {command_of(call)}"), *filter(None, [printed])]
         return "\n".join([*lines, *typed_lines(call), *cause_lines(outcome, advises), *suspect_lines(outcome)])
-    lines = []
+    lines = [harmless_line(line) for each in outcome.lines for line in f">>> {each}".split("\n")]
+    if outcome.typed:
+        lines.append(f"typed     {', '.join(map(shown, outcome.typed))}")
     if call:
         shows_first = any(isinstance(each, Changes) for each in each_answer(outcome.expected))
         if isinstance(outcome.cause, WrongAnswer):
@@ -157,6 +170,16 @@ def cause_lines(outcome: Outcome, advises: bool) -> list[str]:
             return lines + [f"expected  {words}" for words in wanted if words]
         case Unread(read, expected):
             return [f"It read {read} of the typed lines, and should have read {expected}."]
+        case Unmet(message, line, gave, expected, fault):
+            values = (
+                [f"gave      {gave or 'nothing'}", f"expected  {expected or 'nothing'}"] if gave or expected else []
+            )
+            said = [*(each.replace("\n", "\n" + " " * 10) for each in values), line, message]
+            return [harmless_output(each) for each in said if each] + (fault_lines(fault) if fault else [])
+        case Unusable(what):
+            return [CURES[what]]
+        case Withheld():
+            return ["This test is hidden."]
         case Hidden():
             return ["The written cases pass, but a generated case of the same kind does not."]
         case Unloadable(module, fault, by_trial):

@@ -7,7 +7,6 @@ import sys
 from collections import UserDict, UserList, UserString
 from collections.abc import Callable, Iterator, KeysView
 from contextlib import contextmanager, suppress
-from functools import partial
 from importlib import import_module
 from json import dumps
 from operator import getitem
@@ -50,10 +49,13 @@ class Conversation(Side):
         self.folders = dumps(judges_folder)[1:-1], dumps(runner.folder.top)[1:-1]  # as each is written in a message
         self.patches: tuple[tuple[Any, str, Any], ...] = ()
         self.printed: list[tuple[int, bytearray]] = []
+        self.variables: dict[str, str] = {}
         self.room, self.depth = MOST_PRINTED, 0
         self.functions: dict[str, Callable[..., Any]] = {
             "call": lambda function, arguments, named: function(*arguments, **dict(named)),
-            "operate": lambda owner, value, name, arguments, named: member(owner, value, name)(*arguments, **dict(named)),
+            "operate": lambda owner, value, name, arguments, named: member(owner, value, name)(
+                *arguments, **dict(named)
+            ),
             "getattr": self.attribute,
             "import": self.load,
             "subclass": self.subclass,
@@ -64,12 +66,20 @@ class Conversation(Side):
             **{each.__name__: each for each in (copy.copy, copy.deepcopy)},
         }
 
+    def end(self) -> None:
+        """Leave nothing of the test for the next check."""
+        for name in self.variables:
+            os.environ.pop(name, None)
+        self.runner.conversation = None
+        self.runner.start_afresh()
+
     def hear(self, text: str) -> dict[str, Any]:
         """Read a message, and go where the test has gone."""
         message = self.read(text.replace(*self.folders))
         message["body"], changed = message["body"]
         if changed:
             self.patches, folder, variables = changed
+            self.variables.update(variables)
             os.environ.update(variables)
             with suppress(OSError):
                 os.chdir(folder)
@@ -94,10 +104,14 @@ class Conversation(Side):
         except MemoryError:
             raise
         except Missing as error:
-            return self.say("raise", AttributeError(f"no attribute {operands[-1]!r}"), raised=self.package.describe(error))
+            return self.say(
+                "raise", AttributeError(f"no attribute {operands[-1]!r}"), raised=self.package.describe(error)
+            )
         except BaseException as error:
             return self.say("raise", error, raised=self.package.describe(error))
-        is_name = function == "repr" or any(name in ("__module__", "__name__") for name in operands[1:] if type(name) is str)
+        is_name = function == "repr" or any(
+            name in ("__module__", "__name__") for name in operands[1:] if type(name) is str
+        )
         if is_name and type(value) is str:  # the test knows the student's modules by their bare names
             value = value.replace(f"{self.package.name}.", "", 1)
         return self.say("return", value)

@@ -48,6 +48,8 @@ class Request(TypedDict, total=False):
     require: list[str]  # and what it must
     forgets: bool  # afterwards, drop the modules if they could remember anything of these calls
     mode: Mode
+    said: str  # for `talk`: a message of a plain test, as handles/crossing.py describes
+    folder: str  # with its first: the folder that it works in
     sources: dict[str, tuple[str, str]]
     rescue: RescuePlan
     plan: Any  # for `observe`: a Plan of tracing.py

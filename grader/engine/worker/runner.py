@@ -10,6 +10,7 @@ from types import FrameType
 from typing import Any
 
 from .chance import reseed
+from .conversation import Conversation, talk
 from .folder import Folder
 from .importing.describe import Skipped, class_names
 from .importing.finding import Finder
@@ -46,10 +47,13 @@ class Runner:
             "swap": self.swap,
             "calls": self.calls,
             "edited_calls": self.edited_calls,
+            "talk": lambda request: [self.attempt(partial(talk, self), request)],
             "observe": lambda request: [Attempt(value=self.tracer.observe(request["plan"]))],
         }
         self.observers: list[Callable[[], AbstractContextManager[None]]] = []  # each is around every entry to the code
         self.tracer = Tracer(self.package, self.observers)
+        self.conversation: Conversation | None = None  # with the plain test that is running
+        self.converse: Callable[[str], str] = str  # sends that a callback, and returns its next message
         self.spare = b""
         self.earlier: tuple[Any, Any] = None, None  # the last call's value, and what it read as then
         self.arguments: list[Any] = []  # of the last call
@@ -73,6 +77,8 @@ class Runner:
         """Do what one request asks."""
         self.request = request
         self.called.clear()
+        if self.conversation and request["action"] != "talk":
+            self.conversation.end()
         self.lookout = Lookout(request["forbid"], request["require"], self.package) if "forbid" in request else None
         with self.tracer.edited(self.tracer.plan.get("edit")):
             response = Response(attempts=self.actions[request["action"]](request))

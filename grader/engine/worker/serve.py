@@ -82,6 +82,12 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
         write_files(setup["sources"])
         runner.folder.keep()
     runner.folder.listen()
+
+    def converse(said: str) -> str:
+        send(replies, encode({"attempts": [{"value": said}]}))
+        return str(next(messages)["said"])
+
+    runner.converse = converse
     with runner.package:
         for request in messages:
             os.ftruncate(log, os.lseek(log, 0, os.SEEK_SET))

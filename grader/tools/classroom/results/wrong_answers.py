@@ -14,7 +14,18 @@ from typing import Any
 from ....calls import Call, Thing, parts_of, show
 from ....cases import Effect, Several, each_answer
 from ....engine.model.fault import Fault, Frame
-from ....engine.model.outcome import Changed, Forbidden, Hidden, Outcome, OwnMistake, Unloadable, Unread, WrongAnswer
+from ....engine.model.outcome import (
+    Changed,
+    Forbidden,
+    Hidden,
+    Outcome,
+    OwnMistake,
+    Unloadable,
+    Unmet,
+    Unread,
+    Withheld,
+    WrongAnswer,
+)
 from ....engine.model.reply import Reply
 from ....engine.model.report import TaskReport
 from ....engine.report.fault_words import fault_sentence
@@ -57,11 +68,15 @@ def name_of(task: TaskReport) -> str:
         return harmless_line(PLACE.sub("", fault_sentence(cause)), LONGEST_NAME)
     if isinstance(cause, WrongAnswer):
         return f"no known mistake; it gave {harmless_line(show(cause.gave), LONGEST_NAME)}"
+    if isinstance(cause, Unmet) and cause.gave:
+        return f"no known mistake; it gave {harmless_line(cause.gave, LONGEST_NAME)}"
     return "no known mistake"
 
 
 def failure_in(outcome: Outcome) -> tuple[Call | None, object]:
     """Return the call that failed and what came of it, whether or not the student is shown them."""
+    if isinstance(outcome.cause, Withheld):
+        outcome = outcome.cause.outcome
     failure = outcome.cause if isinstance(outcome.cause, Hidden) else outcome
     return failure.call, failure.cause
 
@@ -104,6 +119,8 @@ def record_of(value: Any) -> tuple[str, dict[str, Any]] | None:
             return "WrongAnswer", {"gave": gave, "expected": expected, **rules}
         case Changed():
             return "Changed", {"gave": value.gave, "after": value.after, "argument": value.argument}
+        case Unmet():
+            return "Unmet", {"gave": value.gave, "message": "" if value.gave else value.message, "fault": value.fault}
         case Unread():
             return "Unread", {"read": value.read}
         case Forbidden():
