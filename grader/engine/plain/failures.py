@@ -13,7 +13,6 @@ from ..model.outcome import Cause, Forbidden, Outcome, Unmet, Unusable, Withheld
 from ..running.deadline import TooLong
 from .examples import WrongOutput
 from .fence import Stopped
-from .inner_pytest import COMPARED
 from .link import Link
 from .transcript import steady
 
@@ -63,7 +62,10 @@ def unmet(error: BaseException, link: Link) -> tuple[Unmet, tuple[Any, ...]]:
     )
     context = error.__context__
     fault = link.faults[id(context)][1] if id(context) in link.faults else None
-    pair, remark = COMPARED[:] if isinstance(error, AssertionError) else [], ("\n" + message).partition("\nassert ")[0]
+    pair, remark = (
+        link.transcript.compared[-2:] if isinstance(error, AssertionError) else [],
+        ("\n" + message).partition("\nassert ")[0],
+    )
     for frame, _ in frames:
         if (
             frame.f_code.co_name in ("assertEqual", "assertAlmostEqual", "assertCountEqual")

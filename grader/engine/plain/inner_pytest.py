@@ -5,13 +5,14 @@ import os
 from pathlib import Path
 from types import ModuleType
 from typing import Any, cast
+from unittest import SkipTest, TestCase, TestResult, TestSuite
 
 import pytest
 
 from ..grading.internals import _prepareconfig, assertion, runtestprotocol
 from ..worker.handles.stand_ins import is_stand_in
 
-COMPARED: list[Any] = []  # the two sides of the last `assert a == b` that a plain test has failed
+HEEDED = {"skip", "skipif", "xfail", "parametrize", "filterwarnings"}  # the marks that pytest acts on
 
 
 def with_explained_asserts(source: bytes, path: Path) -> ast.Module:
@@ -19,6 +20,43 @@ def with_explained_asserts(source: bytes, path: Path) -> ast.Module:
     tree = ast.parse(source, str(path))
     assertion.rewrite.rewrite_asserts(tree, source, str(path))
     return tree
+
+
+def keep_comparisons(patch: pytest.MonkeyPatch, compared: list[Any]) -> None:
+    """Have a failing `assert a == b` put its two sides in a list."""
+    patch.setattr(assertion.util, "_reprcompare", lambda sign, *sides: compared.extend(sides * (sign == "==")))
+
+
+def needs_pytest(item: pytest.Function) -> bool:
+    """Return whether a test has a fixture or a mark. To collect any other again would take most of its time."""
+    fixtures = [name for name in item.fixturenames if not name.startswith("_unittest")]
+    is_case = issubclass(item.cls or object, TestCase)
+    return bool(
+        set(fixtures) - ({"request"} if is_case else set()) or HEEDED & {each.name for each in item.iter_markers()}
+    )
+
+
+def run_directly(holder: Any, name: str) -> list[BaseException]:
+    """Run a test of a module, or of a class, that does not need pytest. Return all that it raises."""
+    errors: list[BaseException] = []
+
+    class Result(TestResult):
+        def addError(self, test: Any, error: Any) -> None:
+            errors.append(error[1])
+
+        def addSubTest(self, test: Any, subtest: Any, error: Any) -> None:
+            errors.extend(error[1:2] if error else ())
+
+        def addSkip(self, test: Any, reason: Any = "") -> None:
+            errors.append(SkipTest("It is skipped, or expected to fail."))
+
+        addFailure, addExpectedFailure, addUnexpectedSuccess = addError, addSkip, addSkip  # type: ignore[assignment]
+
+    if isinstance(holder, type) and issubclass(holder, TestCase):
+        TestSuite([holder(name)]).run(Result())
+    elif hasattr(getattr(holder() if isinstance(holder, type) else holder, name)(), "__await__"):
+        errors.append(TypeError("pytest does not run an async test. Call asyncio.run() in a plain one."))
+    return errors
 
 
 class InnerPytest:
@@ -42,12 +80,13 @@ class InnerPytest:
         self.position = 0
         self.errors: list[BaseException] = []
 
-    def collect(self, module: ModuleType, path: Path, name: str, position: int) -> list[pytest.Function]:
+    def collect(self, module: ModuleType, path: Path, name: str = "", position: int = 0) -> list[pytest.Function]:
         """Return a module's tests, or else the one that has a name, less any parameters, and a position."""
         vars(self.session._fixturemanager).update(copied(self.fixtures))  # or each module's would pile up
         self.wanted, self.position = name.partition("[")[0].split("::") if name else [], position
         node = pytest.Module.from_parent(self.session, path=path, nodeid=path.name)
-        node.obj = module
+        node.obj = ModuleType(module.__name__)  # less what it has imported of the student's, which pytest would examine
+        vars(node.obj).update({key: each for key, each in vars(module).items() if not is_stand_in(each)})
         return self.items_of(node)
 
     def items_of(self, node: Any) -> list[pytest.Function]:
@@ -58,20 +97,15 @@ class InnerPytest:
     def run(self, item: pytest.Function, folder: Path) -> list[BaseException]:
         """Run a test with its fixtures, and return all that they raise. `tmp_path` will lie in the folder."""
         cast(Any, self.config)._tmp_path_factory._basetemp = folder
-        self.errors, COMPARED[:] = [], []
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(
-                assertion.util, "_reprcompare", lambda sign, *sides: COMPARED.extend(sides if sign == "==" else ())
-            )
-            reports = runtestprotocol(item, log=False, nextitem=None)
+        self.errors = []
+        reports = runtestprotocol(item, log=False, nextitem=None)
         if any(hasattr(report, "wasxfail") and report.skipped for report in reports):
             return [pytest.xfail.Exception("It is expected to fail.")]
         return self.errors
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_pycollect_makeitem(self, name: str, obj: object) -> list[pytest.Item] | None:
-        """Pass over every other test, and whatever a file has imported of the student's."""
-        return [] if is_stand_in(obj) or (self.wanted and name not in self.wanted) else None
+    def pytest_pycollect_makeitem(self, name: str) -> list[pytest.Item] | None:
+        return [] if self.wanted and name not in self.wanted else None
 
     @pytest.hookimpl(trylast=True)
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:

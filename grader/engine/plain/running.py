@@ -29,7 +29,7 @@ from .examples import run_examples
 from .failures import failure_of
 from .fence import Fence
 from .importing import Importer, Lost, source_at
-from .inner_pytest import InnerPytest
+from .inner_pytest import InnerPytest, keep_comparisons, run_directly
 from .link import Link
 
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
@@ -79,44 +79,47 @@ class Run:
         imported = [Path(file).relative_to(folder).as_posix() for file in self.link.fence.files if file[0] != "<"]
         test.files = sorted({*test.files, *imported})
 
-    def items(self, name: str = "") -> list[pytest.Function]:
-        """Import the test's file, and return its tests: all of them, or else the one of this name."""
+    def module(self) -> ModuleType:
+        """Import the test's file. It gets the fixtures of a conftest.py beside it."""
         shared = vars(import_module("conftest")) if source_at(self.path.with_name("conftest")) else {}
         module = ModuleType(self.path.stem)
         vars(module).update({key: each for key, each in shared.items() if is_for_pytest(key, each)})
         self.importer.run(self.path, module)
-        lost = vars(module).get(name.partition("::")[0].partition("[")[0])
-        if type(lost) is Lost:
-            self.link.fence.stop(lost.__lost__[1])
-        items = inner_pytest().collect(module, self.path, name, self.test.position)
-        self.importer.is_importing = False
-        return items
+        return module
 
     def run_item(self) -> list[BaseException]:
-        """Have pytest run the test, and return what it raised."""
-        items = self.items(self.test.name)
-        if not items:
-            return [AssertionError("With your code, the file of tests does not make this test.")]
-        function = getattr(items[0].function, "__func__", items[0].function)
+        """Run the test, and return what it raised."""
+        module, test = self.module(), self.test
+        holder = function = module
+        for name in test.name.partition("[")[0].split("::"):
+            holder, function = function, getattr(function, name)
+        self.require([holder, function])
+        items = inner_pytest().collect(module, self.path, test.name, test.position) if test.needs_pytest else []
+        self.importer.is_importing = False
         while hasattr(function, "__wrapped__"):
             function = function.__wrapped__
         self.constants = names_in(function.__code__)
-        given = getattr(getattr(items[0], "callspec", None), "params", {}).values()
-        for value in [*(function.__globals__.get(name) for name in sorted(self.constants)), *given]:
-            if type(value) is Lost:
-                self.link.fence.stop(value.__lost__[1])
+        given = [each for item in items if hasattr(item, "callspec") for each in item.callspec.params.values()]
+        self.require([*(vars(module).get(name) for name in sorted(self.constants)), *given])
         steps = self.link.transcript.steps
         made = [step for step in steps if step.line.startswith("my_")]  # all else was for the file's other tests
         steps.clear()
         steps.extend(step for step in made if len(made) < 4 or any(step.value is each for each in given))
         self.link.transcript.used.clear()
-        return inner_pytest().run(items[0], Path(self.link.fence.folder))
+        return inner_pytest().run(items[0], Path(self.link.fence.folder)) if items else run_directly(holder, name)
+
+    def require(self, values: list[Any]) -> None:
+        """Stop the test if it needs something that its file could not get."""
+        for value in values:
+            if type(value) is Lost:
+                self.link.fence.stop(value.__lost__[1])
 
     @contextmanager
     def surroundings(self) -> Iterator[None]:
         """Give the test a folder, a terminal and random numbers of its own, and put back all that it may change."""
         assignment, code = self.assignment, self.code
-        inner_pytest()
+        if self.test.needs_pytest and self.test.file:
+            inner_pytest()  # before the fence is up
         if not (code.running() or code.in_process):
             code.start()
         folder = os.path.realpath(tempfile.mkdtemp(prefix="grader-"))
@@ -136,6 +139,7 @@ class Run:
                 patch.setattr(module, "seed", partial(self.seed, name, module.seed))
             self.link = Link(code, self.task, fence, None if self.is_survey else self.test.liberties, self.mode)
             self.importer = Importer(self.link, self.path.parent, None if self.is_survey else self.test.names)
+            keep_comparisons(patch, self.link.transcript.compared)
             stack.callback(self.leave)
             if not code.in_process:
                 stack.enter_context(Deadline().after(AT_MOST * self.link.clock.seconds + 5))

@@ -21,7 +21,8 @@ from ..running.launcher import Launcher
 from ..running.student_code import StudentCode
 from .examples import run_examples
 from .failures import failure_of
-from .running import Run
+from .inner_pytest import needs_pytest
+from .running import Run, inner_pytest
 from .subjects import definitions_in, reads_input, subject_of
 
 SECONDS = 60  # of CPU time for one test. The course's own limit is tried when the solution is proven
@@ -78,7 +79,7 @@ class Surveyor:
         run = self.run(file)
         with run.surroundings():
             try:
-                found = [self.describe(item, file) for item in run.items()]
+                found = [self.describe(item, file) for item in inner_pytest().collect(run.module(), path)]
             except BaseException as error:
                 if isinstance(error, KeyboardInterrupt):
                     raise
@@ -114,7 +115,8 @@ class Surveyor:
         words = re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", item.originalname.removeprefix("test")).strip()
         title = " ".join((function.__doc__ or "").strip().partition("\n\n")[0].split()) or words[:1].upper() + words[1:]
         title = f"{getattr(function, '__number__', '')} {title} {item.name.removeprefix(item.originalname)}".strip()
-        found = Found(replace(file, name=name, visibility=visibility), title or name, points, self.task.target)
+        test = replace(file, name=name, needs_pytest=needs_pytest(item), visibility=visibility)
+        found = Found(test, title or name, points, self.task.target)
         if refused := getattr(function, "__refused__", ""):
             found.problem = f"Its decorator @{refused} cannot be honoured: a test earns all of its points, or none."
         elif not is_points(points):

@@ -40,6 +40,7 @@ class Transcript(reprlib.Repr):
         self.counts: Counter[str] = Counter()
         self.used: dict[Definition, None] = {}
         self.typed: list[str] = []
+        self.compared: list[Any] = []  # the sides of each `assert a == b` that has failed
         self.is_open = True
 
     def repr1(self, x: Any, level: int) -> str:
