@@ -47,7 +47,7 @@ def letters(name: str) -> str:
 
 
 def reads_input(tree: ast.Module) -> bool:
-    """Return whether to import a module makes it read typed lines. It is then a program, and every test is about that."""
+    """Return whether to import a module makes it read typed lines. Every test is then about the program."""
     functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
     is_guard = re.compile(r"if .*__name__").match
     waiting: list[ast.AST] = [
