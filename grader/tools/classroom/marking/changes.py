@@ -1,8 +1,7 @@
 """The changes that a page can make. Each is checked as `grader class` would check it, and then saved."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ....engine.model.errors import UsageError
@@ -12,7 +11,7 @@ from ..marks.records import Record
 from ..marks.table import Mark, RowError, row_in
 from ..results.groups import Group
 from .desk import Desk
-from .saving import add_row, cells_of, editing, remove_row, set_cell
+from .saving import add_row, cells_of, remove_row, set_cell
 
 ON_A_LINE = {"id", "name", "work", "file", "line", "comment"}  # the columns of a row that is only a comment on a line
 
@@ -54,23 +53,11 @@ class Changes:
     desk: Desk
     held: dict[Cell, tuple[Record | Group, list[str]]] = field(default_factory=dict)  # whose, and each value in turn
 
-    @contextmanager
-    def saving(self) -> Iterator[Sheet]:
-        """Yield the marker's table, and save it unless the block has given it a new fault."""
-        with editing(self.desk.file) as sheet:
-            self.desk.take(sheet)
-            known = {(error.row.id, error.column) for error in self.desk.errors()}
-            yield sheet
-            self.desk.take(sheet)
-            for error in self.desk.errors():
-                if (error.row.id, error.column) not in known:
-                    raise error
-
     def set(self, subject: Record | Group, cell: Cell, was: str, now: str) -> None:
         """Put a new value in place of the one that the page showed."""
         now = now.strip()
         row_in({"id": cell.key, tidy(cell.column): now}, self.desk.ledger.scheme)
-        with self.saving() as sheet:
+        with self.desk.editing() as sheet:
             before = cell.value(self.desk)
             if before not in (from_text(as_text(was)).strip(), now):
                 raise Conflict(before)
@@ -117,7 +104,7 @@ class Changes:
 
     def confirm(self, record: Record, on_lines: bool) -> None:
         """Let the points for older work, or else the comments on its lines, hold. Another marker's are copied."""
-        with self.saving() as sheet:
+        with self.desk.editing() as sheet:
             for old in self.desk.older_rows(record):
                 key = self.desk.key_of(old.id)
                 points = {Cell(key, column): str(each) for column, each in old.mark.points.items()}

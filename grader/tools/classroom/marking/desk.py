@@ -1,7 +1,8 @@
 """What a marker has before them: the last run's class, settled with the files of marks as they are on disk now."""
 
 from collections import defaultdict
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
@@ -14,10 +15,11 @@ from ..marks.ledger import read_ledger
 from ..marks.records import Record
 from ..marks.table import Mark, MarkRow, RowError, marks_sheet, row_in, rows_in
 from ..marks.whose_marks import GROUP
+from ..pages.overview import by_name
 from ..results.folder import LINKS, STORE, Documents
 from ..results.groups import Group
 from ..results.store import Store
-from .saving import cells_of
+from .saving import cells_of, locked, refuse_workbook, replace_whole
 
 
 @dataclass
@@ -48,10 +50,10 @@ class Desk:
         self.made = f"{datetime.fromtimestamp(self.graded_at).astimezone():%Y-%m-%d %H:%M %Z}"
         self.key_of = cache(self.key_named_by)
         self.marks = ledger.marks([])
-        self.records = {record.id: ledger.settled(record, self.marks) for record in ledger.records}
+        self.records = {record.id: ledger.settled(record, self.marks) for record in sorted(ledger.records, key=by_name)}
         self.typed: dict[str, list[Typed]] = {}  # by the key of whom they name
         self.refused: dict[str, list[RowError]] = {}  # likewise: the rows that `grader class` would refuse
-        self.sheets: dict[Path, tuple[bytes, Sheet]] = {}
+        self.contents: dict[Path, bytes] = {}  # of the files of marks, when they were last taken in
         self.absent = {key_for(record): record for record in ledger.records if not record.student}
         self.linked: dict[str, list[Record]] = {}  # by the id of work that was linked to them since the last run
 
@@ -66,31 +68,46 @@ class Desk:
         with suppress(UsageError):  # a run is still at work
             if modified(self.out / STORE) != self.graded_at:
                 self.load()
-        self.take(self.sheet(self.file))
+        contents = {path: read_bytes(path) for path in [*filter(Path.exists, self.others), self.file]}
+        if contents != self.contents:
+            refuse_workbook(self.file, contents[self.file])
+            self.sheets = {path: marks_sheet(path) for path in contents}
+            self.take()
+            self.contents = contents
         links = read_links(self.links) if modified(self.links) > self.graded_at else {}
         self.linked = {}
         for record in self.ledger.records if links else []:
-            targets = [self.absent.get(self.key_of(id)) for id in links.get(link_key(record.id), {})]
-            if record.unmatched and targets and all(targets):
-                self.linked[record.id] = list(filter(None, targets))
+            names = links.get(link_key(record.id), {})
+            found = [self.absent[key] for key in map(self.key_of, names) if key in self.absent]
+            if record.unmatched and found and [each.name for each in found] == list(names.values()):
+                self.linked[record.id] = found
 
-    def sheet(self, path: Path) -> Sheet:
-        """Return a file of marks as it is now."""
-        data = read_bytes(path)
-        if path not in self.sheets or self.sheets[path][0] != data:
-            self.sheets[path] = data, marks_sheet(path)
-        return self.sheets[path][1]
+    @contextmanager
+    def editing(self) -> Iterator[Sheet]:
+        """Yield the marker's table as it is on disk, and then save it, unless the block has given it a new fault."""
+        with locked(self.file):
+            self.refresh()
+            known = {(error.row.id, error.column) for error in self.errors()}
+            before, sheet = self.contents.pop(self.file), self.sheets[self.file]  # after a failure it is read again
+            yield sheet
+            self.take()
+            for error in self.errors():
+                if (error.row.id, error.column) not in known:
+                    raise error
+            after = sheet.content()
+            replace_whole(self.file.resolve(), before, after)
+            self.contents[self.file] = after
 
     def key_named_by(self, id: str) -> str:
         """Return the key of the person or the group that an id names, or else the id."""
         named = self.ledger.people.named_by(id)
         return named[0].key if len(named) == 1 else link_key(bare_id(id))
 
-    def take(self, own: Sheet) -> None:
-        """Settle the class with the other markers' files and this table, which need not be saved yet."""
+    def take(self) -> None:
+        """Settle the class with the tables, which need not be saved yet."""
         typed: dict[str, list[Typed]] = defaultdict(list)
         self.unusable: list[str] = []
-        for sheet in [*(self.sheet(path) for path in self.others if path.exists()), own]:
+        for sheet in self.sheets.values():
             start = sheet.top + 1
             try:  # to check the header alone
                 rows_in(replace(sheet, rows=sheet.rows[:start], lines=sheet.lines[:start]), self.ledger.scheme)
@@ -149,7 +166,7 @@ class Desk:
         return [row for row in rows if self.marks.work_of(row, record.work) != record.work]
 
     def class_now(self) -> list[Record]:
-        """Return the records, less the flags that a new link will settle."""
+        """Return the records in order of name, less the flags that a new link will settle."""
         records = dict(self.records)
         for work, absent in self.linked.items():
             others = [each for each in records[work].concerns if each != records[work].unmatched]

@@ -9,9 +9,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ....engine.model.errors import UsageError
-from ..lms.sheets import Sheet, read_bytes, tidy
+from ..lms.sheets import Sheet, tidy
 from ..lms.workbooks import is_workbook
-from ..marks.table import marks_sheet
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 LOCK_SECONDS = 5
@@ -27,16 +26,12 @@ def refuse_workbook(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def editing(path: Path) -> Iterator[Sheet]:
-    """Yield a table as it is on disk now, and then save what the block has made of it."""
+def locked(path: Path) -> Iterator[None]:
+    """Keep a second `grader mark` from saving to a file, and say why if the block cannot save to it."""
     real = path.resolve()
     try:
-        with FileLock(real.with_name(f".{real.name}.lock"), timeout=LOCK_SECONDS):  # against a second `grader mark`
-            before = read_bytes(path)
-            refuse_workbook(path, before)
-            sheet = marks_sheet(path)
-            yield sheet
-            _replace(real, before, sheet.content())
+        with FileLock(real.with_name(f".{real.name}.lock"), timeout=LOCK_SECONDS):
+            yield
     except Timeout:
         raise UsageError(f"Another program is saving to '{path}'.") from None
     except PermissionError:
@@ -45,7 +40,7 @@ def editing(path: Path) -> Iterator[Sheet]:
         raise UsageError(f"Cannot write '{path}': {error.strerror}.") from None
 
 
-def _replace(path: Path, before: bytes, after: bytes) -> None:
+def replace_whole(path: Path, before: bytes, after: bytes) -> None:
     """Put new bytes in a file's place in one step, if it still holds the old."""
     draft = path.with_name(f".{path.name}.part")
     path.open("r+b").close()  # a rename would take no notice of a file that is read-only

@@ -1,6 +1,7 @@
 """Serve the pages to one marker on their own computer, and to nobody else."""
 
 import argparse
+import gc
 import logging
 import secrets
 import signal
@@ -176,6 +177,7 @@ def serve(options: argparse.Namespace) -> int:
     """Serve until Ctrl+C, and then say what to run."""
     listener, secret = listening(options.port, options.marks), secrets.token_urlsafe(24)
     site = Site(Changes(desk_for(options.results, options.marks)), Share(*options.share))
+    gc.freeze()  # or now and then a save would wait while Python looks over the whole class
     port = listener.getsockname()[1]
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request waits its turn
     app = application(site, port, secret)

@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,6 +42,7 @@ class Share(NamedTuple):
         return int(scrambled(record.id), 16) % self.parts == self.number - 1
 
 
+@cache
 def scrambled(id: str) -> str:
     """Return a short digest of an id."""
     return hashlib.sha256(ascii(id).encode()).hexdigest()[:12]
@@ -87,8 +88,9 @@ class View:
         """The same pages that a run writes."""
         desk, ledger = self.desk, self.desk.ledger
         overview = ClassOverview(ledger.scheme, desk.class_now(), ledger.groups, ledger.concerns, marks=desk.marks)
+        overview.in_order = overview.records
         if self.hides_names:
-            overview.in_order = sorted(overview.records, key=lambda record: scrambled(record.id))
+            overview.in_order.sort(key=lambda record: scrambled(record.id))
         pages = (NamelessPages if self.hides_names else StaffPages)(overview, desk.documents.__getitem__, desk.made)
         pages.part = replace(overview, records=list(filter(self.share.has, overview.in_order)))
         pages.part.in_order = pages.part.records
