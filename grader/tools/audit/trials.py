@@ -167,8 +167,13 @@ def format_gaps(report: Report) -> Iterator[str]:
 
 
 def is_caught(session: PytestSession, mutant: Mutant) -> bool:
-    """Return whether a mutant fails any check of its part. Its own task's come first."""
-    key, tasks = session.key, session.key.course.part(mutant.part).tasks
+    """Return whether a mutant fails any check of its part, or of any that may test a free-form one.
+
+    Its own task's checks come first.
+    """
+    key, course = session.key, session.key.course
+    parts = parts_touched(course, [mutant.part]) if is_free_form(course.part(mutant.part)) else [mutant.part]
+    tasks = [task for name in parts for task in course.part(name).tasks]
     student = StudentCode(solution_with(key.course, {mutant.part: mutant.source}), key.course, session.launcher)
     checks = [check for task in sorted(tasks, key=lambda task: task.id != mutant.function) for check in task.checks]
     key.prepare(checks)

@@ -6,6 +6,7 @@ With no arguments it rehearses: it fails unless the solution earns full marks he
 
 import json
 import sys
+from dataclasses import replace
 from decimal import Decimal
 from itertools import groupby
 from pathlib import Path
@@ -17,7 +18,7 @@ from ...engine.front.stored import stored_course
 from ...engine.intake.files import write_whole
 from ...engine.intake.submission import read_submission
 from ...engine.model.errors import GraderFault
-from ...engine.model.report import Report, TaskReport
+from ...engine.model.report import CheckReport, Report, TaskReport
 from ...engine.report.fault_words import fault_sentence
 from ...engine.report.harmless import harmless_line
 from ...engine.report.notes import attention_of
@@ -66,11 +67,12 @@ def require_locked(key: AnswerKey, folders: list[Path]) -> None:
 
 def to_results(report: Report, visibility: str, late: Lateness) -> dict[str, Any]:
     """Return the report as results.json. Every format is `text`, since the default for `output` is HTML."""
-    parts = [list(tasks) for _, tasks in groupby(report.tasks, lambda task: task.part)]
+    split = [each for task in report.tasks for each in by_visibility(task)]
+    parts = [list(tasks) for _, tasks in groupby(split, lambda each: each[0].part)]
     tests = [
-        as_test(task) | {"number": f"{part}.{place}"}
+        as_test(task) | {"number": f"{part}.{place}"} | ({"visibility": stated} if stated else {})
         for part, tasks in enumerate(parts, 1)
-        for place, task in enumerate(tasks, 1)
+        for place, (task, stated) in enumerate(tasks, 1)
     ]
     penalty = min(late.penalty, Decimal(str(report.score)))
     if late.penalty:
@@ -79,8 +81,10 @@ def to_results(report: Report, visibility: str, late: Lateness) -> dict[str, Any
     # `visibility` governs the tests. What stands above them says nothing of the score unless they are shown.
     above = [harmless_line(report.course.title), *attention_of(report), late.words]
     if visibility == "visible":
-        first = first_step(report, "below")
-        above += [*other_notes(report), f"Start with {first.subject}." if first else "Every check passed."]
+        shown = [task for task, stated in split if stated in ("", "visible")]
+        first = first_step(replace(report, tasks=shown), "below")
+        passed = "Every check passed." if len(shown) == len(split) else "Every check that is shown here passed."
+        above += [*other_notes(report), f"Start with {first.subject}." if first else passed]
     return {
         "score": float(Decimal(str(report.score)) - penalty) if penalty else report.score,
         "output": "\n".join(filter(None, above)),
@@ -89,6 +93,15 @@ def to_results(report: Report, visibility: str, late: Lateness) -> dict[str, Any
         "stdout_visibility": "hidden",
         "tests": tests,
     }
+
+
+def by_visibility(task: TaskReport) -> list[tuple[TaskReport, str]]:
+    """Split a task by when its plain tests say that students may see their results. Most say nothing."""
+    stated = {check.id: check.test.visibility for check in task.task.checks if check.test}
+    groups: dict[str, list[CheckReport]] = {}
+    for check in task.checks:
+        groups.setdefault(stated.get(check.id, ""), []).append(check)
+    return [(replace(task, checks=checks), visibility) for visibility, checks in groups.items()]
 
 
 def as_test(task: TaskReport) -> dict[str, Any]:

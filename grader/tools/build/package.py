@@ -36,7 +36,7 @@ def student_side(course: Course) -> dict[str, bytes]:
         if package not in ("pytest", *assignment.imports):
             raise UsageError(f"{path} imports {package}, which students do not have. List it in `imports`.")
     given = {f"grader/checks/given/{name}": data for name, data in assignment.given_files().items()}
-    return files | with_data(code) | given
+    return files | with_data(code) | tests_in_build(course, hidden=False) | given
 
 
 def staff_code(course: Course) -> dict[str, Path]:
@@ -46,12 +46,24 @@ def staff_code(course: Course) -> dict[str, Path]:
 
 
 def staff_side(course: Course) -> dict[str, bytes]:
-    """Return those modules, with the known mistakes and the solution."""
-    files = with_data(staff_code(course))
+    """Return those modules, with the hidden tests, the known mistakes and the solution."""
+    files = with_data(staff_code(course)) | tests_in_build(course, hidden=True)
     for module in course.modules:
         if (path := course.assignment.staff / "parts" / f"{module}.toml").is_file():
             files[name_in_build(path, course.assignment.folder)] = text_of(path)
     return files | solution_files(course, "solution/")
+
+
+def files_of_tests(course: Course, hidden: bool) -> list[str]:
+    """Return the files that the plain tests need, from the assignment's folder: with the hidden ones', or without."""
+    tests = [check.test for task in course.uses for check in task.checks if check.test]
+    names = {name for test in tests if hidden or not test.hidden for name in (test.file, *test.files)}
+    return sorted(names - {""})
+
+
+def tests_in_build(course: Course, hidden: bool) -> dict[str, bytes]:
+    """Return those files, by their names in a build."""
+    return {f"grader/{name}": (course.assignment.folder / name).read_bytes() for name in files_of_tests(course, hidden)}
 
 
 def code_behind(course: Course, modules: list[str], folders: list[str]) -> dict[str, Path]:

@@ -23,7 +23,7 @@ from ..key.source import (
     statements_of,
     with_stubs,
 )
-from .package import built_in, template
+from .package import built_in, files_of_tests, template
 
 Documented = Function | ast.ClassDef
 HEADER = "# Name:\n# Section:\n# Date:\n"
@@ -85,8 +85,12 @@ def part_starter(course: Course, part: Part) -> str:
 
 
 def names_tested(course: Course) -> set[str]:
-    """Return each name that a plain test mentions."""
-    return set()
+    """Return each name that a plain test, or a helper of one, may want from the student's files."""
+    paths = [course.assignment.folder / name for name in files_of_tests(course, hidden=True) if name.endswith(".py")]
+    nodes = [node for path in paths for node in ast.walk(ast.parse(path.read_bytes()))]
+    names = {alias.name for node in nodes if isinstance(node, ast.ImportFrom) for alias in node.names}
+    names |= {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    return names | {node.id for node in nodes if isinstance(node, ast.Name) and "*" in names}
 
 
 def names_in_examples(tree: ast.Module) -> set[str]:

@@ -20,9 +20,8 @@ from .starter import starter
 USUAL_PYTHON = "3.13"  # for CI, and to suggest, if the course states none
 READ = """the assignment: open `handout/index.html` in a browser, or [handout/README.md](handout/README.md) on
    GitHub or GitLab."""
+SCRIPTS = {"check.py": "Check your work", "hand_in.py": "Make hand-in.zip"}
 COPIED = {
-    "check.py": "student_check.py",
-    "hand_in.py": "student_hand_in.py",
     "pytest.ini": "student_pytest.ini",
     "grader/start.py": "student_start.py",
     "grader/conftest.py": "student_conftest.py",
@@ -59,6 +58,11 @@ def student_files(course: Course) -> dict[str, bytes]:
     return files
 
 
+def filled_in(name: str, **values: str) -> bytes:
+    """Return a template with a value in place of each $name."""
+    return Template(template(name).decode()).substitute(values).encode()
+
+
 def desk_files(course: Course, has_main: bool) -> dict[str, bytes]:
     """Return the scripts, the settings for editors and CI, the README, and the data that check.py reads."""
     imports, python = list(course.assignment.imports), course.python or USUAL_PYTHON
@@ -80,7 +84,8 @@ def desk_files(course: Course, has_main: bool) -> dict[str, bytes]:
         scene = next(iter(scenes))
         values["play"] = f"| Animate your code | `python -m grader play . --scene {scene} --out {scene}.html` |\n"
         files["grader/__main__.py"] = template("student_main.py")
-    files |= {name: Template(template(each).decode()).substitute(values).encode() for name, each in FILLED_IN.items()}
+    files |= {name: filled_in(source, **values) for name, source in FILLED_IN.items()}
+    files |= {name: filled_in("student_script.py", script=name, does=does) for name, does in SCRIPTS.items()}
     rules = {id: [excerpt.html, f"handout/{excerpt.address}"] for id, excerpt in excerpts(course).items()}
     needs = {"python": python, "imports": imports, "install": packages}
     return files | {"grader/rules.json": json.dumps(rules).encode(), "grader/needs.json": json.dumps(needs).encode()}

@@ -129,6 +129,10 @@ def with_stubs(source: str, labels: dict[Task, str], asked: Collection[str] = ()
         spare = names_used_by(trials) & {node.name for node in filter(is_function, tree.body)}
         spare |= {name for node in statements_of(tree) for name in names_made_by(node) if name[0] == "_"}
     source = pruned(replaced(source, dict.fromkeys(trials, "") | stubs), spare - wanted - set(asked))
+    tree = ast.parse(source)
+    for_comments = [task for task in labels if task.target.kind == "value" and task.name not in names_used_by([tree])]
+    comments = {definition(tree, task): f"# Task {labels[task]}: define {task.name} here." for task in for_comments}
+    source = replaced(source, comments)
     return f"{source}\n\n{program}" if program else source
 
 
@@ -148,7 +152,7 @@ def stubs_in(tree: ast.Module, labels: dict[Task, str]) -> dict[ast.stmt, str]:
         elif is_function(node):
             stubs[node] = stub
         else:  # one line may make several constants
-            stubs[node] = f"{stubs.get(node, '')}# Task {label}: define {task.name} here.\n"
+            stubs[node] = f"{stubs.get(node, '')}{task.name} = ...  # Task {label}\n"
     return stubs
 
 
@@ -169,6 +173,7 @@ def pruned(source: str, spare: set[str]) -> str:
         tree = ast.parse(source)
         unused = {node: "" for node in statements_of(tree) if is_unused(node, tree, spare)}
         if not unused:
+            source = re.sub(r"\n{3,}(?=[ \t])", "\n\n", source)  # inside a class, one blank line is enough
             return re.sub(r"\n{4,}", "\n\n\n", source).strip("\n") + "\n"
         source = replaced(source, unused)
 

@@ -1,21 +1,28 @@
 """Make an assignment's files out of the solution and the tests that a teacher brings."""
 
+import ast
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from doctest import DocTestParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from ...engine.front.loading import load_assignment
 from ...engine.intake.files import write_whole
+from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
+from ...engine.model.plain_test import Declared
+from ...engine.plain.survey import Found, survey
 from ...engine.running.launcher import Launcher
 from ..key.answer_key import AnswerKey
 from ..key.solution import text_in
-from .brought import Brought
+from ..key.source import functions_in, is_given, left_as_it_is
+from .brought import Brought, tree_of
 from .runs import Runs
 
 PART = '''"""The checks of {name}.py. The kit's manual, docs/authoring.md, says how to add more."""
@@ -77,11 +84,47 @@ class Adoption:
     def adopt(self) -> None:
         """Make a check of each test that the solution passes. With no tests, the doctests are the tests."""
         folders = folders_for(self.brought.tests)
-        for test in self.brought.tests:
-            self.test_files |= self.copies(test, f"checks/{folders[test]}")
-        with drafted(self.files()) as draft:
+        for test, folder in folders.items():
+            self.test_files |= self.copies(test, f"checks/{folder}")
+        with drafted(self.files()) as draft, Launcher() as launcher:
             self.test_files = {}
-            self.adopt_runs(draft)
+            for test, folder in folders.items():
+                self.adopt_tests(test, folder, draft.assignment, launcher)
+            self.adopt_runs(AnswerKey(draft, launcher))
+            for part in [] if self.brought.tests or self.brought.runs else self.brought.parts:
+                self.adopt_doctests(part, draft.assignment, launcher)
+
+    def adopt_tests(self, test: Path, folder: str, draft: Assignment, launcher: Launcher) -> None:
+        """Declare a file of tests. It is hidden if any of them is."""
+        part, name = self.brought.part_of(test), f"{folder}/{test.name}"
+        for place in ("checks", "staff"):
+            found = survey(draft, part, Declared(file=f"{place}/{name}"), launcher)
+            if place == "staff" or all(each.test.visibility in ("", "visible") for each in found):
+                break
+            for path, content in self.copies(test, f"staff/{folder}").items():
+                write_whole(draft.folder / path, content)
+        if not found:
+            self.unusable.append(f"{test.name}: pytest finds no test in it, or the solution's run skips them all.")
+        elif any(not each.problem for each in found):
+            self.test_files |= self.copies(test, f"{place}/{folder}")
+            self.declare(part, f"PART.tests({name!r}, points=1{self.without(test.name, found)})\n")
+        else:
+            self.without(test.name, found)
+
+    def adopt_doctests(self, part: str, draft: Assignment, launcher: Launcher) -> None:
+        """Declare the examples of each docstring, but for those of what students are given."""
+        starter = self.brought.starters.get(part)
+        for id in documented(tree_of(self.brought.solution[part]), part, text_in(starter) if starter else ""):
+            found = survey(draft, part, Declared(doctest=id), launcher)
+            without = self.without(id, found)
+            if len(found[0].test.examples) > len(found[1:]):
+                self.declare(part, f"PART.doctests({id!r}, points=1{without})\n")
+
+    def without(self, source: str, found: list[Found]) -> str:
+        """Note each test that cannot be used, and return the argument that leaves those out."""
+        unusable = [each for each in found if each.problem]
+        self.unusable += [f"{source}, {each.name}: {each.problem}" for each in unusable]
+        return f", without={[each.name for each in unusable]}" if unusable else ""
 
     def copies(self, test: Path, folder: str) -> dict[str, bytes]:
         """Return a test file and what it needs, in a folder of the assignment."""
@@ -90,18 +133,30 @@ class Adoption:
         paths = [*self.brought.support_of(test).values(), *loose]
         return {f"{folder}/{path.relative_to(test.parent).as_posix()}": path.read_bytes() for path in paths}
 
-    def adopt_runs(self, draft: Course) -> None:
+    def adopt_runs(self, key: AnswerKey) -> None:
         """Make a check of each NAME.in."""
         parts = {path: self.brought.part_of(path) for path in self.brought.runs}
         for part in dict.fromkeys(parts.values()):
-            with Launcher() as launcher:
-                runs, checks = Runs(draft.part(part).program(), AnswerKey(draft, launcher)), ""
-                for path in (path for path in parts if parts[path] == part):
-                    try:
-                        checks += runs.check_of(path)
-                    except UsageError as problem:
-                        self.unusable.append(f"{path.name}: {problem}")
-            self.declared[part] = f"program = PART.program()\n{self.declared.get(part, '')}{checks}" if checks else ""
+            runs, checks = Runs(key.course.part(part).program(), key), ""
+            for path in (path for path in parts if parts[path] == part):
+                try:
+                    checks += runs.check_of(path)
+                except UsageError as problem:
+                    self.unusable.append(f"{path.name}: {problem}")
+            if checks:
+                self.declare(part, f"program = PART.program()\n{checks}")
+
+
+def documented(tree: ast.Module, part: str, starter: str) -> list[str]:
+    """Return the id of each thing that students write and that has examples in its docstring."""
+    functions, given = functions_in(tree, part), left_as_it_is(tree, starter, part)
+    nodes: dict[str, Any] = {part: tree} | {id: node for id, node in functions.items() if id not in given}
+    for node in tree.body:
+        if isinstance(node, ast.ClassDef) and not is_given(node):
+            methods = {id for id in functions if id.startswith(f"{node.name}.")}
+            nodes |= {} if methods and methods <= given else {f"{part}.{node.name}": node}
+    ids = [id for id, node in nodes.items() if DocTestParser().get_examples(ast.get_docstring(node) or "")]
+    return sorted(ids, key=lambda id: getattr(nodes[id], "lineno", 0))
 
 
 def folders_for(tests: list[Path]) -> dict[Path, str]:

@@ -4,7 +4,7 @@ import argparse
 import ast
 import re
 import sys
-from importlib.util import find_spec
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 from ...engine.model.errors import UsageError
@@ -14,6 +14,7 @@ from ..key.places import place
 from ..key.solution import text_in
 from ..key.source import is_function
 
+TESTS = re.compile(r"conftest|tests?|test_.*|.*_test")
 OUR_OWN = {"pytest", "gradescope_utils"}  # tests may import these, and students need install nothing more
 
 
@@ -43,7 +44,7 @@ class Brought:
         found = by_name([(path.stem, path) for path in starters if path.stem != "__init__"])
         if len(found) == len(self.solution) == 1:
             (theirs,), (ours,) = found, self.solution
-            imported = {name for test in self.tests for name in modules_imported_by(test)}
+            imported = {words[0] for test in self.tests for words in imports_of(test)}
             name = theirs if theirs in imported and ours not in imported else ours
             self.solution, found = {name: self.solution[ours]}, {name: found[theirs]}
         for name in found.keys() - self.solution.keys():
@@ -52,9 +53,10 @@ class Brought:
 
     def parts_imported_by(self, path: Path) -> set[str]:
         """Return the parts that a file imports, itself or through other parts."""
-        found, waiting = set(), [path]
+        found: set[str] = set()
+        waiting = [path]
         while waiting:
-            more = (modules_imported_by(waiting.pop()) & self.solution.keys()) - found
+            more = {word for words in imports_of(waiting.pop()) for word in words[:2] if word in self.solution} - found
             found |= more
             waiting += [self.solution[name] for name in more]
         return found
@@ -86,19 +88,18 @@ class Brought:
         return code | {path.relative_to(test.parent).as_posix(): path for path in data}
 
     def installed_packages(self) -> list[str]:
-        """Return the installed packages that the files import. Refuse a solution that imports what is not there."""
+        """Return the installed packages that the files import. Refuse a solution whose own helper was not brought."""
         own = {*self.solution, *(re.split(r"[./]", name)[0] for name in self.given), *sys.stdlib_module_names, *OUR_OWN}
-        own |= {self.init.parent.name} if self.init else set()
-        code = [*self.solution.values(), *(path for path in self.given.values() if path.suffix == ".py")]
-        packages = set()
+        code = [*self.solution.values(), *self.given.values()]
+        imported = set()
         for path in code + [each for test in self.tests for each in self.support_of(test).values()]:
-            for name in top_imports(path) - own if path.suffix == ".py" else ():
-                if path in code and (path.parent / f"{name}.py").exists():
+            for name in {words[0] for words in imports_of(path)} - own if path.suffix == ".py" else ():
+                if not (path.parent / f"{name}.py").exists():
+                    imported.add(name)
+                elif path in code:
                     cure = "Add it to --given if students get it, or to --solution if they write it."
                     raise UsageError(f"{path} imports {name}.py. {cure}")
-                spec = find_spec(name)
-                packages |= {name} if spec and "-packages" in str(spec.origin) else set()
-        return sorted(packages)
+        return sorted(imported & packages_distributions().keys()) if imported else []
 
 
 def found_in(paths: list[Path]) -> list[Path]:
@@ -117,11 +118,12 @@ def named_from(top: Path) -> list[tuple[str, Path]]:
 
 
 def modules_in(paths: list[Path], option: str) -> list[Path]:
-    """Return the Python files that an option names, or that lie directly in a folder which it names."""
+    """Return the Python files that an option names, or that lie directly in its folders and are no tests."""
     for path in paths:
         if path.is_file() and path.suffix != ".py":
             raise UsageError(f"{option} takes .py files, unlike {path}. Export a notebook, and put data in --given.")
-    return found_in([each for path in paths for each in (sorted(path.glob("*.py")) if path.is_dir() else [path])])
+    inside = [each for path in paths for each in sorted(path.glob("*.py")) if not TESTS.fullmatch(each.stem)]
+    return found_in([path for path in paths if not path.is_dir()] + inside)
 
 
 def by_name(files: list[tuple[str, Path]]) -> dict[str, Path]:
@@ -147,11 +149,6 @@ def has_tests(path: Path) -> bool:
     return path.name != "conftest.py" and any(name.startswith("test") for name in names)
 
 
-def modules_imported_by(path: Path) -> set[str]:
-    """Return every word of the dotted names that a file imports."""
-    return {word for name in imported_names("", ast.unparse(tree_of(path)).encode()) for word in name.split(".")}
-
-
-def top_imports(path: Path) -> set[str]:
-    """Return the top-level modules that a file imports."""
-    return {name.partition(".")[0] for name in imported_names("", ast.unparse(tree_of(path)).encode())}
+def imports_of(path: Path) -> list[list[str]]:
+    """Return the words of each dotted name that a file imports."""
+    return [name.split(".") for name in imported_names("", ast.unparse(tree_of(path)).encode())]

@@ -1,4 +1,4 @@
-"""Make hand-in.zip: press Run, or type `python hand_in.py`. Leave this file as it is."""
+"""$does: press Run, or type `python $script`. Leave this file as it is."""
 
 import os
 import runpy
@@ -9,4 +9,4 @@ if __name__ == "__main__":
     if not os.path.isfile(start):
         print("The folder 'grader' is not beside this file. Unzip the whole download (Extract All), and run it there.")
         sys.exit(2)
-    sys.exit(runpy.run_path(start)["run"]("hand_in.py"))
+    sys.exit(runpy.run_path(start)["run"]("$script"))
