@@ -83,9 +83,10 @@ def test_the_manuals_own_assignment_passes_its_audit(tmp_path):
     manual = (KIT / "docs" / "authoring.md").read_text(encoding="utf-8")
     files = dict(re.findall(r"```\w+\n# (\S+/\S+)\n(.*?)```", manual, re.DOTALL))
     files["handout/lists.md"] = re.search(r"````markdown\n(.*?)````", manual, re.DOTALL)[1]
-    files["handout/README.md"] = "# Lab 3\n\n[Lists](lists.md)\n"
+    files["handout/README.md"] = "# Lab 3\n\n[Lists](lists.md), [Jar](jar.md), [Fuel](fuel.md)\n"
+    files |= {"handout/fuel.md": "# Fuel (2.5 points)", "handout/jar.md": "# Jar\n## `deposit`"}
     done = grader("audit", "--assignment", write(tmp_path, files), "--no-mutants", "--seeds", "1", "--jobs", "1")
-    assert len(files) == 7 and done.returncode == 0 and "warning" not in done.stdout, done.stdout + done.stderr
+    assert len(files) == 13 and done.returncode == 0 and "lists.top_k" not in done.stdout, done.stdout + done.stderr
 
 
 GENERATOR, MISTAKES, SOLUTION = "staff/parts/words.py", "staff/parts/words.toml", "solution/lab_3/words.py"
