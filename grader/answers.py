@@ -19,6 +19,7 @@ class Failure(AssertionError):
 
     def __init__(self, outcome: Outcome, call: Call | None, fault: Fault | None = None) -> None:
         self.outcome, self.call, self.fault = outcome, call, fault
+        self.watch: Callable[[], list[Any]] | None = None  # for a plain test, as StudentCode.watch is for calls
 
 
 def answering(reply: Reply, case: Case, task: Task) -> Reply:

@@ -139,7 +139,8 @@ class Part:
     simulates: bool = False  # and so has the longer time limit
     tasks: list[Task] = field(default_factory=list)
     assignment: "Assignment" = field(init=False, repr=False)  # set when that loads it
-    declared: list[Declared] = field(default_factory=list, init=False)  # plain tests, until loading makes them tasks
+    declared: list[Declared] = field(default_factory=list, init=False)  # its plain tests
+    has_its_tests: bool = field(default=False, init=False)  # loading has made checks of those
     hidden_points: float = field(default=0, init=False)  # in a download: those of the tests that it lacks
 
     def task(self, id: str, *options: Any, **named: Any) -> Task:

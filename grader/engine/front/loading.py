@@ -38,7 +38,7 @@ def add_tests(part: Part) -> None:
     from ..plain import declaring
 
     declaring.add_tests(part)
-    part.declared.clear()
+    part.has_its_tests = True
 
 
 def import_from(folder: Path, name: str) -> ModuleType:

@@ -1,6 +1,7 @@
 """Grade inside a pytest that somebody else started: in a terminal, in CI, or from an editor's test panel."""
 
 from collections.abc import Generator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -115,6 +116,7 @@ class PlainPytest(Session):
 
     def replay(self, results: dict[Check, CheckReport], rescues: Rescues) -> None:
         """Make each failing call again, where a debugger can stop in it. If none fails, make the written calls."""
+        from ..plain.running import run_test
         from ..running.in_process import InProcessCode
 
         failing = {check: result for check, result in results.items() if result.status != "passed"}
@@ -127,12 +129,13 @@ class PlainPytest(Session):
                 module, call = check.task.part.name, result.outcome.call
                 calls = [call] if call else [case.call for case in check.cases]
                 clock = code.clock(check.task.part)
+                again: Any = partial(run_test, check, code) if check.test else partial(code.call, module, calls, clock)
                 if self.option.replay:
                     print(f"\n{check.task.id}: {result.title}\n{feedback_for(result) or 'It passes.'}")
-                    code.call(module, calls, clock)
-                elif call:
+                    again()
+                elif call or (check.test and failing):
                     print(f"\nThis call fails its check. Here it is again, in the debugger:\n{feedback_for(result)}")
-                    code.call(module, calls, clock, mode="debug")
+                    again(mode="debug")
                     pytest.exit("Left the debugger.")
         finally:
             code.finish()

@@ -22,7 +22,7 @@ def stored_text(course: Course, hint_tables: dict[str, HintTable]) -> str:
     from ..plain.declaring import listing_of
 
     settings = {each.name: getattr(course, each.name) for each in fields(Settings)} | {"limits": asdict(course.limits)}
-    checks = [check for task in course.uses for check in task.checks]
+    checks = [check for task in course.uses for check in task.checks if check.cases]
     answers = {check.id: [(to_wire(case.expected), case.call.lines_read) for case in check.cases] for check in checks}
     tables = {id: table_to_json(table) for id, table in hint_tables.items()}
     stored = {"course": settings, "answers": answers, "hint_tables": tables, "plain_tests": listing_of(course)}

@@ -118,11 +118,12 @@ class Blame:
         """Return the tasks, failing or not yet run, that a task's failed calls go through or find missing."""
         standing, broken = self.standings[task], self.broken(task)
         others = [other for other in self.related(task) if other in broken or other not in self.standings]
-        if not (others and standing.calls) or self.code.in_process:
+        if not (others and (standing.calls or standing.watch)) or self.code.in_process:
             return []
         called = [function for fault in standing.faults for function in fault.functions]
         if not standing.costly:
-            called += self.code.watch(task, standing.calls)
+            called += self.code.watch(task, standing.calls) if standing.calls else []
+            called += standing.watch() if standing.watch else []
         absent = {fault.name for fault in standing.faults if fault.type == "AttributeError"}
         constants = [other for other in others if other.target.kind == "value" and self.mentions(other, task)]
         methods = [other for other in others if other.target.kind != "constructor"]

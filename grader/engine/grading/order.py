@@ -60,6 +60,7 @@ class Runs:
             if isinstance(failure.outcome.cause, Forbidden):  # that fails the task, whatever its other checks gave
                 return Standing(dict.fromkeys(checks, failure.outcome), calls=calls)
             standing.calls += calls
+            standing.watch = standing.watch or failure.watch
             if failure.fault:
                 standing.faults.append(failure.fault)
                 standing.costly = failure.fault.costly

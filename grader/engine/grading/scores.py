@@ -21,6 +21,8 @@ def report_of(
     notes += doubts + code.submission.notes + given_notes(code)
     if len(standings) == len(key.course.tasks) and all(fault and fault.kind == "unwritten" for fault in faults):
         notes.append(Note("untouched"))
+    if hidden := total([key.course.part(name).hidden_points for name in key.course.parts]):
+        notes.append(Note("hidden_tests", points=hidden))
     scored = [score_task(task, standings.get(task, Standing()), key.course, wanted) for task in tasks]
     notes += refund_notes(standings)
     return Report(key.course, code.submission, scored, notes, public=key.public, confined=code.finish())

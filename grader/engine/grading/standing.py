@@ -1,6 +1,8 @@
 """How each task of a submission has done so far."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...calls import Call
 from ...rubric import Check, Task
@@ -16,6 +18,7 @@ class Standing:
     outcomes: dict[Check, Outcome] = field(default_factory=dict)
     costly: bool = False  # it ran out of time or memory
     calls: list[Call] = field(default_factory=list)  # one for each check that failed
+    watch: Callable[[], list[Any]] | None = None  # that of the first plain test that failed
     faults: list[Fault] = field(default_factory=list)
     suspects: list[Task] = field(default_factory=list)  # the failing tasks that it was seen to call
     mistake: str = ""  # the name of the known mistake that explains it

@@ -86,6 +86,6 @@ class Assignment:
         if not isinstance(part, Part) or part.name != name:
             raise UsageError(f'{self.checks / f"test_{name}.py"}, line 1: it needs PART = Part("{name}", "A title").')
         part.assignment = self
-        if part.declared:
+        if part.declared and not part.has_its_tests:
             self.add_tests(part)
         return part

@@ -2,13 +2,14 @@
 
 import json
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from ...rubric import Check, Part, Task, total
+from ..model.assignment import GRADER
 from ..model.course import Course
 from ..model.errors import UsageError
-from ..model.plain_test import PlainTest
+from ..model.plain_test import Declared, PlainTest
 from ..model.target import Target
 from ..running.launcher import Launcher
 from .survey import Found, survey
@@ -17,7 +18,7 @@ from .survey import Found, survey
 def add_tests(part: Part) -> None:
     """Add a check for each test. A download has their list, and elsewhere it comes of a run on the solution."""
     stored = part.assignment.folder / "course.json"
-    if stored.is_file() and not part.assignment.solution.is_dir():
+    if stored.is_file() and not (GRADER / "tools").is_dir():
         listing = json.loads(stored.read_text(encoding="utf-8"))["plain_tests"][part.name]
         part.hidden_points = listing["hidden_points"]
         for test, title, points, target in listing["tests"]:
@@ -32,8 +33,18 @@ def add_tests(part: Part) -> None:
             problem = f"{declared.place}: {first.name} cannot be used, so no score is given. {first.problem}"
             raise UsageError(f"{problem} To leave out every test that cannot be used, add without={without}")
     for declared, tests in surveys:
+        sharing = parts_with(declared, part)
+        own = [each.target for each in tests if each.target.module == part.name] or [Target("program", part.name)]
         for each in tests:
-            add(part, each, declared.place)
+            home = each.subject.module if each.subject and each.subject.module in sharing else sharing[0]
+            if home == part.name or declared.doctest:
+                add(part, each if each.target in own else replace(each, target=own[0]), declared.place)
+
+
+def parts_with(declared: Declared, part: Part) -> list[str]:
+    """Return the parts that declare the same file. Each takes those of its tests that are about its own module."""
+    parts = [getattr(part.assignment.module(f"checks.test_{name}"), "PART", part) for name in part.assignment.parts]
+    return [each.name for each in parts if declared.file in [other.file for other in each.declared]]
 
 
 def add(part: Part, found: Found, place: str) -> None:

@@ -15,7 +15,7 @@ class WrongOutput(AssertionError):
         self.sources, self.gave, self.expected, self.error = sources, gave, expected, error
 
 
-def run_examples(test: PlainTest, importer: Importer) -> list[BaseException]:
+def run_examples(test: PlainTest, importer: Importer) -> list[WrongOutput]:
     """Return how each example fails. They see those of the module's names that the solution has."""
     import doctest
 
@@ -28,7 +28,7 @@ def run_examples(test: PlainTest, importer: Importer) -> list[BaseException]:
     parsed = doctest.DocTestParser().get_doctest(text, names | {"__name__": "examples"}, test.name, None, None)
     fence.modules.add("examples")
     fence.files |= {f"<doctest {test.name}[{index}]>" for index in range(len(parsed.examples))}
-    errors: list[BaseException] = []
+    errors: list[WrongOutput] = []
 
     class Runner(doctest.DocTestRunner):
         def report_failure(self, out: Any, test: Any, example: Any, got: str, error: Any = None) -> None:

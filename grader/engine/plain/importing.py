@@ -53,19 +53,21 @@ class Importer:
         self.own, self.packages = {*assignment.parts, *given}, {assignment.package, *FOLDERS}
         self.imported: dict[str, Any] = {}  # each of the student's modules, as the worker holds it
         self.is_importing = True
+        self.made: list[str] = []  # the name of each module, as often as it has been imported
+        self.aside: dict[str, ModuleType] = {}
+        self.prefixes = tuple(f"{name}." for name in (*self.packages, "gradescope_utils"))
         self.stand_ins: list[ModuleType] = []  # kept, since the link knows them by their ids
 
-    def __enter__(self) -> None:
-        claimed = {*self.own, *self.packages, "gradescope_utils"}
-        self.aside = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in claimed}
-        self.made: list[str] = []
-        sys.meta_path.insert(0, self)
-
-    def __exit__(self, *error: object) -> None:
-        sys.meta_path.remove(self)
-        for name in self.made:
-            sys.modules.pop(name, None)
+    def swap(self, *error: object) -> None:
+        """Put this finder and its modules in the place of any that have their names, or else put those back."""
+        claimed = {*self.own, *self.packages, *self.made, "gradescope_utils"}
+        names = [name for name in sys.modules if name in claimed or name.startswith(self.prefixes)]
+        aside = {name: sys.modules.pop(name) for name in names}
         sys.modules.update(self.aside)
+        self.aside = aside
+        sys.meta_path.remove(self) if self in sys.meta_path else sys.meta_path.insert(0, self)
+
+    __enter__ = __exit__ = swap
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         first, _, rest = name.partition(".")
@@ -170,8 +172,6 @@ class Importer:
         with fence.lowered():
             text, statements = statements_of(path)
             self.link.patches.watch(text, tuple(self.link.code.course.assignment.imports))
-        sys.modules[module.__name__] = module
-        self.made.append(module.__name__)
         fence.modules.add(module.__name__)
         fence.files.add(str(path))
         module.__file__ = str(Path(fence.folder, path.relative_to(self.folder)))

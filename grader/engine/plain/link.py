@@ -4,6 +4,7 @@ import builtins
 import os
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from importlib import import_module
 from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any, NoReturn
@@ -49,6 +50,7 @@ class Link(Side):
         self.passed: set[int] = set()  # the ids of the classes that the test has handed over
         self.called: list[Any] = []
         self.printed = ""
+        self.apart: Callable[[], AbstractContextManager[None]] = fence.lowered  # is around each request
         self.calls = self.heard = self.depth = 0
 
     def ask(self, function: str, *operands: Any) -> Any:
@@ -100,11 +102,13 @@ class Link(Side):
             self.stop(Fault("calls", number=MOST_CALLS))
         said = self.write(verb, (body, self.patches.changed()))
         request = Request(action="talk", said=said, target=self.task.target[:], mode=self.mode)
+        if self.mode == "debug" and not is_target:
+            request["mode"] = "judge"
         if self.calls == 1:
             request["folder"] = self.fence.folder
         if is_target and (self.task.forbid or self.task.require):
             request.update({"forbid": list(self.task.forbid), "require": list(self.task.require)})
-        with self.fence.lowered():
+        with self.apart():
             try:
                 reply = self.code.ask(request, 1, self.clock)[0]
             except GraderFault as error:

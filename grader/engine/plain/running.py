@@ -28,7 +28,7 @@ from ..worker.scratch import remove
 from .examples import run_examples
 from .failures import failure_of
 from .fence import Fence
-from .importing import Importer, Lost, source_at
+from .importing import Importer, Lost
 from .inner_pytest import InnerPytest, keep_comparisons, run_directly
 from .link import Link
 
@@ -38,7 +38,10 @@ SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
 def run_test(check: Check, code: StudentCode, mode: Mode = "judge") -> Failure | None:
     """Return how a check's plain test fails on some code, or None if it passes."""
     assert check.test
-    return Run(check.test, check.task, code, mode).failure()
+    watched = Run(check.test, check.task, code, "watch")
+    if failure := Run(check.test, check.task, code, mode).failure():
+        failure.watch = lambda: watched.link.called if watched.failure() else []
+    return failure
 
 
 class Run:
@@ -49,7 +52,7 @@ class Run:
         self.assignment = code.course.assignment
         self.path = self.assignment.folder / test.file
         self.was_skipped = False
-        self.constants: set[str] = set()  # the names in the test's own code
+        self.names: set[str] = set()  # the names in the test's own code
 
     def failure(self) -> Failure | None:
         """Run the test, and return how it fails. A survey keeps in the test what it has needed."""
@@ -81,8 +84,11 @@ class Run:
 
     def module(self) -> ModuleType:
         """Import the test's file. It gets the fixtures of a conftest.py beside it."""
-        shared = vars(import_module("conftest")) if source_at(self.path.with_name("conftest")) else {}
-        module = ModuleType(self.path.stem)
+        conftest = self.path.with_name("conftest.py")
+        is_needed = conftest.is_file() if self.is_survey else any(conftest.match(each) for each in self.test.files)
+        shared = vars(import_module(conftest.stem)) if is_needed else {}
+        module = sys.modules[self.path.stem] = ModuleType(self.path.stem)
+        self.importer.made.append(self.path.stem)
         vars(module).update({key: each for key, each in shared.items() if is_for_pytest(key, each)})
         self.importer.run(self.path, module)
         return module
@@ -98,9 +104,9 @@ class Run:
         self.importer.is_importing = False
         while hasattr(function, "__wrapped__"):
             function = function.__wrapped__
-        self.constants = names_in(function.__code__)
+        self.names = names_in(function.__code__)
         given = [each for item in items if hasattr(item, "callspec") for each in item.callspec.params.values()]
-        self.require([*(vars(module).get(name) for name in sorted(self.constants)), *given])
+        self.require([*(vars(module).get(name) for name in sorted(self.names)), *given])
         steps = self.link.transcript.steps
         made = [step for step in steps if step.line.startswith("my_")]  # all else was for the file's other tests
         steps.clear()
@@ -120,8 +126,8 @@ class Run:
         assignment, code = self.assignment, self.code
         if self.test.needs_pytest and self.test.file:
             inner_pytest()  # before the fence is up
-        if not (code.running() or code.in_process):
-            code.start()
+        if not code.running():
+            code.ask(Request(action="end_talk"), 1, Clock(30))  # which starts a worker
         folder = os.path.realpath(tempfile.mkdtemp(prefix="grader-"))
         secret = [os.path.realpath(each) for each in (assignment.content, GRADER)]
         fence = Fence(folder, {f"{part}.py" for part in assignment.parts}, secret)
@@ -141,10 +147,15 @@ class Run:
             self.importer = Importer(self.link, self.path.parent, None if self.is_survey else self.test.names)
             keep_comparisons(patch, self.link.transcript.compared)
             stack.callback(self.leave)
-            if not code.in_process:
+            if code.in_process:
+                from .beside import share_the_process
+
+                share_the_process(self.link, self.importer)
+            else:
                 stack.enter_context(Deadline().after(AT_MOST * self.link.clock.seconds + 5))
-            with self.importer, fence:
-                yield
+                stack.enter_context(fence)
+            stack.enter_context(self.importer)
+            yield
 
     def seed(self, module: str, real: Any, /, *arguments: Any, **named: Any) -> None:
         """Seed the worker's random numbers along with the judge's."""
@@ -154,7 +165,7 @@ class Run:
     def leave(self) -> None:
         """End the conversation. The worker forgets it, and a stand-in that is still about can ask nothing more."""
         if self.link.calls and self.code.running():
-            self.code.ask(Request(action="calls", calls=[]), 0, Clock(30))
+            self.code.ask(Request(action="end_talk"), 1, Clock(30))
         self.code.loaded = set()
         self.link.fence.cause = self.link.fence.cause or Fault("lost")
 

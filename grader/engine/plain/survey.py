@@ -1,6 +1,5 @@
 """Run a part's plain tests on the solution, to learn what each is about, what it needs, and whether it can be used."""
 
-import ast
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -23,7 +22,7 @@ from .examples import run_examples
 from .failures import failure_of
 from .inner_pytest import needs_pytest
 from .running import Run, inner_pytest
-from .subjects import definitions_in, reads_input, subject_of
+from .subjects import Subjects
 
 SECONDS = 60  # of CPU time for one test. The course's own limit is tried when the solution is proven
 
@@ -37,6 +36,7 @@ class Found:
     points: float
     target: Target
     problem: str = ""
+    subject: Target | None = None  # the same as `target`, unless it is about nothing in particular
 
     @property
     def name(self) -> str:
@@ -49,6 +49,8 @@ def survey(assignment: Assignment, module: str, declared: Declared, launcher: La
         with Launcher() as launcher:
             return survey(assignment, module, declared, launcher)
     files = {name: assignment.solution / f"{name}.py" for name in assignment.parts}
+    if missing := [file for file in files.values() if not file.is_file()]:
+        raise UsageError(f"The solution has no {missing[0]}.")
     sources = {name: Source(assignment.prefix + file.name, file.read_bytes()) for name, file in files.items()}
     course = Course(assignment, rescue=False)
     course = replace(course, limits=replace(course.limits, cpu_seconds=SECONDS, memory_mb=4 * course.limits.memory_mb))
@@ -62,50 +64,51 @@ class Surveyor:
     def __init__(self, code: StudentCode, module: str, declared: Declared) -> None:
         self.code, self.declared, self.assignment = code, declared, code.course.assignment
         self.task = Task(Part(module, ""), Target("program", module))
-        self.tree = ast.parse(code.submission.modules[module].data)
-        self.definitions = definitions_in(self.tree, module)
+        self.subjects = Subjects(code.submission, module)
 
     def run(self, test: PlainTest) -> Run:
         return Run(test, self.task, self.code, "judge", is_survey=True)
 
     def tests(self) -> list[Found]:
         """Return the tests of a file."""
-        assignment, declared = self.assignment, self.declared
-        places = [folder / declared.file for folder in (assignment.checks, assignment.staff, assignment.folder)]
-        path = next((place.resolve() for place in places if place.is_file()), None)
-        if not path or not (path.is_relative_to(assignment.checks) or path.is_relative_to(assignment.staff)):
-            raise UsageError(f"{declared.place}: there is no {declared.file} in checks/ or in staff/.")
-        file = PlainTest("", self.name_of(path), hidden=path.is_relative_to(assignment.staff), files=self.data(path))
-        run = self.run(file)
+        listed, without = self.listed(), set(self.declared.without)
+        if unknown := without.difference(*(ways_to_name(each.name) for each in listed)):
+            raise UsageError(f"{self.declared.place}: {self.declared.file} has no test named {min(unknown)}.")
+        found, uses = [], []
+        for each in [each for each in listed if without.isdisjoint(ways_to_name(each.name))]:
+            run = self.run(each.test)
+            if not each.problem and (failure := run.failure()):
+                each.problem = words_for(failure)
+            if not run.was_skipped:
+                found.append(each)
+                uses.append([] if each.problem else self.subjects.among(run.names, run.link.transcript.used))
+        subjects = self.subjects.of([each.name for each in found], uses)
+        fallback = self.subjects.fallback(subjects)
+        for each, subject in zip(found, subjects, strict=True):
+            each.target, each.subject = subject or fallback, subject
+        return found
+
+    def listed(self) -> list[Found]:
+        """Return all the tests of a file, before any has been run."""
+        checks, staff, name = self.assignment.checks, self.assignment.staff, self.declared.file
+        places = [(folder / name).resolve() for folder in (checks, staff, self.assignment.folder)]
+        path = next((place for place in places if place.is_file() and {checks, staff} & {*place.parents}), None)
+        if not path:
+            raise UsageError(f"{self.declared.place}: there is no {name} in checks/ or in staff/.")
+        file = PlainTest(path.name, self.name_of(path), hidden=staff in path.parents, files=self.data(path))
+        run, found, problem = self.run(file), [], "It has no test."
         with run.surroundings():
             try:
                 found = [self.describe(item, file) for item in inner_pytest().collect(run.module(), path)]
+            except KeyboardInterrupt:
+                raise
             except BaseException as error:
-                if isinstance(error, KeyboardInterrupt):
-                    raise
-                problem = words_for(failure_of(error, run.link, is_hidden=False))
-                return [
-                    Found(replace(file, name=path.name), "", 0, self.task.target, f"It cannot be imported. {problem}")
-                ]
-        names = {name for each in found for name in ways_to_name(each.name)}
-        if unknown := [name for name in declared.without if name not in names]:
-            raise UsageError(f"{declared.place}: {path.name} has no test named {unknown[0]}.")
+                problem = f"It cannot be imported. {words_for(failure_of(error, run.link, is_hidden=False))}"
         positions: Counter[str] = Counter()
-        uses: dict[int, list[Target]] = {}
         for each in found:
-            function = each.name.partition("[")[0]
-            each.test.position, positions[function] = positions[function], positions[function] + 1
-            if not set(ways_to_name(each.name)) & set(declared.without):
-                run = self.run(each.test)
-                failure = None if each.problem else run.failure()
-                if not run.was_skipped:
-                    each.problem = each.problem or (words_for(failure) if failure else "")
-                    uses[id(each)] = [] if each.problem else self.targets_used(run)
-        found = [each for each in found if id(each) in uses]
-        counts = Counter(target for targets in uses.values() for target in set(targets))
-        for each in found if not reads_input(self.tree) else ():
-            each.target = subject_of(each.name, uses[id(each)], counts) or each.target
-        return found
+            each.test.position = positions[each.name.partition("[")[0]]
+            positions[each.name.partition("[")[0]] += 1
+        return found or [Found(file, "", 0, self.task.target, problem)]
 
     def describe(self, item: pytest.Function, file: PlainTest) -> Found:
         """Return what a test says of itself."""
@@ -125,43 +128,25 @@ class Surveyor:
             found.problem = f"It is {visibility}, but students get all of checks/. Move its file to staff/."
         return found
 
-    def targets_used(self, run: Run) -> list[Target]:
-        """Return the solution's definitions that a test has used, in the order of their last use."""
-        named = [("", name) for name in sorted(run.constants)]
-        constants = [
-            key for key in named if key in self.definitions and self.definitions[key].kind in ("value", "class")
-        ]
-        return [self.definitions[key] for key in [*constants, *run.link.transcript.used] if key in self.definitions]
-
     def doctest(self) -> list[Found]:
         """Return the examples of a docstring as one test, and then each example that cannot be used."""
-        import doctest
+        from doctest import DocTestParser
 
-        declared, module = self.declared, self.task.part.name
-        owner, _, name = declared.doctest.rpartition(".")
-        key = ("", name) if owner == module else (owner, name)
-        holders = [node for node in self.tree.body if getattr(node, "name", "") == key[0]] if key[0] else [self.tree]
-        nodes: list[Any] = [node for holder in holders for node in holder.body if getattr(node, "name", "") == name]
-        nodes, is_file = ([self.tree], True) if declared.doctest in (module, f"{module}.py") else (nodes, False)
-        text = ast.get_docstring(nodes[0]) or "" if nodes else ""
-        examples = [each for each in doctest.DocTestParser().get_examples(text) if each.source.strip()]
-        examples = [each for each in examples if first_line(each.source) not in declared.without]
+        id, without = self.declared.doctest, self.declared.without
+        target, docstring = self.subjects.documented(id)
+        examples = [each for each in DocTestParser().get_examples(docstring) if first_line(each.source) not in without]
         if not examples:
-            raise UsageError(
-                f"{declared.place}: the solution has no {declared.doctest} with examples in its docstring."
-            )
-        written = [(">>> " + each.source[:-1].replace("\n", "\n... ") + "\n", each.want) for each in examples]
-        test, target = (
-            PlainTest(declared.doctest, examples=written),
-            self.task.target if is_file else self.definitions[key],
-        )
-        run = self.run(test)
+            raise UsageError(f"{self.declared.place}: the solution has no {id} with examples in its docstring.")
+        sources = [">>> " + each.source[:-1].replace("\n", "\n... ") + "\n" for each in examples]
+        test = PlainTest(id, examples=[(source, each.want) for source, each in zip(sources, examples, strict=True)])
+        found, run = [Found(test, "The examples in its docstring", self.declared.points, target)], self.run(test)
         with run.surroundings():
-            errors: list[Any] = run_examples(test, run.importer)
+            errors = run_examples(test, run.importer)
             run.note_needs()
-            problems = [(error.sources[-1][4:], words_for(failure_of(error, run.link, False))) for error in errors]
-        unusable = [Found(PlainTest(first_line(source)), "", 0, target, problem) for source, problem in problems]
-        return [Found(test, "The examples in its docstring", declared.points, target), *unusable]
+            for error in errors:
+                problem = words_for(failure_of(error, run.link, is_hidden=False))
+                found.append(Found(PlainTest(first_line(error.sources[-1][4:])), "", 0, target, problem))
+        return found
 
     def data(self, path: Path) -> list[str]:
         """Return the files beside a test that it names, or that lie in a folder which it names."""

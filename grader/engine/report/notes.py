@@ -35,6 +35,7 @@ NOTES = FILE_NOTES | {
     ),
     "other_python": Wording("This run used Python {running}. The course's official run is to use Python {stated}."),
     "refund": Wording("A mistake costs points once: {tasks} earned more with a working {lent} in place of yours."),
+    "hidden_tests": Wording("The official run also has hidden tests, which are worth {points} more points."),
     "given_changed": Wording("'{file}' is a given file, so your changes to it were not used. Put your code elsewhere."),
     "answer_table": Wording(
         "{task} has the answers of the written cases in its text, and is wrong on a call near them: {call}. "

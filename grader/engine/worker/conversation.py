@@ -1,12 +1,12 @@
 """The worker's side of a plain test: do what it asks, with its patches in place, and call back what it has passed."""
 
-import builtins
 import copy
 import os
 import sys
 from collections import UserDict, UserList, UserString
 from collections.abc import Callable, Iterator, KeysView
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from json import dumps
 from operator import getitem
@@ -50,12 +50,10 @@ class Conversation(Side):
         self.patches: tuple[tuple[Any, str, Any], ...] = ()
         self.printed: list[tuple[int, bytearray]] = []
         self.variables: dict[str, str] = {}
-        self.room, self.depth = MOST_PRINTED, 0
+        self.log, self.room, self.depth = runner.terminal.log, MOST_PRINTED, 0
         self.functions: dict[str, Callable[..., Any]] = {
-            "call": lambda function, arguments, named: function(*arguments, **dict(named)),
-            "operate": lambda owner, value, name, arguments, named: member(owner, value, name)(
-                *arguments, **dict(named)
-            ),
+            "call": self.call,
+            "operate": lambda owner, value, name, *given: self.call(member(owner, value, name), *given),
             "getattr": self.attribute,
             "import": self.load,
             "subclass": self.subclass,
@@ -130,7 +128,7 @@ class Conversation(Side):
         if self.depth:
             yield
             return
-        patches = [(builtins, "input", self.input), *self.patches]
+        patches, terminal = self.patches, self.runner.terminal
         before = [(holder, name, getattr(holder, name, ABSENT)) for holder, name, _ in patches]
         restore = self.package.restore_builtins  # which each import calls
 
@@ -139,7 +137,8 @@ class Conversation(Side):
             for holder, name, value in patches:
                 setattr(holder, name, value)
 
-        vars(self.package)["restore_builtins"], vars(self.runner.terminal)["write"] = patch, self.print
+        vars(self.package)["restore_builtins"] = patch
+        vars(terminal).update(write=self.print, log=partial(self.print, 1), echoes=True)  # a prompt counts as printed
         self.depth += 1
         try:
             patch()
@@ -149,7 +148,8 @@ class Conversation(Side):
             self.depth -= 1
             vars(self.package)["restore_builtins"] = restore
             restore()
-            del vars(self.runner.terminal)["write"]
+            del vars(terminal)["write"]
+            terminal.log, terminal.echoes = self.log, False
             for holder, name, value in reversed(before):
                 delattr(holder, name) if value is ABSENT else setattr(holder, name, value)
 
@@ -159,12 +159,13 @@ class Conversation(Side):
             self.printed.append((number, bytearray()))
         self.printed[-1][1].extend(data[: max(self.room, 0)])
         self.room -= len(data)
-        self.runner.terminal.log(data)
+        self.log(data)
 
-    def input(self, prompt: object = "") -> str:
-        """Print a prompt, as Python does, and read a line."""
-        sys.stdout.write(str(prompt))
-        return self.runner.terminal.input()
+    def call(self, function: Any, arguments: tuple[Any, ...], named: Any) -> Any:
+        """Make a call, in the debugger if that is asked for."""
+        if self.runner.request["mode"] == "debug":
+            return import_module("pdb").runcall(function, *arguments, **dict(named))
+        return function(*arguments, **dict(named))
 
     def load(self, name: str, again: bool, into: ModuleType | None) -> ModuleType:
         """Import one of the student's modules, or run it `again`: in a new module, or `into` the old."""

@@ -47,6 +47,7 @@ class Runner:
             "swap": self.swap,
             "calls": self.calls,
             "edited_calls": self.edited_calls,
+            "end_talk": lambda request: [Attempt(value=None)],
             "talk": lambda request: [self.attempt(partial(talk, self), request)],
             "observe": lambda request: [Attempt(value=self.tracer.observe(request["plan"]))],
         }

@@ -97,9 +97,13 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
             faulthandler.cancel_dump_traceback_later()
             if os.getpid() != worker:
                 break
-            if request["action"] == "calls" and not runner.folder.is_untouched and is_crowded(scratch, terms):
+            if (
+                request["action"] in ("calls", "end_talk")
+                and not runner.folder.is_untouched
+                and is_crowded(scratch, terms)
+            ):
                 response["untidy"] = True
-            if request["action"] == "calls" and left_something_running():
+            if request["action"] in ("calls", "end_talk") and left_something_running():
                 response["untidy"] = True
             send(replies, encode(response))
     os._exit(0)

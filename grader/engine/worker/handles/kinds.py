@@ -4,6 +4,7 @@ The judge builds these from a worker's words, so nothing here may run code, or m
 """
 
 import re
+import sys
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from itertools import chain
@@ -58,14 +59,14 @@ def checked(dtype: str) -> str | None:
 
 def array(cls: Any, parts: list[Any]) -> Any:
     dtype, shape, items = parts
-    return import_module("numpy").array(list(items), checked(dtype)).reshape(shape)
+    return sys.modules["numpy"].array(list(items), checked(dtype)).reshape(shape)
 
 
 def index(cls: Any, parts: list[Any]) -> Any:
     dtype, names, items = parts
     if len(names) > 1:
-        return import_module("pandas").MultiIndex.from_tuples(items, names=names)
-    return import_module("pandas").Index(list(items), dtype=checked(dtype), name=names[0], tupleize_cols=False)
+        return sys.modules["pandas"].MultiIndex.from_tuples(items, names=names)
+    return sys.modules["pandas"].Index(list(items), dtype=checked(dtype), name=names[0], tupleize_cols=False)
 
 
 def frame(cls: Any, parts: list[Any]) -> Any:
@@ -76,7 +77,7 @@ def frame(cls: Any, parts: list[Any]) -> Any:
 
 def series(cls: Any, parts: list[Any]) -> Any:
     dtype, name, rows, items = parts
-    return import_module("pandas").Series(list(items), index=rows, dtype=checked(dtype), name=name)
+    return sys.modules["pandas"].Series(list(items), index=rows, dtype=checked(dtype), name=name)
 
 
 def start_again(old: Any, new: Any) -> None:
@@ -129,8 +130,8 @@ KINDS = {
     ),
     "pandas.Timestamp": Kind(lambda value: [value.isoformat()]),
     "pandas.Timedelta": Kind(fields("value")),
-    "pandas.NaTType": Kind(lambda value: [], lambda cls, parts: import_module("pandas").NaT),
-    "pandas.NAType": Kind(lambda value: [], lambda cls, parts: import_module("pandas").NA),
+    "pandas.NaTType": Kind(lambda value: [], lambda cls, parts: sys.modules["pandas"].NaT),
+    "pandas.NAType": Kind(lambda value: [], lambda cls, parts: sys.modules["pandas"].NA),
 }
 
 
