@@ -38,6 +38,12 @@ class Pointer:
     kind: str  # a key of QUESTIONS
     crashes_remain: bool  # the cases that crashed without the edit were left out
 
+    @property
+    def question(self) -> str:
+        """What was tried, and what sort of thing to look at."""
+        mended = "every case that does not crash" if self.crashes_remain else "all of this task's checks"
+        return f"One small change there passes {mended}. {QUESTIONS[self.kind]}"
+
 
 @dataclass
 class Step:
@@ -78,13 +84,6 @@ class Clues:
         return self.has_run(node) and (
             not self.pointer or node.lineno <= self.pointer.line <= (node.end_lineno or 0) + 1
         )
-
-    def question(self) -> Iterator[str]:
-        """Yield the lines that point at the suspect, if there is one."""
-        if self.pointer:
-            yield f"Look at {self.pointer.file}, line {self.pointer.line}: {self.pointer.code}"
-            mended = "every case that does not crash" if self.pointer.crashes_remain else "all of this task's checks"
-            yield f"One small change there passes {mended}. {QUESTIONS[self.pointer.kind]}"
 
     def facts(self) -> Iterator[str]:
         """Yield a sentence for each thing that the runs have shown."""

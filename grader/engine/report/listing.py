@@ -6,6 +6,7 @@ It goes by indentation and never parses, so a file with a syntax error, or one m
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from ...cases import Effect
 from ..model.fault import Fault, Frame
@@ -15,7 +16,6 @@ from ..model.submission import Source
 
 DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
 LONG_QUOTES = re.compile("\"\"\"|'''")
-CALLED = re.compile(r"\b(\w+)\(")
 MOST_LINES = 60  # quoted of one function
 MOST_FUNCTIONS = 4  # quoted for one task
 
@@ -45,10 +45,11 @@ class Listing:
     last: int
     marked: set[int]  # the lines that led to the failure
     why: str = "error"  # or: stub, wrong_answer
+    suspect: int = 0  # the line where a small edit mends the task
 
     def lines(self) -> list[tuple[int, str]]:
         """Return each line's number and text. Of a long function, those around the marked line."""
-        first = max(self.first, min(max(self.marked, default=0) + 10, self.last) - MOST_LINES + 1)
+        first = max(self.first, min(max(self.marked, default=self.suspect) + 10, self.last) - MOST_LINES + 1)
         last = min(self.last, first + MOST_LINES - 1)
         return list(enumerate(lines_of(self.source)[first - 1 : last], first))
 
@@ -125,22 +126,30 @@ def is_within(frame: Frame, task: TaskReport, report: Report) -> bool:
 
 
 def listings_for(task: TaskReport, report: Report) -> list[Listing]:
-    """Return a task's function, any other code on the way to its error, and the helpers that it calls."""
+    """Return a task's function, and any other code that its failing call went through."""
     listings = []
     if own := function_of(task, report):
         listings.append(Listing(report.submission.modules[task.module], own.first, own.last, set()))
+    elif task.task.target.kind == "program" and (program := report.submission.modules.get(task.module)):
+        listings.append(Listing(program, 1, len(lines_of(program)), set()))
+    clues = task.worst.outcome.clues
+    if clues and clues.pointer and (source := source_named(clues.pointer.file, report)):
+        listing_around(source, clues.pointer.line, listings).suspect = clues.pointer.line
     for frame in failing_lines(task, report):
         if source := source_named(frame.file, report):
             listing_around(source, frame.line, listings).marked.add(frame.line)
-    if own:
+    if own and not (clues and clues.pointer):
         mark_last_step(listings[0], task)
-        source = listings[0].source
-        called = {name for _, text in listings[0].lines() for name in CALLED.findall(text)}
-        called -= {each.name for each in report.course.uses}
-        helpers = [block for block in functions_in(source) if block.name in called]
-        for block in helpers[:MOST_FUNCTIONS]:
-            listing_around(source, block.first, listings)
+    for step in trace_of(task):
+        if source := source_named(step.file, report):
+            listing_around(source, step.line, listings)
     return listings[:MOST_FUNCTIONS]
+
+
+def trace_of(task: TaskReport) -> list[Any]:
+    """Return the steps of a task's first failure, if it has been traced."""
+    clues = task.worst.outcome.clues
+    return clues.trace if clues else []
 
 
 def mark_last_step(listing: Listing, task: TaskReport) -> None:

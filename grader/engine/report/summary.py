@@ -89,6 +89,22 @@ def subject_of(task: TaskReport) -> str:
     return f"{task.module}.py" if lacks_file or isinstance(cause, Unloadable) else task.id
 
 
+def repeated_error(task: TaskReport, report: Report) -> str:
+    """Return a short message for a task that only meets the error which another task's message shows."""
+
+    def error_of(each: TaskReport) -> object:
+        fault = each.worst.outcome.cause
+        return isinstance(fault, Fault) and fault.kind == "raised" and fault.frames and (fault.exception, fault.frames[-1])
+
+    outcome = task.worst.outcome
+    alike = [each for each in report.tasks if error_of(task) and error_of(each) == error_of(task)]
+    first = min(alike, key=lambda each: bool(each.worst.outcome.suspect), default=task)
+    if first is task:
+        return ""
+    call = message_of(replace(outcome, cause=None, printed="", suspect=""))
+    return f"{call}\nIt meets the same error as {first.id}. Fix that first.".lstrip()
+
+
 def first_step(report: Report, where: str) -> Step | None:
     """Return what to mend first. It names the place of the mistake, since the task that met it may be right."""
     task = report.first_to_fix

@@ -17,6 +17,7 @@ from .summary import (
     first_step,
     needs_words,
     other_notes,
+    repeated_error,
     subject_of,
     total_of,
     why_blocked,
@@ -53,7 +54,7 @@ def to_text(whole: Report, paint: Paint = plain, see_also: str = "") -> str:
     blocks = [
         paint(harmless_line(report.course.title), "strong"),
         "\n".join(paint(f"Note: {note}", "note") for note in attention_of(report)),
-        *(failure(task, paint) for task in explained),
+        *(failure(task, report, paint) for task in explained),
         "\n".join(table(report, paint)),
         "\n".join([*(f"Note: {note}" for note in other_notes(report)), caveat_of(report)]).strip(),
         see_also,
@@ -64,7 +65,7 @@ def to_text(whole: Report, paint: Paint = plain, see_also: str = "") -> str:
 
 def is_repeat(task: TaskReport, other: TaskReport) -> bool:
     """Return whether two tasks fail in one and the same way, such as for a file that is missing."""
-    one, two = (replace(each.worst.outcome, hint=None) for each in (task, other))
+    one, two = (replace(each.worst.outcome, hint=None, clues=None) for each in (task, other))
     faults = one.fault, two.fault
     if faults[0] and faults[1] and faults[0].note and faults[1].note:
         return vars(faults[0].note) == vars(faults[1].note)
@@ -85,12 +86,14 @@ def ending(report: Report, paint: Paint) -> list[str]:
     return [*lines, paint(total, "strong")]
 
 
-def failure(task: TaskReport, paint: Paint) -> str:
+def failure(task: TaskReport, report: Report, paint: Paint) -> str:
     """Return a task's first failure in full, and the titles of the others."""
     check = task.worst
     heading = paint(subject_of(task), task.status)
     if check.outcome.call or isinstance(check.outcome.cause, Hidden):  # or else it is true of every check
         heading += f": {check.title}"
+    if repeated := repeated_error(task, report):
+        return f"{heading}\n{indent(repeated, '    ')}"
     lines = [heading, indent(message_for(check), "    ")]
     if check.hint:
         lines.append(paint(f"    Hint: {check.hint}", "hint"))

@@ -1,11 +1,14 @@
 """The report as one web page that needs no other file. It is made at home too, so it uses no template library.
 
-Text reaches the page only through `escape` or `code`.
+Text reaches the page only through `escape`, `code` or `prose`.
 """
 
 import re
+from base64 import b64encode
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
+from hashlib import sha256
 from html import escape
 from itertools import groupby
 from pathlib import Path
@@ -14,10 +17,10 @@ from typing import NamedTuple
 from ...model.report import CheckReport, Report, TaskReport
 from ..drawing import figure_of
 from ..harmless import harmless_line
-from ..listing import Listing, listings_for
+from ..listing import Listing, listings_for, trace_of
 from ..notes import attention_of
-from ..outcome_words import compared, message_for
-from ..summary import WORDS, caveat_of, first_step, other_notes, subject_of, total_of, why_blocked
+from ..outcome_words import advice_on, compared, message_for, smaller_lines
+from ..summary import WORDS, caveat_of, first_step, other_notes, repeated_error, subject_of, total_of, why_blocked
 
 HERE = Path(__file__).parent
 GRADE_PLACE = "<!-- the student's name and final grade -->"  # `grader class` fills it in
@@ -35,7 +38,7 @@ FRAME = """<!doctype html>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:{allowed}">
 <title>{title}</title>
 <link rel="icon" href="data:,">
 <style>
@@ -44,7 +47,7 @@ FRAME = """<!doctype html>
 <body>
 <main>
 {body}
-</main>
+</main>{script}
 </body>
 </html>
 """
@@ -61,18 +64,27 @@ def to_html(report: Report, rules: Mapping[str, Rule] | None = None, home: str =
     """Return the feedback page. `rules` are by task id, and `home` is markup for the top of a student's own copy."""
     title, (left_out, total) = escape(harmless_line(report.course.title)), total_of(report)
     body = [f"<h1>{title}</h1>", GRADE_PLACE, f'<p class="score">{total}</p>']
-    body += [f'<p class="note flagged"><strong>Note:</strong> {escape(note)}</p>' for note in attention_of(report)]
+    body += [f'<p class="note flagged"><strong>Note:</strong> {prose(note)}</p>' for note in attention_of(report)]
     if step := first_step(report, "below"):
         link = code(step.subject) if step.by_note else f'<a href="#{escape(step.task.id)}">{code(step.subject)}</a>'
-        body.append(f'<p class="first-step">Start with {link}: {escape(step.advice)}</p>')
+        body.append(f'<p class="first-step">Start with {link}: {prose(step.advice)}</p>')
     body += [
-        f'<p class="note">{escape(note)}</p>' for note in (left_out, *other_notes(report), caveat_of(report)) if note
+        f'<p class="note">{prose(note)}</p>' for note in (left_out, *other_notes(report), caveat_of(report)) if note
     ]
     body += [home, table(report)]
     for task in report.tasks:
         if task.status != "passed":
-            body.append(section(task, listings_for(task, report), (rules or {}).get(task.id)))
-    return FRAME.format(title=f"{title}: {report.score}/{report.max_score}", style=styles(), body="\n".join(body))
+            body.append(section(task, report, (rules or {}).get(task.id)))
+    title += f": {report.score}/{report.max_score}"
+    script, allowed = stepping() if any(map(trace_of, report.tasks)) else ("", "")
+    return FRAME.format(title=title, style=styles(), body="\n".join(body), script=script, allowed=allowed)
+
+
+@cache
+def stepping() -> tuple[str, str]:
+    """Return the page's one script, and the words of its policy that allow no other."""
+    script = (HERE / "stepper.js").read_text("utf-8")
+    return f"\n<script>{script}</script>", f"; script-src 'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
 
 
 @cache
@@ -110,22 +122,31 @@ def table(report: Report) -> str:
     return "\n".join([*rows, "</table>"])
 
 
-def section(task: TaskReport, listings: list[Listing], rule: Rule | None) -> str:
+def section(task: TaskReport, report: Report, rule: Rule | None) -> str:
     """Return all that is needed to mend a task: its first failure, the student's code, the rule, and its other checks.
 
     Nothing starts closed, since browsers do not print what is.
     """
-    worst, subject = task.worst, subject_of(task)
+    worst, subject, repeated = task.worst, subject_of(task), repeated_error(task, report)
     opening = [f'<h2>{code(task.id)} <span class="faint number">{task.score}/{task.max_score}</span></h2>']
     if subject != task.id:
         opening.append(f"<p>This task could not be tried. The trouble is with {code(subject)} as a whole.</p>")
     if worst.hint:
-        opening.append(f'<p class="hint"><strong>Hint:</strong> {escape(worst.hint)}</p>')
+        opening.append(f'<p class="hint"><strong>Hint:</strong> {prose(worst.hint)}</p>')
     tried = task.status not in ("todo", "blocked") and subject == task.id
-    opening.append(check_in_full(worst, task) if tried else message(worst))
-    parts = [f'<section id="{escape(task.id)}">', on_one_sheet(opening)]
-    if listings:
-        parts.append(on_one_sheet(["<h3>Your code</h3>", *map(quotation, listings)]))
+    if repeated:
+        opening += [check_line(worst), in_lines(repeated)]
+    else:
+        opening.append(check_in_full(worst, task) if tried else message(worst))
+    parts = [f'<section id="{escape(task.id)}">', on_one_sheet(opening), "" if repeated else clues_of(worst)]
+    listings = "\n".join(map(quotation, listings_for(task, report)))
+    if trace_of(task):
+        from .stepper import stepper
+
+        which = "the smaller call" if worst.outcome.clues.smaller else "that call" if worst.outcome.call else "that test"
+        parts += [f"<h3>Your code, step by step on {which}</h3>", stepper(worst.outcome.clues, listings, report)]
+    elif listings:
+        parts.append(on_one_sheet(["<h3>Your code</h3>", listings]))
     if rule:
         link = f' <a class="more" href="{escape(rule.link)}">Open it in the handout</a>' if rule.link else ""
         parts.append(f'<h3>What the handout asks{link}</h3>\n<div class="rule">{rule.html}</div>')
@@ -134,6 +155,20 @@ def section(task: TaskReport, listings: list[Listing], rule: Rule | None) -> str
         parts.append("<h3>Its other checks</h3>")
         parts += [check_line(check) if repeats(check, worst) else check_in_full(check, task) for check in others]
     return "\n".join([*parts, "</section>"])
+
+
+def clues_of(check: CheckReport) -> str:
+    """Return the line to look at, the smaller call, and what its run shows."""
+    if not (clues := check.outcome.clues):
+        return ""
+    parts = []
+    if pointer := clues.pointer:
+        place = f"<strong>Look at line {pointer.line}</strong> of {code(harmless_line(pointer.file))}"
+        parts += [f"<p>{place}: <code>{escape(harmless_line(pointer.code))}</code></p>", f"<p>{pointer.question}</p>"]
+    if smaller := smaller_lines(check):
+        parts += [f"<p>{smaller[0]}</p>", in_lines(smaller[1])]
+    parts += [f"<p>{escape(harmless_line(fact))}</p>" for fact in clues.facts()]
+    return f'<div class="clue whole">{"".join(parts)}</div>' if parts else ""
 
 
 def on_one_sheet(parts: list[str]) -> str:
@@ -146,13 +181,25 @@ def repeats(check: CheckReport, first: CheckReport) -> bool:
     fault = check.outcome.fault
     if check.status == "passed":
         return check.score == check.max_score
-    return check.outcome == first.outcome or (fault is not None and fault == first.outcome.fault)
+    is_same = replace(check.outcome, clues=None) == replace(first.outcome, clues=None)
+    return is_same or (fault is not None and fault == first.outcome.fault)
 
 
 def message(check: CheckReport) -> str:
-    """Return a check's message, a block for each line, so that one which wraps is not taken for two."""
-    lines = "".join(f"<span>{escape(line)}\n</span>" for line in message_for(check).splitlines())
+    """Return a check's message. Backticks mark code in its advice; anywhere else they may be the student's own."""
+    advice = advice_on(check.outcome)
+    return in_lines(message_for(check)).replace(escape(advice), prose(advice))
+
+
+def in_lines(text: str) -> str:
+    """Return text with a block for each line, so that one which wraps is not taken for two."""
+    lines = "".join(f"<span>{escape(line)}\n</span>" for line in text.splitlines())
     return f'<pre class="message">{lines}</pre>'
+
+
+def prose(sentence: str) -> str:
+    """Return a sentence as markup, with what it has between backticks as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(sentence))
 
 
 def check_line(check: CheckReport) -> str:
@@ -178,10 +225,12 @@ def quotation(listing: Listing) -> str:
         shown = harmless_line(text[margin:].rstrip(), LONGEST_LINE)
         indent = min(len(shown) - len(shown.lstrip()), 24)  # a line that wraps goes on under its own start
         markup = BETWEEN_NAMES.sub("<wbr>", escape(shown))
-        rows.append(f'<{tag} data-line="{number}" style="--indent:{indent + 2}ch">{markup}\n</{tag}>')
+        suspect = ' class="suspect"' if number == listing.suspect else ""
+        rows.append(f'<{tag} data-line="{number}"{suspect} style="--indent:{indent + 2}ch">{markup}\n</{tag}>')
     caption = code(harmless_line(listing.source.name, LONGEST_LINE))
     if listing.marked:
         caption += ": " + MARKS[listing.why].format(" and ".join(map(str, sorted(listing.marked))))
     if lines and len(lines) <= listing.last - listing.first:
         caption += f" (lines {lines[0][0]} to {lines[-1][0]} of a longer function)"
-    return f'<div class="listing {listing.why}"><p class="faint">{caption}</p><pre>{"".join(rows)}</pre></div>'
+    named = f'class="listing {listing.why}" data-file="{escape(harmless_line(listing.source.name, LONGEST_LINE))}"'
+    return f'<div {named}><p class="faint">{caption}</p><pre>{"".join(rows)}</pre></div>'
