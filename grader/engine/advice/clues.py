@@ -81,9 +81,9 @@ class Clues:
 
     def may_blame(self, node: ast.stmt | ast.expr) -> bool:
         """Return whether some code can be the cause: it has run, and no edit elsewhere mends the task."""
-        return self.has_run(node) and (
-            not self.pointer or node.lineno <= self.pointer.line <= (node.end_lineno or 0) + 1
-        )
+        if not self.pointer:
+            return self.has_run(node)
+        return self.pointer.line == node.lineno or (self.pointer.kind == "indent" and holds(node, self.pointer.line))
 
     def facts(self) -> Iterator[str]:
         """Yield a sentence for each thing that the runs have shown."""

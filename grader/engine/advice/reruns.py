@@ -54,8 +54,10 @@ class Reruns(StudentCode):
             self.worker, self.loaded = last.worker, set(last.loaded)
 
     def ask(self, request: Request, count: int, clock: Clock) -> list[Reply]:
-        replies = [] if self.time_left.expired else super().ask(request, count, self.time_left)
-        if not replies or (replies[-1].fault and replies[-1].fault.costly):
+        if self.time_left.expired:
+            raise GaveUp
+        replies = super().ask(request, count, self.time_left)
+        if any(reply.fault and reply.fault.costly for reply in replies):
             raise GaveUp
         return replies
 

@@ -62,8 +62,7 @@ def has_run(check: Check, outcome: Outcome) -> bool:
 
 def is_hidden(check: Check) -> bool:
     """Return whether students are told only a check's title and status."""
-    test = getattr(check, "test", None)
-    return bool(test and test.hidden)
+    return bool(check.test and check.test.hidden)
 
 
 def is_blank(task: Task, code: StudentCode) -> bool:

@@ -16,6 +16,7 @@ from ..model.submission import Source
 
 DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
 LONG_QUOTES = re.compile("\"\"\"|'''")
+CALLED = re.compile(r"\b(\w+)\(")
 MOST_LINES = 60  # quoted of one function
 MOST_FUNCTIONS = 4  # quoted for one task
 
@@ -126,7 +127,7 @@ def is_within(frame: Frame, task: TaskReport, report: Report) -> bool:
 
 
 def listings_for(task: TaskReport, report: Report) -> list[Listing]:
-    """Return a task's function, and any other code that its failing call went through."""
+    """Return a task's function, and any other code that its failing call went through or that it names."""
     listings = []
     if own := function_of(task, report):
         listings.append(Listing(report.submission.modules[task.module], own.first, own.last, set()))
@@ -143,6 +144,11 @@ def listings_for(task: TaskReport, report: Report) -> list[Listing]:
     for step in trace_of(task):
         if source := source_named(step.file, report):
             listing_around(source, step.line, listings)
+    if own and not trace_of(task):
+        called = {name for _, text in listings[0].lines() for name in CALLED.findall(text)}
+        helpers = called - {each.name for each in report.course.uses}
+        for block in [block for block in functions_in(listings[0].source) if block.name in helpers][:MOST_FUNCTIONS]:
+            listing_around(listings[0].source, block.first, listings)
     return listings[:MOST_FUNCTIONS]
 
 

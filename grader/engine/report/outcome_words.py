@@ -74,8 +74,10 @@ def clues_for(check: CheckReport) -> str:
     clues = check.outcome.clues
     if not clues:
         return ""
-    lines = [*map(harmless_line, clues.question()), *smaller_lines(check), *map(harmless_line, clues.facts())]
-    return "\n".join(lines)
+    lines = []
+    if pointer := clues.pointer:
+        lines += [harmless_line(f"Look at {pointer.file}, line {pointer.line}: {pointer.code}", 300), pointer.question]
+    return "\n".join([*lines, *smaller_lines(check), *map(harmless_line, clues.facts())])
 
 
 def smaller_lines(check: CheckReport) -> list[str]:
@@ -160,7 +162,7 @@ def cause_lines(outcome: Outcome, advises: bool) -> list[str]:
     """Return what went wrong."""
     match outcome.cause:
         case WrongAnswer() as answer:
-            return wrong_answer_lines(answer, outcome.call, advice_on(outcome) if advises else "")
+            return wrong_answer_lines(answer, outcome.call, advice_on(outcome) if advises else None)
         case Changed(gave, before, after, argument):
             rule = LEAVE_ARGUMENTS if argument else LEAVE_ANSWERS
             return [f"gave      {shown(gave)}", f"changed   {shown(before)}", f"to        {shown(after)}", rule]
@@ -210,8 +212,8 @@ def cause_lines(outcome: Outcome, advises: bool) -> list[str]:
     return []
 
 
-def wrong_answer_lines(answer: WrongAnswer, call: Call | None, advice: str) -> list[str]:
-    """Return what a call gave, what was expected, and any remark."""
+def wrong_answer_lines(answer: WrongAnswer, call: Call | None, advice: str | None) -> list[str]:
+    """Return what a call gave, what was expected, and unless the advice is None, any remark."""
     gave, expected = answer.gave, answer.expected
     if isinstance(expected, Effect) and call:
         if lines := expected.lines(gave, call, shown):
@@ -222,6 +224,8 @@ def wrong_answer_lines(answer: WrongAnswer, call: Call | None, advice: str) -> l
         lines.append(f"expected  {shown(expected)}")
         if alike(gave, expected) or isinstance(gave, list | tuple):
             lines += where_they_part(show(gave), show(expected))
+    if advice is None:
+        return lines
     form = wrong_form(gave, expected)
     if answer.task.exact_types and not form and (pair := other_type(gave, expected)):
         form = f"{shown(pair[0])} has the type {type(pair[0]).__name__}, where {type(pair[1]).__name__} is expected."

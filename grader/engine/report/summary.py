@@ -94,7 +94,9 @@ def repeated_error(task: TaskReport, report: Report) -> str:
 
     def error_of(each: TaskReport) -> object:
         fault = each.worst.outcome.cause
-        return isinstance(fault, Fault) and fault.kind == "raised" and fault.frames and (fault.exception, fault.frames[-1])
+        return (
+            isinstance(fault, Fault) and fault.kind == "raised" and fault.frames and (fault.exception, fault.frames[-1])
+        )
 
     outcome = task.worst.outcome
     alike = [each for each in report.tasks if error_of(task) and error_of(each) == error_of(task)]

@@ -102,7 +102,10 @@ class Tracer:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Be around one entry to the student's code."""
+        """Be around one entry to the student's code. One that comes of a test's callback belongs to the outer one."""
+        if sys.gettrace() == self.enter:
+            yield
+            return
         self.left, before = self.plan["most"], self.followed
         sys.settrace(self.enter)
         try:

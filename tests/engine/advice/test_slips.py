@@ -51,6 +51,8 @@ EXPLAINED = {
     "tuple(items)[0] = 1": "cannot be changed once they are made",
     "return items[0][1]": "one number, which has no items",
     "return max(items) and items": "An empty list has no largest or smallest item",
+    "return list[0][1]": "Python's own name for a kind of value",
+    "raise NotImplementedError\nreturn items": "your code below it never runs",
     "return items.copy": "round brackets of a call",
     "items + []": "works out a value, but does nothing with it",
     "print(items)": "It prints, but returns no value",
@@ -58,7 +60,6 @@ EXPLAINED = {
     "for item in items:\n    if item == 2:\n        return items": "Here items is empty, so the loop",
     "if len(items) > 5:\n    return items": "Which case has no return?",
     "for item in items:\n    if item == 2:\n        return items\n    else:\n        return []": "its first round",
-    "kept = items[:]\nfor item in kept:\n    kept.remove(item)\nreturn kept": "so it skips some",
     "kept = [0]\nkept == items\nreturn kept": "To give a value, write one = sign",
     "kept = [0]\nsorted(kept)\nreturn kept": "makes a new value, which is then lost",
     "if len(items) == 1 or 2:\n    return []\nreturn items": "is always true",
@@ -73,9 +74,17 @@ UNEXPLAINED = [
     "raise TypeError(\"'int' object is not iterable\")",
     "return {}.get(1)",  # it reaches a return, and gives None
     "for item in items:\n    if item > 5:\n        continue\n    return [item]\nreturn []",
+    "if len(items) > 5:\n    sorted(items)\nreturn [7, 7, 7]",  # that line never ran
     "a, b = [0], [1]\nif items:\n    a = b\nelse:\n    b = a\nreturn a",
 ]
-BODIES = [*EXPLAINED, *UNEXPLAINED]
+WITHOUT_PREMISE = {
+    "if len(items) > 5:\n    day = 1\nreturn days": "Did you mean",
+    "return items.pop([items[0]])": "length",
+    "return items[:].sort()": "Printing",
+    "kept = items[:]\nwhile True:\n    kept.remove(max(kept))": "What should happen when",
+    "if len(items) > 5:\n    return items.sort()": ".sort() changes",
+}
+BODIES = [*EXPLAINED, *WITHOUT_PREMISE, *UNEXPLAINED]
 CHECK = """
 f{n} = PART.task("work.f{n}")
 @f{n}.check(1, [(f{n}([3, 1, 2]), [3, 1, 2]), (f{n}([]), [])])
@@ -116,6 +125,11 @@ def checks(tmp_path_factory):
 @pytest.mark.parametrize("body", EXPLAINED)
 def test_a_slip_is_explained(checks, body):
     assert EXPLAINED[body] in (checks[body]["advice"] or "") and checks[body]["advice"] in checks[body]["message"]
+
+
+@pytest.mark.parametrize("body", WITHOUT_PREMISE)
+def test_advice_is_not_given_without_its_premise(checks, body):
+    assert checks[body]["advice"] and WITHOUT_PREMISE[body] not in f"{checks[body]['message']} {checks[body]['hint']}"
 
 
 @pytest.mark.parametrize("body", UNEXPLAINED)

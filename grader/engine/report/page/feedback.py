@@ -33,12 +33,13 @@ MARKS = {
     "stub": "your code goes in place of line {}",
     "wrong_answer": "line {} returned the wrong answer, though the mistake may come before it",
 }
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 FRAME = """<!doctype html>
 <html lang="en-GB">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:{allowed}">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>{title}</title>
 <link rel="icon" href="data:,">
 <style>
@@ -76,15 +77,16 @@ def to_html(report: Report, rules: Mapping[str, Rule] | None = None, home: str =
         if task.status != "passed":
             body.append(section(task, report, (rules or {}).get(task.id)))
     title += f": {report.score}/{report.max_score}"
-    script, allowed = stepping() if any(map(trace_of, report.tasks)) else ("", "")
-    return FRAME.format(title=title, style=styles(), body="\n".join(body), script=script, allowed=allowed)
+    script, policy = stepping() if any(map(trace_of, report.tasks)) else ("", POLICY)
+    return FRAME.format(title=title, style=styles(), body="\n".join(body), script=script, policy=policy)
 
 
 @cache
 def stepping() -> tuple[str, str]:
-    """Return the page's one script, and the words of its policy that allow no other."""
+    """Return the page's one script, and the policy that allows no other."""
     script = (HERE / "stepper.js").read_text("utf-8")
-    return f"\n<script>{script}</script>", f"; script-src 'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    return f"\n<script>{script}</script>", f"{POLICY}; script-src 'sha256-{digest}'"
 
 
 @cache
@@ -143,7 +145,9 @@ def section(task: TaskReport, report: Report, rule: Rule | None) -> str:
     if trace_of(task):
         from .stepper import stepper
 
-        which = "the smaller call" if worst.outcome.clues.smaller else "that call" if worst.outcome.call else "that test"
+        which = (
+            "the smaller call" if worst.outcome.clues.smaller else "that call" if worst.outcome.call else "that test"
+        )
         parts += [f"<h3>Your code, step by step on {which}</h3>", stepper(worst.outcome.clues, listings, report)]
     elif listings:
         parts.append(on_one_sheet(["<h3>Your code</h3>", listings]))
@@ -192,8 +196,9 @@ def message(check: CheckReport) -> str:
 
 
 def in_lines(text: str) -> str:
-    """Return text with a block for each line, so that one which wraps is not taken for two."""
-    lines = "".join(f"<span>{escape(line)}\n</span>" for line in text.splitlines())
+    """Return text with a block for each line, so that one which wraps is not taken for two. A call stands out."""
+    tagged = [("kbd" if line.startswith(">>> ") else "span", line) for line in text.splitlines()]
+    lines = "".join(f"<{tag}>{escape(line)}\n</{tag}>" for tag, line in tagged)
     return f'<pre class="message">{lines}</pre>'
 
 

@@ -1,0 +1,299 @@
+"""A failing task is run again, for a checked pointer, a smaller call and a trace."""
+
+import json
+from textwrap import dedent
+
+import pytest
+from commands import failing, graded, graded_together, grader, write
+
+pytest_plugins = ["browser"]
+
+CHECKS = """
+from grader import Part, Shape, after
+PART = Part("work", "Work")
+LISTS = [3, 8, 5, 7, 9, 11], [1, 3, 5, 2, 4, 6, 8], [6, 1, 4]
+Tally = Shape("Tally", "work", "")
+evens, dot, halve, share = (PART.task(f"work.{name}") for name in ("evens", "dot", "halve", "share"))
+PART.task("Tally.__init__")
+@PART.tasks[-1].check(1, [(Tally(1).add(0), 1)])
+def test_start(answers):
+    "It starts."
+    answers.must_match()
+@PART.task("Tally.add").check(1, [(after(Tally(1).add(2)).add(4), 7)])
+def test_add(answers):
+    "It adds."
+    answers.must_match()
+@evens.check(1, [(evens(each), [n for n in each if n % 2 == 0]) for each in LISTS])
+def test_evens(answers):
+    "It keeps the even ones."
+    answers.must_match()
+@dot.check(1, [(dot([1, 2, 3], [4, 5, 6]), 32), (dot([2, 7, 1, 1], [3, 1, 1, 5]), 19)])
+def test_dot(answers):
+    "It multiplies."
+    answers.must_match()
+@halve.check(1, [(halve(8), 3), (halve(1), 0)])
+def test_halve(answers):
+    "It counts halvings."
+    answers.must_match()
+@share.check(1, [(share([1, 2]), 0.5)])
+def test_share(answers):
+    "It gives the share of even ones."
+    answers.must_match()
+"""
+RIGHT = {
+    "evens": "return [n for n in numbers if n % 2 == 0]  # the solution's own words",
+    "dot": "return sum(a * b for a, b in zip(xs, ys))",
+    "halve": "return n.bit_length() - 1",
+    "share": "return len(evens(numbers)) / len(numbers)",
+}
+PARAMETERS = {"evens": "numbers", "dot": "xs, ys", "halve": "n", "share": "numbers"}
+TALLY = """class Tally:
+    def __init__(self, n):
+        self._n = n
+    def add(self, n):
+        self._n += n
+        return self._n
+"""
+PROGRAM = "total = 0\nfor _ in range(2):\n    total += int(input('Number: '))\nprint(total)\n"
+PLAIN = "def clamp(x, most):\n    if x > most:\n        return most\n    return x\n\ndef twice(x):\n    return 2 * x\n"
+FILES = {
+    "checks/__init__.py": "from grader import Assignment\n"
+    "ASSIGNMENT = Assignment('Lab', parts=['work', 'adder', 'small'])",
+    "checks/test_work.py": CHECKS,
+    "checks/test_adder.py": dedent("""
+        from grader import Part
+        PART = Part("adder", "Adder")
+        adder = PART.program()
+        @adder.check(1, [adder("3", "4"), adder("10", "1")])
+        def test_sum(answers):
+            "It adds."
+            answers.must_match()
+        """),
+    "checks/test_small.py": "from grader import Part\nPART = Part('small', 'Small')\n"
+    "PART.tests('shown.py', points=1)\nPART.tests('secret.py', points=1)",
+    "checks/shown.py": "from small import clamp\n"
+    "def test_low():\n    assert clamp(2, 5) == 2\ndef test_high():\n    assert clamp(9, 5) == 5\n",
+    "staff/secret.py": "from small import twice\ndef test_twice():\n    assert twice(7007) == 14014\n",
+    "staff/parts/work.py": dedent("""
+        from ...checks.test_work import evens
+        GENERATORS = {"work.evens": lambda random: [evens([random.randrange(100, 999) for _ in range(9)])]}
+        def is_clear(call):
+            return call.arguments != ([8],)
+        """),
+}
+
+
+def work(tally=TALLY, adder=PROGRAM, small=PLAIN, **bodies):
+    """Return the files of a submission. The functions that are given come first, so that line 1 is a def."""
+    text = ""
+    for name, body in (bodies | {name: body for name, body in RIGHT.items() if name not in bodies}).items():
+        body = body if name in bodies else body.partition("  #")[0]
+        text += f"def {name}({PARAMETERS[name]}):\n" + "".join(f"    {line}\n" for line in body.split("\n"))
+    return {"work.py": tally + text if tally != TALLY else text + tally, "adder.py": adder, "small.py": small}
+
+
+LOOP = "kept = []\nfor n in numbers:\n    if n % 2 == 0:\n        kept.append(n)\nreturn kept"
+HALVE = "count = 0\nwhile n > 1:\n    n //= 2\n    count += 1\nreturn count"
+NOT_ONE_EDIT = "return [n + 3 for n in numbers if n % 2 == 0 and n != 6 and n != 4]"
+# The work, its task, the file and line to be pointed at, and some words of the question.
+POINTED = {
+    "operator": (work(evens=LOOP.replace("==", "!=")), "work.evens", "work.py", 4, "condition"),
+    "boundary": (work(halve=HALVE.replace("> 1", ">= 1")), "work.halve", "work.py", 3, "comparison"),
+    "constant": (work(halve=HALVE.replace("= 0", "= 1")), "work.halve", "work.py", 2, "fixed value"),
+    "name": (work(evens=LOOP.replace("return kept", "return numbers")), "work.evens", "work.py", 6, "name"),
+    "early return": (
+        work(evens=LOOP.replace("\nreturn", "\n    return")),
+        "work.evens",
+        "work.py",
+        6,
+        "inside the loop",
+    ),
+    "endless": (work(halve=HALVE.replace("//= 2", "//= 1")), "work.halve", "work.py", 4, "fixed value"),
+    "skipping": (
+        work(evens="kept = numbers[:]\nfor n in kept:\n    if n % 2:\n        kept.remove(n)\nreturn kept"),
+        *("work.evens", "work.py", 3, "very list"),
+    ),
+    "helper": (
+        work(evens="def even(n):\n    return n % 3 == 0\nreturn [n for n in numbers if even(n)]"),
+        *("work.evens", "work.py", 3, "fixed value"),
+    ),
+    "method": (work(tally=TALLY.replace("+=", "-=")), "Tally.add", "work.py", 5, "operator"),
+    "program": (work(adder=PROGRAM.replace("+=", "=")), "adder.py", "adder.py", 3, "operator"),
+    "plain test": (work(small=PLAIN.replace(">", "<")), "small.clamp", "small.py", 2, "condition"),
+}
+OTHERS = {
+    "right": work(),
+    "two mistakes": work(evens=NOT_ONE_EDIT),
+    "stuck": work(halve="count = 0\nwhile n > 1:\n    count += 1\n    print(count)\nreturn str(count)"),
+    "never true": work(
+        evens="kept = []\nfor n in numbers:\n    if type(n) == 'int':\n        kept.append(n)\nreturn kept"
+    ),
+    "long": work(halve="total = 0\nfor i in range(500):\n    total += i\nreturn total"),
+    "clock": work(halve="import time\nstart = time.perf_counter()\nreturn [object(), n]"),
+    "unequal": work(dot="return sum(xs[i] * ys[i] for i in range(len(xs))) ** 3 % 5 + 100"),
+    "crash": work(evens="kept = numbers[1:]\ni = len(numbers) + 4\nreturn kept[i]"),
+    "doubling": work(halve="text = 'ab'\nwhile n > 1:\n    n //= 2\n    text = text + 'c'\nreturn text"),
+    "blank": work(dot="return", halve="'''Count.'''\npass"),
+    "unknown name": work(evens="return wanted"),
+    "only generated": work(evens="return [n for n in numbers if n % 2 == 0 and n < 100]"),
+    "hidden test": work(small=PLAIN.replace("2 * x", "3 * x")),
+    "markup": work(halve="text = '</script><img src=x> `a`'\nif n == 8 or 1:\n    return text"),
+    "forged": work(
+        halve="import sys\nif sys.gettrace():\n    sys.gettrace().__self__.steps.append({'file': 1})\nreturn -5"
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    files = {f"lab/{name}": text for name, text in FILES.items()}
+    files |= {f"lab/solution/{name}": text for name, text in work(**RIGHT).items()}
+    for name, submission in (OTHERS | {name: each[0] for name, each in POINTED.items()}).items():
+        files |= {f"{name}/{file}": text for file, text in submission.items()}
+    for name, setting in {"usual": "", "no hints": "show_hints = false", "secret": "show_generated = false"}.items():
+        files[f"{name}.toml"] = f"{setting}\nlimits.cpu_seconds = 0.3"
+    return write(tmp_path_factory.mktemp("clues"), files)
+
+
+def reports_on(folder, names, config="usual", public=False):
+    paths = [folder / name for name in names]
+    reports = graded_together(paths, folder / f"{config}.toml", public, assignment=folder / "lab")
+    return dict(zip(names, reports, strict=True))
+
+
+@pytest.fixture(scope="module")
+def reports(folder):
+    return reports_on(folder, [*POINTED, *OTHERS])
+
+
+def checks_of(report):
+    return [check for task in report["tasks"] for check in task["checks"]]
+
+
+@pytest.mark.parametrize("name", POINTED)
+def test_the_line_is_pointed_at_and_the_run_is_traced(reports, name):
+    _, task, file, line, words = POINTED[name]
+    check = failing(reports[name])[task]
+    assert check["suspect"] == {"file": file, "line": line} and words in check["clues"]
+    assert line in [step["line"] for step in check["trace"]] or name == "helper"
+
+
+def test_right_work_has_no_clues_and_two_mistakes_have_no_pointer(reports):
+    assert {(check["suspect"], check["trace"], check["clues"]) for check in checks_of(reports["right"])} == {
+        (None,) * 3
+    }
+    assert failing(reports["two mistakes"])["work.evens"]["suspect"] is None
+
+
+def test_a_trace_has_what_each_line_changed(reports):
+    steps = [
+        {key: step[key] for key in step if key != "file"}
+        for step in failing(reports["constant"])["work.halve"]["trace"]
+    ]
+    assert steps == [
+        {"line": 1, "changed": {"n": "1"}, "called": "halve"},
+        {"line": 2, "changed": {"count": "1"}},
+        {"line": 3, "changed": {}, "way": "false"},
+        {"line": 6, "changed": {}, "returned": "1"},
+    ]
+
+
+def test_a_long_run_is_folded_and_keeps_its_end(reports):
+    trace = failing(reports["long"])["work.halve"]["trace"]
+    assert len(trace) < 80 and trace[-1]["returned"] == "124750"
+    assert len(trace) - 1 + sum(step.get("folded", 0) for step in trace) == 1004
+
+
+@pytest.mark.parametrize(
+    "name, task, words",
+    [
+        ("stuck", "work.halve", "The loop on line 3 goes round and round, while n stays 8."),
+        ("never true", "work.evens", "The condition on line 4 was never true, in any case"),
+        ("crash", "work.evens", "When it failed, kept was [] and i was 5."),
+    ],
+)
+def test_what_the_runs_show_is_said(reports, name, task, words):
+    assert words in failing(reports[name])[task]["clues"]
+
+
+def test_the_smaller_call_is_clear_and_fair_and_stands_beside_the_first(reports):
+    check = failing(reports["two mistakes"])["work.evens"]
+    assert check["case"]["arguments"] == ["tuple", ["list", 3, 8, 5, 7, 9, 11]]
+    assert ">>> evens([6])\ngave      []\nexpected  [6]" in check["clues"] and check["trace"][0]["changed"] == {
+        "numbers": "[6]"
+    }
+    assert ">>> evens([8])" not in json.dumps(reports)
+    assert ">>> dot([1], [4])" in failing(reports["unequal"])["work.dot"]["clues"]  # of one length, and not empty
+
+
+def test_at_home_the_pointer_works_and_the_shortest_written_case_is_taken(folder):
+    check = failing(reports_on(folder, ["name"], public=True)["name"])["work.evens"]
+    assert check["suspect"]["line"] == 6 and ">>> evens([6, 1, 4])" in check["clues"]
+
+
+def test_nothing_hidden_is_shown(folder, reports):
+    secret = reports_on(folder, ["only generated", "two mistakes"], "secret")
+    assert failing(reports["only generated"])["work.evens"]["trace"]
+    assert failing(secret["only generated"])["work.evens"]["trace"] is None
+    assert ">>> evens([6, 1, 4])" in failing(secret["two mistakes"])["work.evens"]["clues"]
+    hidden = failing(reports["hidden test"])["small.twice"]
+    assert (hidden["suspect"], hidden["trace"], hidden["clues"]) == (None, None, None)
+    assert "7007" not in json.dumps(reports) and "own words" not in json.dumps(reports)
+
+
+def test_show_hints_turns_it_off_and_no_score_depends_on_it(folder, reports):
+    for name, report in reports_on(
+        folder, ["operator", "program", "plain test", "forged", "doubling"], "no hints"
+    ).items():
+        assert not any(check["suspect"] or check["trace"] or check["clues"] for check in checks_of(report))
+        assert [check["score"] for check in checks_of(report)] == [check["score"] for check in checks_of(reports[name])]
+
+
+def test_the_same_work_gets_the_same_report_alone_or_in_a_class(folder, reports):
+    options = ("--assignment", folder / "lab", "--config", folder / "usual.toml")
+    assert graded(folder / "clock", *options, cold=True) == reports["clock"]
+    assert {"start": "(varies)"} in [step["changed"] for step in failing(reports["clock"])["work.halve"]["trace"]]
+
+
+def test_a_blank_function_is_not_written_yet(reports):
+    failed = failing(reports["blank"])
+    assert {(check["status"], check["message"], check["hint"]) for check in failed.values()} == {
+        ("todo", "Not written yet.", None)
+    }
+    assert set(failed) == {"work.dot", "work.halve"}
+
+
+def page_for(folder, name):
+    """Return what `grader grade` prints, and the page that it writes."""
+    page = folder / f"{name}.html"
+    done = grader("grade", folder / name, "--assignment", folder / "lab", "--html", page, "--public")
+    return done.stdout, page
+
+
+def test_an_error_that_two_tasks_meet_is_told_once(folder):
+    printed, page = page_for(folder, "unknown name")
+    for text in (printed, page.read_text(encoding="utf-8")):
+        assert text.count("is not defined") == 1 and "It meets the same error as work.evens." in text
+
+
+@pytest.mark.slow
+def test_the_page_steps_by_touch_and_keyboard_and_is_a_table_on_paper(folder, page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(page_for(folder, "markup")[1].as_uri())
+    assert page.locator(".message code").all_inner_texts() == ["n == 8 or 1", "or"] and "`a`" in page.inner_text(
+        ".message"
+    )
+    assert not page.is_visible(".steps") and page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_role("button", name="Next").click()
+    assert (
+        page.inner_text(".step dd.changed") == "'</script><img src=x> `a`'"
+        and page.get_attribute(".now", "data-line") == "2"
+    )
+    page.keyboard.press("ArrowRight")
+    assert "The condition is true." in page.inner_text(".step")
+    assert page.get_by_role("slider").bounding_box()["height"] >= 44
+    page.emulate_media(media="print")
+    assert page.is_visible(".steps") and not page.is_visible(".stepper")
+    bare = page.context.browser.new_context(java_script_enabled=False).new_page()
+    bare.goto(page.url)
+    assert bare.is_visible(".steps") and not bare.is_visible(".stepper")
