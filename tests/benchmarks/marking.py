@@ -5,6 +5,7 @@ python tests/benchmarks/marking.py [STUDENTS]
 """
 
 import argparse
+import re
 import shutil
 import statistics
 import sys
@@ -12,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 KIT = Path(__file__).resolve().parents[2]
@@ -39,15 +41,14 @@ def graded_class(folder, count):
 
 def by_requests(marker):
     """Yield the seconds from sending a mark to having the next student's page."""
-    page = marker.page("next")
+    _, html = marker.ask("next")
     for _ in range(TURNS):
-        form = page.select_one("#marks")
-        sent = {"action": "set", "page": form["data-page"], "work": form["data-work"], "column": "style"}
+        page, work = re.search(r'data-page="(.*?)" data-work="(.*?)"', html).groups()
+        sent = {"action": "set", "page": page, "work": work, "column": "style"}
         began = time.perf_counter()
-        assert marker.ask(f"review/{sent['page']}", sent | {"was": "", "now": "8"})[0] == 200
-        assert marker.ask(f"next?from={sent['page']}")[0] == 200
+        assert marker.ask(f"review/{page}", sent | {"was": "", "now": "8", "leaving": 1})[0] == 200
+        _, html = marker.ask(f"next?from={page}")
         yield time.perf_counter() - began
-        page = marker.page("next")
 
 
 def in_chromium(marker):
@@ -69,8 +70,12 @@ def measure(folder):
     with Marker(folder / "out", folder / "marks.csv") as marker:
         print(f"{rows - 1:,} rows of marks. The server starts in {time.perf_counter() - began:.1f} s")
         for way in (by_requests, in_chromium):
+            server = psutil.Process(marker.process.pid)
+            used = sum(server.cpu_times()[:2])
             turns = [1000 * seconds for seconds in way(marker)]
+            used = sum(server.cpu_times()[:2]) - used
             print(f"  {way.__name__}: median {statistics.median(turns):.0f} ms of {TURNS}, slowest {max(turns):.0f} ms")
+            print(f"    the server's processor time: {1000 * used / TURNS:.0f} ms a turn")
     assert len(read_table(folder / "marks.csv")) == rows + 2 * TURNS
 
 

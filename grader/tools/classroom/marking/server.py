@@ -61,6 +61,8 @@ class Site:
         """Return the class page, or a student's or a group's. A POST makes one change first."""
         if request.method == "POST":
             self.change(request.form)
+        if "leaving" in request.form:  # it is saved, and nobody will look at this page again
+            return ""
         view = self.view()
         subject = view.subject(name)
         if isinstance(subject, Record):

@@ -25,7 +25,7 @@ async function send(body) {
   const reply = await fetch(location.pathname, body && { method: "POST", body: new URLSearchParams(body) }).catch(() => null);
   const text = await reply?.text().catch(() => null);
   if (text == null || reply.status === 403) return { status: 0, text: GONE };
-  if (reply.ok) {
+  if (text && reply.ok) {
     const fresh = new DOMParser().parseFromString(text, "text/html");
     for (const part of $$("[data-live]")) {
       const html = fresh.getElementById(part.id).innerHTML;
@@ -56,7 +56,7 @@ function keepDraft(field) {
 
 async function put(field, now) {
   const { saved: was, file = "", line = "" } = field.dataset;
-  const reply = await send({ action: "set", ...marks.dataset, column: field.name, file, line, was, now });
+  const reply = await send({ action: "set", ...marks.dataset, column: field.name, file, line, was, now, ...(isLeaving && { leaving: 1 }) });
   if (reply.status === 200) field.dataset.saved = now;
   return reply;
 }
@@ -133,7 +133,8 @@ addEventListener("click", (event) => {
 });
 addEventListener("pageshow", () => (isLeaving = false));
 addEventListener("beforeunload", (event) => fields().every(isSaved) || event.preventDefault());
-addEventListener("focus", () => inTurn(send).then(() => fields().every(isSaved) || saveAll())); // back from a spreadsheet, say
+const catchUp = () => inTurn(() => send()).then(() => fields().every(isSaved) || saveAll());
+addEventListener("blur", () => addEventListener("focus", catchUp, { once: true })); // back from a spreadsheet, say
 
 // Earlier comments: those that hold every word of the line being typed
 function offerComments(field) {
@@ -172,7 +173,6 @@ function offerComments(field) {
     take(event.target.closest("li"));
     close();
   });
-  comments().then((all) => (earlier = all));
 }
 let known;
 const comments = () => (known ??= fetch(`${root}comments`).then((reply) => reply.json()).catch(() => []));
