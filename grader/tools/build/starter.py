@@ -75,6 +75,8 @@ def part_starter(course: Course, part: Part) -> str:
     """Return one part's file: its author's own, or else the solution less all that students are to write."""
     if (own := own_starter(part)) is not None:
         return own
+    if not part.tasks:
+        return f"{HEADER}# Your other files need this one. Write it as the assignment says.\n"
     source, asked = solution_source(part.assignment, part.name), set()
     if is_free_form(part):
         tested = names_tested(course)

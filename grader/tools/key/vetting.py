@@ -53,7 +53,8 @@ def vet_cases(check: Check) -> None:
 def vet_part(part: Part) -> None:
     """Raise the first error in how a part's tasks hang together."""
     earlier = part.assignment.parts[: part.assignment.parts.index(part.name)]
-    if not part.tasks or not set(part.needs) <= set(earlier):
+    is_helper = bool(part.assignment.graded) and part.name not in part.assignment.graded  # other parts' checks try it
+    if not (part.tasks or is_helper) or not set(part.needs) <= set(earlier):
         where = place_of_text(part.assignment.checks / f"test_{part.name}.py", "Part(")
         problem = "`needs` must be a list of earlier parts." if part.tasks else "this part has no task."
         raise UsageError(f"{where}: {problem}")

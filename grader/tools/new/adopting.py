@@ -123,7 +123,7 @@ class Adoption:
     def without(self, source: str, found: list[Found]) -> str:
         """Note each test that cannot be used, and return the argument that leaves those out."""
         unusable = [each for each in found if each.problem]
-        self.unusable += [f"{source}, {each.name}: {each.problem}" for each in unusable]
+        self.unusable += [f"{', '.join(dict.fromkeys([source, each.name]))}: {each.problem}" for each in unusable]
         return f", without={[each.name for each in unusable]}" if unusable else ""
 
     def copies(self, test: Path, folder: str) -> dict[str, bytes]:

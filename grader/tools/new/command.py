@@ -66,6 +66,8 @@ def adopted(folder: Path, brought: Brought) -> tuple[dict[str, bytes], str]:
     files = adoption.files()
     with drafted(files) as course:
         vet(course)
+        for name in sorted(set(brought.parts) - set(course.modules)):
+            print(harmless_line(f"Left out {name}.py: no test is about it. If students get it, name it in --given."))
         checks = counted(sum(len(task.checks) for task in course.tasks), "check")
         handed_in = ", ".join(f"{name}.py" for name in course.modules)
         return files, f"{checks} worth {in_words(course.max_score)}. Students hand in {handed_in}."
