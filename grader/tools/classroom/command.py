@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from ...engine.front.cli import add_command
 from ..settings.options import add_course_options
-from .lms.platforms import NAMES
 from .results.origin import FORGETTABLE
 
 if TYPE_CHECKING:
     from ...engine.front.cli import Commands
+
+PLATFORMS = ("gradescope", "moodle", "blackboard", "brightspace", "canvas", "plain")
 
 
 def add_class(commands: "Commands") -> None:
@@ -28,7 +29,7 @@ def add_class(commands: "Commands") -> None:
     parser.add_argument("--mended", type=Path, metavar="DIR", help="DIR/ID/ is graded in place of that student's files")
     parser.add_argument("--out-of", metavar="N", help="the column's maximum, if the gradebook does not state it")
     parser.add_argument("--due", metavar="TIME", help='the due date, such as "2026-03-04 17:00"')
-    parser.add_argument("--platform", choices=NAMES, help="where the download came from, if its names mislead")
+    parser.add_argument("--platform", choices=PLATFORMS, help="where the download came from, if its names mislead")
     parser.add_argument("--afresh", action="store_true", help="also grade again the work that has not changed")
     parser.add_argument("--forget", action="append", choices=FORGETTABLE, help="do without what the last run had")
     add_course_options(parser, seed=True, jobs=True)

@@ -13,7 +13,7 @@ from .ending import ending
 from .grading import grade_students
 from .inputs import Inputs, read_inputs
 from .lms.downloads import Download
-from .lms.platforms.record import Platform
+from .lms.platforms.plain import Platform
 from .lms.sheets import csv_text
 from .marks.grade_tables import changes_between, finals_in, grades_csv
 from .marks.ledger import LEDGER, Ledger, without_files

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from .lms.gradebook import Gradebook
 from .lms.layout import Row
-from .lms.platforms.file_names import zip_of
-from .lms.platforms.record import Feedback, HandBack, Platform
+from .lms.platforms.plain import Feedback, Platform, zip_of
 from .lms.sheets import CONTROL, Sheet, bare_id, guarded, number
 from .lms.words import named, who
 from .marks.records import Final, Record
@@ -26,14 +25,14 @@ def write_upload(
     finals = {row: postings[row.id].final for row in book.rows if row.id in postings} if book else {}
     steps = write_grades(folder, book, finals, history) if book else []
     ready = [record for record in records if record.student and is_settled(record)]
-    if book and platform.match:  # its numbers alone prove nothing: uploaded elsewhere, they are other students'
+    if book:  # an id that is not in this gradebook may be another student's
         ready = [record for record in ready if record.postings]
-    if platform.hand_back:
+    if platform.feedback_step:
         unreached: list[Record] = []
-        folder.add(ZIP, zip_of(feedback_files(folder, ready, platform.hand_back, unreached)))
+        folder.add(ZIP, zip_of(feedback_files(folder, ready, platform, unreached)))
         if len(ready) > len(unreached):
-            step = f"{platform.name.title()}: " + platform.hand_back.step.format(file=folder.out / ZIP)
-            steps.insert(0 if platform.hand_back.goes_first else len(steps), step)
+            step = f"{platform.name.title()}: " + platform.feedback_step.format(file=folder.out / ZIP)
+            steps.insert(0 if platform.feedback_goes_first else len(steps), step)
         if not book or book.column.comments is None:  # a comment on no work has no other way to go
             unreached += [record for record in records if not record.student and record.final.comments]
         if unreached:
@@ -60,9 +59,9 @@ def write_grades(folder: ResultsFolder, book: Gradebook, finals: dict[Row, Final
         folder.add(COMMENTS, to_import(book, list(commented), commented))
 
     files = [COMMENTS, TO_IMPORT] if needs_two else [TO_IMPORT] if finals else []
-    steps = [book.export.step.format(file=folder.out / file) for file in files]
-    if book.export.before_penalties and any(final.penalty for final in finals.values()):
-        steps.insert(0, book.export.before_penalties)
+    steps = [book.platform.import_step.format(file=folder.out / file) for file in files]
+    if book.platform.before_penalties and any(final.penalty for final in finals.values()):
+        steps.insert(0, book.platform.before_penalties)
     if (index := book.column.comments) is not None:
         left = [row for row in finals if row not in to_set and lacks(row.cells[index], finals[row].comments)]
         if names := named([who(row.name, row.id) for row in left]):
@@ -85,13 +84,13 @@ def is_settled(record: Record) -> bool:
 
 
 def feedback_files(
-    folder: ResultsFolder, records: list[Record], hand_back: HandBack, unreached: list[Record]
+    folder: ResultsFolder, records: list[Record], platform: Platform, unreached: list[Record]
 ) -> Iterator[tuple[str, bytes]]:
     """Yield the zip's files, and add those who get none to `unreached`."""
     for record in records:
         assert record.student
         feedback = Feedback(feedback_page(folder, record), feedback_text(folder, record))
-        file = None if record.student.doubt else hand_back.file(record.student, feedback)
+        file = None if record.student.doubt else platform.feedback_file(record.student, feedback)
         if file:
             yield file
         else:
@@ -112,7 +111,7 @@ def feedback_text(folder: ResultsFolder, record: Record) -> str:
 
 def to_import(book: Gradebook, rows: list[Row], comments: dict[Row, str]) -> bytes:
     """Return these rows, less other assignments' columns, in the platform's own form however the export was saved."""
-    column, export = book.column, book.export
+    column, platform = book.column, book.platform
     left_out = {*book.layout.not_imported}
     for other in book.layout.columns:
         left_out |= {other.index, other.comments or other.index, *other.beside_comments}
@@ -122,7 +121,7 @@ def to_import(book: Gradebook, rows: list[Row], comments: dict[Row, str]) -> byt
     table = [book.sheet.rows[book.sheet.top]]
     for row in rows:
         cells = [cell if bare_id(cell) in row.ids else guarded(cell) for cell in row.cells]  # it is matched by its ids
-        if export.reads_any_point and (points := number(book.cell(row))) is not None:
+        if platform.reads_any_point and (points := number(book.cell(row))) is not None:
             cells[column.index] = f"{points:.2f}"
         if book.layout.changed_at is not None:
             cells[book.layout.changed_at] = row.as_of or "-"
@@ -132,8 +131,8 @@ def to_import(book: Gradebook, rows: list[Row], comments: dict[Row, str]) -> byt
                 cells[index] = cells[index] or text
         table.append(cells)
     table = [[cell for index, cell in enumerate(cells) if index not in left_out] for cells in table]
-    is_marked = export.takes_byte_order_mark and book.sheet.encoding != "utf-8"
-    return Sheet("", table, 0, quote_all=export.quotes_all, encoding="utf-8-sig" if is_marked else "utf-8").content()
+    is_marked = platform.takes_byte_order_mark and book.sheet.encoding != "utf-8"
+    return Sheet("", table, 0, quote_all=platform.quotes_all, encoding="utf-8-sig" if is_marked else "utf-8").content()
 
 
 def comment_cell(book: Gradebook, row: Row, comments: list[str], history: History) -> str | None:
@@ -144,7 +143,7 @@ def comment_cell(book: Gradebook, row: Row, comments: list[str], history: Histor
     if book.column.comments is None:
         return None
     old = theirs = row.cells[book.column.comments]
-    strips = book.export.strips_comments
+    strips = book.platform.strips_comments
     if comments:
         for ours in sorted(history.comments.get(cell_key(book, row), []) + comments, key=len, reverse=True):
             theirs = without(theirs, ours if strips else paragraph(ours))

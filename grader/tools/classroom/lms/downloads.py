@@ -6,7 +6,7 @@ import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from ....engine.model.course import Course
@@ -15,8 +15,8 @@ from ....engine.report.notes import sentence_of
 from .concerns import concern
 from .entries import Entry, Student, entries_at, is_paperwork
 from .gradebook import Gradebook
-from .platforms import NAMES, platform_named
-from .platforms.record import Platform
+from .platforms import PLATFORMS
+from .platforms.plain import Platform
 from .sheets import id_key
 
 DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # no folder's name on Windows
@@ -32,7 +32,7 @@ class Download:
     platform: Platform
     students: list[Student]
     strays: list[str]  # entries that may be work, but are named for no student
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str]
 
 
 def read_download(
@@ -52,7 +52,7 @@ def read_download(
         raise UsageError(f"{sentence_of(refusal.args[0])} Give the zip as it was downloaded, or a folder.") from refusal
     except OSError as error:
         raise UsageError(f"'{path}' cannot be read: {error.strerror}.") from error
-    platform = platform_named(name or _platform_of(entries))
+    platform = PLATFORMS[name or _platform_of(entries)]
     if platform.name == "plain" and _holds_any(entries, _own_files(course)):
         raise UsageError(f"'{path}' is one submission, not a class. Grade it with `grader grade`.")
     named = platform.named(entries)
@@ -85,7 +85,7 @@ def _unwrapped(entries: list[Entry], course: Course, ids: set[str]) -> list[Entr
 
 def _platform_of(entries: list[Entry]) -> str:
     """Return the platform whose names at least half of the entries have."""
-    counts = {name: len(platform_named(name).named(entries)) for name in NAMES if name != "plain"}
+    counts = {name: len(platform.named(entries)) for name, platform in PLATFORMS.items() if name != "plain"}
     best = max(counts, key=counts.__getitem__)
     work = sum(not is_paperwork(entry) for entry in entries)
     return best if counts[best] and 2 * counts[best] >= work else "plain"

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from ....engine.intake.archives import files_in_zip, folders_in_zip
 from ....engine.intake.files import File, files_at, is_clutter
+from ....engine.model.errors import Refused
 from .concerns import Concern
+from .sheets import decoded
 
 PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".toml", ".md", ".html", ".json", ".yml", ".ini", ".db")
 
@@ -28,6 +30,13 @@ class Entry:
         if self.inside:
             return self
         return Entry(name, lambda: (replace(file, name=name) for file in self.files()))
+
+    def text(self, most: int) -> str:
+        """Return a file's text, or nothing if it is damaged or has more bytes than `most`."""
+        try:
+            return "".join(decoded(file.read()) for file in self.files() if file.size <= most)
+        except (Refused, OSError):
+            return ""
 
 
 @dataclass

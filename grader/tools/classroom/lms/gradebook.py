@@ -8,8 +8,8 @@ from pathlib import Path
 from ....engine.model.errors import UsageError
 from ...settings.late import CENT
 from .layout import Column, Layout, Row
-from .platforms import NAMES, platform_named
-from .platforms.record import Export, Platform
+from .platforms import PLATFORMS
+from .platforms.plain import Platform
 from .sheets import Sheet, guarded, number, read_sheet, tidy
 
 NO_GRADE = {"", "-", "needs grading", "needs marking", "in progress"}  # what platforms show in an empty cell
@@ -24,7 +24,6 @@ class Gradebook:
     """An export, and the column to fill."""
 
     platform: Platform
-    export: Export
     sheet: Sheet
     layout: Layout
     column: Column
@@ -64,7 +63,7 @@ class Gradebook:
         """Return a grade as a share of the column's maximum, written as this file writes numbers."""
         maximum = self.maximum or out_of
         grade = (maximum * points / (out_of or 1)).quantize(CENT, ROUND_HALF_UP)
-        if points <= out_of or self.export.stops_at_maximum:  # only a bonus may pass it
+        if points <= out_of or self.platform.stops_at_maximum:  # only a bonus may pass it
             grade = min(grade, maximum.quantize(CENT, ROUND_DOWN))
         return str(grade).replace(".", self.decimal_mark)
 
@@ -86,28 +85,26 @@ def read_gradebook(path: Path, column: str | None = None, out_of: Decimal | None
     """Read an export of any platform, and find the column to fill: this one, or the config's."""
     sheet = read_sheet(path, lambda header, below: _platform_of(header, below) is not None, WANTED)
     platform = _platform_of(sheet.header, [tidy(cell) for row in sheet.body[:1] for cell in row])
-    assert platform and platform.export
-    export = platform.export
-    layout = export.layout(sheet)
+    assert platform
+    layout = platform.layout(sheet)
     if not layout.rows:
         raise UsageError(f"'{path}' lists no students.")
-    chosen = _choose(sheet, layout.columns, column or (None if export.has_one_column else usual))
+    chosen = _choose(sheet, layout.columns, column or (None if platform.has_one_column else usual))
     maximum = out_of or number(chosen.maximum)
     if not maximum and chosen.maximum.strip():
         raise UsageError(
             f"The maximum of '{chosen.title.strip()}' in '{path}' is '{chosen.maximum}', "
             "which is zero or not clear. Give it with --out-of."
         )
-    if sheet.encoding == "utf-8-sig" and not export.takes_byte_order_mark:
+    if sheet.encoding == "utf-8-sig" and not platform.takes_byte_order_mark:
         sheet.encoding = "utf-8"
-    sheet.quote_all |= export.quotes_all and sheet.delimiter == ","
-    return Gradebook(platform, export, sheet, layout, chosen, maximum, _decimal_mark(sheet, layout))
+    sheet.quote_all |= platform.quotes_all and sheet.delimiter == ","
+    return Gradebook(platform, sheet, layout, chosen, maximum, _decimal_mark(sheet, layout))
 
 
 def _platform_of(header: list[str], below: list[str]) -> Platform | None:
     """Return whose export has this tidied header, with this row below it."""
-    candidates = map(platform_named, reversed(NAMES))
-    return next((each for each in candidates if each.export and each.export.is_header(header, below)), None)
+    return next((each for each in reversed(PLATFORMS.values()) if each.is_header(header, below)), None)
 
 
 def _choose(sheet: Sheet, columns: list[Column], wanted: str | None) -> Column:

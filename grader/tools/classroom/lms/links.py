@@ -20,15 +20,15 @@ def read_links(path: Path) -> Links:
     """Read the links that are filled in. A team has a row for each member."""
     sheet, links = _link_sheet(path), Links()
     for row in sheet.body:
-        cells = dict(zip(_headings(sheet.header), row, strict=False))
-        if id := bare_id(cells["gradebook_id"]):
+        cells = sheet.cells(row)
+        if id := bare_id(cells.get("gradebook_id", "")):
             links.setdefault(_key_in(sheet, row), {})[id] = cells.get("gradebook_name", "")
     return links
 
 
 def offer_links(path: Path, students: list[Student]) -> None:
     """Write a file of links to fill in, or add the missing students to the one that is there."""
-    sheet = _to_change(path)
+    sheet = _link_sheet(path) if path.exists() else _new_sheet()
     listed = {_key_in(sheet, row) for row in sheet.body}
     if missing := [student for student in students if link_key(student.id) not in listed]:
         _save_with(path, sheet, [{"download_id": student.id, "name": student.name} for student in missing])
@@ -36,35 +36,29 @@ def offer_links(path: Path, students: list[Student]) -> None:
 
 def set_link(path: Path, download_id: str, name: str, members: dict[str, str]) -> None:
     """Link a submission to these ids, each confirmed by its name in the gradebook, in place of its earlier links."""
-    sheet = _to_change(path)
+    sheet = _link_sheet(path) if path.exists() else _new_sheet()
     sheet.rows[sheet.top + 1 :] = [row for row in sheet.body if _key_in(sheet, row) != link_key(download_id)]
-    if "gradebook_name" not in _headings(sheet.header):
-        sheet.rows[sheet.top].append("gradebook_name")
-        del sheet.header  # it is cached
+    sheet.column("gradebook_name")
     own = {"download_id": download_id, "name": name}
     _save_with(path, sheet, [own | {"gradebook_id": id, "gradebook_name": called} for id, called in members.items()])
 
 
-def _to_change(path: Path) -> Sheet:
-    """Return the file of links, or a new one."""
-    if path.exists():
-        return _link_sheet(path)
-    return Sheet(str(path), [[*COLUMNS, "name", "gradebook_name"]], 0, encoding="utf-8-sig")
+def _link_sheet(path: Path) -> Sheet:
+    """Read a file of links, whose headings may have spaces for their underscores."""
+    wanted = f"a file of links: no header row has {' and '.join(COLUMNS)}"
+    sheet = read_sheet(path, lambda header, _: set(COLUMNS) <= {each.replace(" ", "_") for each in header}, wanted)
+    sheet.header = [heading.replace(" ", "_") for heading in sheet.header]
+    return sheet
+
+
+def _new_sheet() -> Sheet:
+    return Sheet("", [[*COLUMNS, "name", "gradebook_name"]], 0, encoding="utf-8-sig")
 
 
 def _save_with(path: Path, sheet: Sheet, more: list[dict[str, str]]) -> None:
-    sheet.rows += [[as_text(cells.get(heading, "")) for heading in _headings(sheet.header)] for cells in more]
+    sheet.rows += [[as_text(cells.get(heading, "")) for heading in sheet.header] for cells in more]
     save(path, sheet.content())
 
 
 def _key_in(sheet: Sheet, row: list[str]) -> str:
-    return link_key(bare_id(row[_headings(sheet.header).index("download_id")]))
-
-
-def _link_sheet(path: Path) -> Sheet:
-    wanted = f"a file of links: no header row has {' and '.join(COLUMNS)}"
-    return read_sheet(path, lambda header, _: set(COLUMNS) <= set(_headings(header)), wanted)
-
-
-def _headings(header: list[str]) -> list[str]:
-    return [heading.replace(" ", "_") for heading in header]
+    return link_key(bare_id(sheet.cells(row).get("download_id", "")))

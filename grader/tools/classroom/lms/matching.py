@@ -11,7 +11,7 @@ from .gradebook import Gradebook
 from .layout import Row
 from .links import Links, link_key
 from .names import are_alike, is_same_name, names_differ
-from .platforms.record import Found
+from .platforms.plain import Found
 from .sheets import id_key, tidy
 from .words import named, who
 
@@ -57,10 +57,9 @@ def match(download: Download, book: Gradebook, links: Links) -> Matching:
 def _by_ids(download: Download, book: Gradebook) -> dict[str, Found]:
     """Find each submission's rows by its ids. Two platforms' own numbers meet only by chance, and are not compared."""
     platform, students = download.platform, download.students
-    if platform is book.platform and platform.match:
-        return platform.match(students, book.layout)
+    if platform is book.platform and (found := platform.match(students, book.layout)):
+        return found
     own, shared = _index(book.rows, lambda row: [row.id]), _index(book.rows, lambda row: row.known_as)
-    found: dict[str, Found] = {}
     if platform is book.platform and platform.shares_ids:
         found = {student.id: _one_student([student.id], own) for student in students}
     else:

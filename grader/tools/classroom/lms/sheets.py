@@ -50,6 +50,19 @@ class Sheet:
         """The rows below the header that are not empty."""
         return [row for row in self.rows[self.top + 1 :] if any(map(str.strip, row))]
 
+    def cells(self, row: list[str]) -> dict[str, str]:
+        """Return the cells of a row that are filled in, by their headings."""
+        return {heading: cell.strip() for heading, cell in zip(self.header, row, strict=False) if cell.strip()}
+
+    def column(self, heading: str) -> int:
+        """Return the index of a column. One that the table lacks is added at its right."""
+        if tidy(heading) not in self.header:
+            for row in filter(None, self.rows[self.top :]):
+                row.insert(len(self.header), "")
+            self.rows[self.top][len(self.header)] = heading
+            self.header.append(tidy(heading))
+        return self.header.index(tidy(heading))
+
     def content(self) -> bytes:
         """Return the file as it was, but for the cells that were changed."""
         out = io.StringIO()

@@ -23,18 +23,18 @@ class Poster:
     def post(self, row: Row, final: Final, came_late: bool, whose: str) -> tuple[Posting, list[Concern]]:
         """Write one grade if it may be written. `whose` names a team's member in a concern."""
         book, old = self.book, self.book.cell(row)
-        new = book.export.excusal if final.excused else ""
+        new = book.platform.excusal if final.excused else ""
         if final.points is not None:
             new = book.scaled(final.points, final.maximum)
         facts = {"old": old, "new": new, "whose": whose, "platform": book.platform.name.title()}
         if not new:
             concerns = [concern("excuse_by_hand", **facts)] if final.excused else []
             return Posting(row.id, row.name, final, old, old, "left"), concerns
-        if book.export.not_assigned and tidy(old) == book.export.not_assigned:
+        if book.platform.not_assigned and tidy(old) == book.platform.not_assigned:
             return Posting(row.id, row.name, final, old, old, "left"), [concern("not_assigned", **facts)]
 
         action, concerns = self.action_for(row, new, final), []
-        if action == "kept" and book.export.writes_zeros and came_late and number(old) == 0:
+        if action == "kept" and book.platform.writes_zeros and came_late and number(old) == 0:
             action = "replaced"
             concerns.append(concern("automatic_zero", **facts))
         if action == "kept":
@@ -42,7 +42,7 @@ class Poster:
             return Posting(row.id, row.name, final, old, old, action), [concern(kind, **facts)]
         if row.as_of is None and (action != "same" or final.comments):
             return Posting(row.id, row.name, final, old, old, "left"), [concern("grade_time_unknown", **facts)]
-        if final.points is not None and final.points > final.maximum and book.export.stops_at_maximum:
+        if final.points is not None and final.points > final.maximum and book.platform.stops_at_maximum:
             concerns.append(concern("above_maximum", **facts))
         ours, lines = self.still_ours(row) or self.history.written.get(cell_key(book, row), []), self.lines(final, new)
         if action == "same" and same_grade(old, new):
@@ -66,7 +66,7 @@ class Poster:
 
     def action_for(self, row: Row, new: str, final: Final) -> Action:
         """Return what is to be done with a cell."""
-        old, awaiting = self.book.cell(row), self.book.export.awaiting
+        old, awaiting = self.book.cell(row), self.book.platform.awaiting
         if not self.book.has_grade(row):
             return "filled"
         if ours := self.still_ours(row):

@@ -99,5 +99,5 @@ def post(record: Record, rows: list[Row], graded: Record, poster: Poster) -> Non
     for row, share, final in zip(rows, record.shares, graded.finals, strict=False):
         posting, share.posted = poster.post(row, final, came_late, share.whose)
         record.postings.append(posting)
-    if poster.book.export.row_sets_team and len({each.after for each in record.postings}) > 1:
+    if poster.book.platform.row_sets_team and len({each.after for each in record.postings}) > 1:
         record.shares[0].posted.append(concern("team_differs", platform=poster.book.platform.name.title()))

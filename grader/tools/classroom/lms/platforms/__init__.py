@@ -1,15 +1,11 @@
-"""One file for each platform. To add one, write a file here that defines PLATFORM, and put its name in NAMES."""
+"""One file for each platform. To add one, write a kind of Platform in a file here, and list it below."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+from .blackboard import Blackboard
+from .brightspace import Brightspace
+from .canvas import Canvas
+from .gradescope import Gradescope
+from .moodle import Moodle
+from .plain import Platform
 
-if TYPE_CHECKING:
-    from .record import Platform
-
-NAMES = ("gradescope", "moodle", "blackboard", "brightspace", "canvas", "plain")  # the first wins a tie
-
-
-def platform_named(name: str) -> "Platform":
-    """Return a platform's record. Its file is imported only now, so that other commands start fast."""
-    platform: Platform = import_module(f"{__name__}.{name}").PLATFORM
-    return platform
+# The first wins a tie. command.py has these names too, so that it can offer them without importing all this.
+PLATFORMS = {each.name: each() for each in (Gradescope, Moodle, Blackboard, Brightspace, Canvas, Platform)}

@@ -5,17 +5,14 @@ import io
 import json
 import re
 import tarfile
-from contextlib import suppress
 from typing import NamedTuple
 
 from .....engine.intake.files import MB
-from .....engine.model.errors import Refused
 from ..concerns import concern
 from ..entries import Entry, Student
 from ..layout import Column, Layout, rows_of
-from ..sheets import Sheet, decoded, letters, number, tidy
-from .file_names import LONGEST_NAME, zip_of
-from .record import Export, Feedback, HandBack, Platform, Roster
+from ..sheets import Sheet, letters, number, tidy
+from .plain import LONGEST_NAME, Feedback, Platform, Roster, zip_of
 
 FILE = r"_(?:(?P<file_id>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"  # text and link entries have no id
 AFTER_NAME = re.compile(rf"(?<!_LATE)(?<!_late)(?=_(?P<late>LATE_|late_)?(?P<id>\d+){FILE})")
@@ -39,6 +36,73 @@ class Reading(NamedTuple):
         return 4 <= len(self.id) <= len(self.file_id or self.id)
 
 
+class Canvas(Platform):
+    """Canvas, and its gradebook."""
+
+    name = "canvas"
+    deducts = True
+    import_step = (
+        "In Grades, choose Import, and upload {file}. Read the preview before you save: "
+        "an assignment that is shown as Complete/Incomplete takes any score above 0 as complete."
+    )
+    excusal = "EX"
+    not_assigned = "n/a"
+    reads_any_point = row_sets_team = writes_zeros = True
+    takes_byte_order_mark = False
+    feedback_step = (
+        "On the assignment's page, choose Re-Upload Submissions, and upload {file}. Each upload adds a comment."
+    )
+
+    def named(self, entries: list[Entry]) -> list[Entry]:
+        """Return the entries that are named as Canvas names them."""
+        return [entry for entry in entries if readings_of(entry)]
+
+    def students(self, entries: list[Entry], roster: Roster) -> list[Student]:
+        """Read a download, which holds only each student's latest attempt."""
+        found: dict[tuple[str, str], Student] = {}
+        for entry in entries:
+            readings = readings_of(entry)
+            reading, is_sure = best_of(readings, roster)
+            student = found.setdefault((reading.name, reading.id), Student(reading.id, reading.name, []))
+            student.entries.append(entry.renamed(reading.file))
+            student.originals.append(entry)
+            student.late |= reading.late
+            student.is_real = reading.id in roster or reading.name not in ("studenttest", "teststudent")
+            if not is_sure:
+                ids = " or ".join(f"user {each.id}" for each in readings)
+                student.doubt = concern("two_readings", file=entry.name, ids=ids)
+        return list(found.values())
+
+    def is_header(self, header: list[str], below: list[str]) -> bool:
+        """Return whether a row is the header of an export."""
+        return "id" in header and ("student" in header or "lastname" in header)
+
+    def layout(self, sheet: Sheet) -> Layout:
+        """Read an export. The rows of maxima and posting policies have no ID."""
+        header, id = sheet.header, sheet.header.index("id")
+        possible = [row for row in sheet.body if "points possible" in map(tidy, row)]
+        possible += [row for row in sheet.body[:2] if not row[id].strip() and any(map(number, row))]  # in any language
+        maxima = possible[0] if possible else [""] * len(header)
+        columns = []
+        for index, heading in enumerate(sheet.rows[sheet.top]):
+            titled = re.fullmatch(r"(.*)\(\d+\)", heading.strip(), re.DOTALL)
+            if titled or number(maxima[index]):
+                columns.append(Column(index, titled[1] if titled else heading, maxima[index]))
+        rows = rows_of(sheet, [row for row in sheet.body if row[id].strip()], id)
+        # The test student has a login, and no id from the institution.
+        rows = [row for row in rows if tidy(row.name) not in TEST_NAMES or len(row.known_as) > 1]
+        others = [index for index, heading in enumerate(header) if heading not in (*IDENTITY, "section")]
+        return Layout(rows, columns, not_imported=others)
+
+    def feedback_file(self, student: Student, feedback: Feedback) -> tuple[str, bytes] | None:
+        """Answer one of a student's files in its own format, since Canvas shows the answer under that file's name."""
+        for endings in [(".zip",), (".tar", ".tgz", ".gz"), (".py",), (".ipynb",)]:
+            for entry in student.originals:
+                if entry.name.lower().endswith(endings):
+                    return name_for_upload(entry, student), answer_to(entry, feedback)
+        return None
+
+
 def readings_of(entry: Entry) -> list[Reading]:
     """Return every way to read an entry's name, from left to right."""
     if entry.inside or len(entry.name) > LONGEST_NAME:  # Canvas makes no folders
@@ -50,66 +114,12 @@ def readings_of(entry: Entry) -> list[Reading]:
     ]
 
 
-def named(entries: list[Entry]) -> list[Entry]:
-    """Return the entries that are named as Canvas names them."""
-    return [entry for entry in entries if readings_of(entry)]
-
-
-def students(entries: list[Entry], roster: Roster) -> list[Student]:
-    """Read a download, which holds only each student's latest attempt."""
-    found: dict[tuple[str, str], Student] = {}
-    for entry in entries:
-        readings = readings_of(entry)
-        reading, is_sure = best_of(readings, roster)
-        student = found.setdefault((reading.name, reading.id), Student(reading.id, reading.name, []))
-        student.entries.append(entry.renamed(reading.file))
-        student.originals.append(entry)
-        student.late |= reading.late
-        student.is_real = reading.id in roster or reading.name not in ("studenttest", "teststudent")
-        if not is_sure:
-            ids = " or ".join(f"user {each.id}" for each in readings)
-            student.doubt = concern("two_readings", file=entry.name, ids=ids)
-    return list(found.values())
-
-
 def best_of(readings: list[Reading], roster: Roster) -> tuple[Reading, bool]:
     """Return the likeliest reading, and whether the gradebook leaves it the only one."""
     likely = [reading for reading in readings if reading.has_usual_ids] or readings
     listed = [reading for reading in readings if reading.id in roster]
     fitting = [each for each in listed if each in likely or letters(each.name) == letters(roster[each.id])]
     return (fitting or likely)[0], len(fitting) == 1 or not listed
-
-
-def is_header(header: list[str], below: list[str]) -> bool:
-    """Return whether a row is the header of an export."""
-    return "id" in header and ("student" in header or "lastname" in header)
-
-
-def layout(sheet: Sheet) -> Layout:
-    """Read an export. The rows of maxima and posting policies have no ID."""
-    header, id = sheet.header, sheet.header.index("id")
-    possible = [row for row in sheet.body if "points possible" in map(tidy, row)]
-    possible += [row for row in sheet.body[:2] if not row[id].strip() and any(map(number, row))]  # in any language
-    maxima = possible[0] if possible else [""] * len(header)
-    columns = []
-    for index, heading in enumerate(sheet.rows[sheet.top]):
-        titled = re.fullmatch(r"(.*)\(\d+\)", heading.strip(), re.DOTALL)
-        if titled or number(maxima[index]):
-            columns.append(Column(index, titled[1] if titled else heading, maxima[index]))
-    rows = rows_of(sheet, [row for row in sheet.body if row[id].strip()], id)
-    # The test student has a login, and no id from the institution.
-    rows = [row for row in rows if tidy(row.name) not in TEST_NAMES or len(row.known_as) > 1]
-    others = [index for index, heading in enumerate(header) if heading not in (*IDENTITY, "section")]
-    return Layout(rows, columns, not_imported=others)
-
-
-def feedback_file(student: Student, feedback: Feedback) -> tuple[str, bytes] | None:
-    """Answer one of a student's files in its own format, since Canvas shows the answer under that file's name."""
-    for ending, answer in ANSWERS.items():
-        for entry in student.originals:
-            if entry.name.lower().endswith(f".{ending}"):
-                return name_for_upload(entry, student), answer(entry, feedback)
-    return None
 
 
 def name_for_upload(entry: Entry, student: Student) -> str:
@@ -122,55 +132,19 @@ def name_for_upload(entry: Entry, student: Student) -> str:
     return re.sub(r"(?<![^_])(\d+)(?![^_])", r"no\1", front) + rest
 
 
-def as_zip(entry: Entry, feedback: Feedback) -> bytes:
-    """Return a zip that holds the page."""
-    return zip_of([("feedback.html", feedback.page.encode())])
-
-
-def as_tar(entry: Entry, feedback: Feedback) -> bytes:
-    """Return a tar that holds the page, packed if the student's was."""
-    data, page, member = io.BytesIO(), feedback.page.encode(), tarfile.TarInfo("feedback.html")
+def answer_to(entry: Entry, feedback: Feedback) -> bytes:
+    """Return the feedback in the format of a student's file: a page in an archive, or else the report as text."""
+    ending, page = entry.name.lower().rpartition(".")[2], feedback.page.encode()
+    if ending == "zip":
+        return zip_of([("feedback.html", page)])
+    if ending == "ipynb":
+        cell = {"cell_type": "raw", "metadata": {}, "source": feedback.text}
+        return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
+    if ending == "py":  # their own code comes first, so that line numbers still hold
+        comments = [f"# {line}".rstrip() for line in feedback.text.splitlines()]
+        return "\n".join([*re.split(r"\r\n?|\n", entry.text(MB)), "", *comments, ""]).encode()
+    data, member = io.BytesIO(), tarfile.TarInfo("feedback.html")
     member.size = len(page)
     with tarfile.TarFile(fileobj=data, mode="w") as archive:
         archive.addfile(member, io.BytesIO(page))
-    return data.getvalue() if entry.name.lower().endswith(".tar") else gzip.compress(data.getvalue(), mtime=0)
-
-
-def as_python(entry: Entry, feedback: Feedback) -> bytes:
-    """Return the student's file with the report as comments. They go last, so that line numbers still hold."""
-    code = ""
-    with suppress(Refused, OSError):
-        code = "".join(decoded(file.read()) for file in entry.files() if file.size <= MB)
-    comments = [f"# {line}".rstrip() for line in feedback.text.splitlines()]
-    return "\n".join([*re.split(r"\r\n?|\n", code), "", *comments, ""]).encode()
-
-
-def as_notebook(entry: Entry, feedback: Feedback) -> bytes:
-    """Return a notebook whose one cell is the report, as plain text."""
-    cell = {"cell_type": "raw", "metadata": {}, "source": feedback.text}
-    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
-
-
-ANSWERS = {"zip": as_zip, "tar": as_tar, "tgz": as_tar, "gz": as_tar, "py": as_python, "ipynb": as_notebook}
-PLATFORM = Platform(
-    "canvas",
-    named,
-    students,
-    Export(
-        is_header,
-        layout,
-        "In Grades, choose Import, and upload {file}. Read the preview before you save: "
-        "an assignment that is shown as Complete/Incomplete takes any score above 0 as complete.",
-        excusal="EX",
-        reads_any_point=True,
-        takes_byte_order_mark=False,
-        row_sets_team=True,
-        writes_zeros=True,
-        not_assigned="n/a",
-    ),
-    HandBack(
-        feedback_file,
-        "On the assignment's page, choose Re-Upload Submissions, and upload {file}. Each upload adds a comment.",
-    ),
-    deducts=True,
-)
+    return data.getvalue() if ending == "tar" else gzip.compress(data.getvalue(), mtime=0)

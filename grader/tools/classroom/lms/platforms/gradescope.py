@@ -12,37 +12,41 @@ import yaml
 from .....engine.model.errors import UsageError
 from ..concerns import concern
 from ..entries import Entry, Student
-from .record import Platform, Roster
+from .plain import Platform, Roster
 
 METADATA = "submission_metadata.yml"
 
 
-def named(entries: list[Entry]) -> list[Entry]:
-    """Return the folders and the file that says whose they are, if that is there."""
-    metadata = [entry for entry in entries if entry.name == METADATA]
-    return metadata + [entry for entry in entries if entry.inside] if metadata else []
+class Gradescope(Platform):
+    """Its export of submissions. It has no gradebook to fill."""
 
+    name = "gradescope"
 
-def students(entries: list[Entry], roster: Roster) -> list[Student]:
-    """Return a student for each submitter, so that every member of a group has the group's work."""
-    metadata, *folders = entries
-    try:
-        with io.TextIOWrapper(next(iter(metadata.files())).open(), "utf-8-sig", "replace") as lines:
-            records, earlier = _skim(lines)
-    except Exception as error:  # each compression method has an error of its own
-        raise UsageError(f"{METADATA} cannot be read. Export the submissions again.") from error
-    students = []
-    for folder in folders:
+    def named(self, entries: list[Entry]) -> list[Entry]:
+        """Return the folders and the file that says whose they are, if that is there."""
+        metadata = [entry for entry in entries if entry.name == METADATA]
+        return metadata + [entry for entry in entries if entry.inside] if metadata else []
+
+    def students(self, entries: list[Entry], roster: Roster) -> list[Student]:
+        """Return a student for each submitter, so that every member of a group has the group's work."""
+        metadata, *folders = entries
         try:
-            record = yaml.load("".join(records[folder.name]), yaml.BaseLoader)  # all text: 007 stays 007
-            found = [_student(person, record, folder) for person in record[":submitters"]]
-        except (yaml.YAMLError, TypeError, KeyError, AttributeError, ValueError):
-            found = []
-        for student in found:
-            student.attempts += earlier[folder.name]
-        unknown = Student(folder.name, "", [folder], concerns=[concern("nameless", file=METADATA)])
-        students += found or [unknown]
-    return students
+            with io.TextIOWrapper(next(iter(metadata.files())).open(), "utf-8-sig", "replace") as lines:
+                records, earlier = _skim(lines)
+        except Exception as error:  # each compression method has an error of its own
+            raise UsageError(f"{METADATA} cannot be read. Export the submissions again.") from error
+        students = []
+        for folder in folders:
+            try:
+                record = yaml.load("".join(records[folder.name]), yaml.BaseLoader)  # all text: 007 stays 007
+                found = [_student(person, record, folder) for person in record[":submitters"]]
+            except (yaml.YAMLError, TypeError, KeyError, AttributeError, ValueError):
+                found = []
+            for student in found:
+                student.attempts += earlier[folder.name]
+            unknown = Student(folder.name, "", [folder], concerns=[concern("nameless", file=METADATA)])
+            students += found or [unknown]
+        return students
 
 
 def _skim(lines: Iterable[str]) -> tuple[dict[str, list[str]], Counter[str]]:
@@ -69,6 +73,3 @@ def _student(person: dict[str, str], record: dict[str, Any], folder: Entry) -> S
     if time := re.fullmatch(r"(\S{10})[ T](\S{8})[.\d]* ?(Z|[-+]\d\d:\d\d)?", str(record.get(":created_at"))):
         student.submitted = datetime.fromisoformat(f"{time[1]} {time[2]}{(time[3] or 'Z').replace('Z', '+00:00')}")
     return student
-
-
-PLATFORM = Platform("gradescope", named, students)

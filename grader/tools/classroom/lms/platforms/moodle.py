@@ -11,8 +11,7 @@ from ..concerns import concern
 from ..entries import Entry, Student
 from ..layout import Column, Layout, Row, State, Work, rows_of
 from ..sheets import Sheet, letters, number, tidy
-from .file_names import grouped, matches_of, renamed
-from .record import Export, Feedback, Found, HandBack, Platform, Roster
+from .plain import ByPattern, Feedback, Found, Roster, grouped, student_with
 
 NAME = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 PARTICIPANT = re.compile(r"[^\d@]+\d+")  # "Participant 5512", in any language
@@ -23,50 +22,92 @@ LATE = re.compile(r"(?:\d+ (?:year|day|hour|min|sec)s? ){,2}\blate\b", re.IGNORE
 MINUTES = {"year": 365 * 24 * 60, "day": 24 * 60, "hour": 60, "min": 1}
 
 
-def named(entries: list[Entry]) -> list[Entry]:
-    """Return the entries that are named as Moodle names them."""
-    return [entry for _, entry in matches_of(NAME, entries)]
+class Moodle(ByPattern):
+    """Moodle's assignments, and their grading worksheet."""
 
+    name = "moodle"
+    patterns = [NAME]
+    import_step = (
+        "On the submissions page, choose Upload grading worksheet, and upload {file} (UTF-8, commas). "
+        "Moodle skips any grade that has changed since you downloaded the worksheet: "
+        "if a grade does not arrive, download the worksheet and grade again before you go on."
+    )
+    before_penalties = "In the assignment's settings, leave Grade penalties at No, or late work pays twice."
+    has_one_column = reads_any_point = strips_comments = stops_at_maximum = True
+    feedback_step = (
+        "Choose Upload multiple feedback files in a zip, and upload {file}. It needs the feedback type Feedback files."
+    )
 
-def students(entries: list[Entry], roster: Roster) -> list[Student]:
-    """Read a download. Those who are in no team share the work of "Default group", which has no number."""
-    found = []
-    for own in grouped(matches_of(NAME, entries), lambda match: f"{match['name']}_{match['id']}").values():
-        first, entry = own[0]
-        found.append(Student(first["id"] or first["name"], first["name"], renamed(own), originals=[entry]))
-    return found
+    def students(self, entries: list[Entry], roster: Roster) -> list[Student]:
+        """Read a download. Those who are in no team share the work of "Default group", which has no number."""
+        groups = [(own[0][0], own) for own in grouped(self.matches(entries), "name", "id")]
+        return [student_with(first["id"] or first["name"], first["name"], own) for first, own in groups]
 
+    def is_header(self, header: list[str], below: list[str]) -> bool:
+        """Return whether a row is the header of a grading worksheet, in any language."""
+        if "identifier" in header and "grade" in header:
+            return True
+        worded = sum(map(bool, header)) >= 5 and not any(re.search(r"\d", cell) for cell in header)
+        return bool(worded and below and PARTICIPANT.fullmatch(below[0]) and any(map(number, below)))
 
-def is_header(header: list[str], below: list[str]) -> bool:
-    """Return whether a row is the header of a grading worksheet, in any language."""
-    if "identifier" in header and "grade" in header:
-        return True
-    worded = sum(map(bool, header)) >= 5 and not any(re.search(r"\d", cell) for cell in header)
-    return bool(worded and below and PARTICIPANT.fullmatch(below[0]) and any(map(number, below)))
+    def layout(self, sheet: Sheet) -> Layout:
+        """Read a grading worksheet."""
+        header = sheet.header
+        id = header.index("identifier") if "identifier" in header else 0
+        rows = rows_of(sheet, [cells for cells in sheet.body if re.search(r"\d\s*$", cells[id])], id)
+        for row in rows:
+            row.id = re.findall(r"\d+", row.label)[-1]
+        found = english_layout(sheet, rows) if "grade" in header else translated_layout(sheet, rows)
+        for column in found.columns:
+            shown = [column.maximum, *(row.cells[column.index].strip() for row in rows)]
+            column.decimals = max(map(len, re.findall(r"[.,](\d+)", " ".join(shown))), default=0)
+        # Moodle quotes just the cells that hold a space, as no spreadsheet does.
+        as_written = ",".join(f'"{cell}"' if " " in cell else cell for cell in sheet.rows[0])
+        found.is_as_downloaded = '"' in as_written and sheet.start.startswith(as_written)
+        return found
 
+    def match(self, students: list[Student], layout: Layout) -> dict[str, Found]:
+        """Find each submission's rows: a participant's by number and name together, and a team's by its exact name."""
+        by_id = defaultdict(list)
+        for row in layout.rows:
+            by_id[row.id].append(row)
+        teams = teams_in(layout, students)
+        found: dict[str, Found] = {}
+        for student in students:
+            own = [row for row in by_id[student.id] if is_named(row, student.name, layout)]
+            namesakes = teams.get(team_key(student.name), {})
+            if len(namesakes) + bool(own) > 1:
+                names = [f"'{name}'" for name in namesakes] + [row.label for row in own]
+                found[student.id] = concern("teams_alike", names=" and ".join(names))
+            elif namesakes:
+                student.name, members = next(iter(namesakes.items()))
+                student.is_team = True
+                members = [row for row in members if not row.work or row.work.state != "none"]
+                found[student.id] = members or concern("team_unsure", why="each says that nothing was handed in")
+            elif own:
+                found[student.id] = own
+                if own[0].name and "?" not in own[0].name:  # the folder's name has lost its signs
+                    student.name = own[0].name
+            elif by_id[student.id] and not teams:
+                found[student.id] = concern("other_name", id=by_id[student.id][0].label, name=student.name)
+            else:
+                found[student.id] = concern("not_on_roster", id=f"{student.id} or the team {student.name}")
+        if 2 * sum(isinstance(rows, list) for rows in found.values()) < len(students):
+            doubt = concern("team_unsure", why="most of the download does not fit this worksheet")
+            found |= {each.id: doubt for each in students if each.is_team and isinstance(found[each.id], list)}
+        return found
 
-def layout(sheet: Sheet) -> Layout:
-    """Read a grading worksheet."""
-    header = sheet.header
-    id = header.index("identifier") if "identifier" in header else 0
-    rows = rows_of(sheet, [cells for cells in sheet.body if re.search(r"\d\s*$", cells[id])], id)
-    for row in rows:
-        row.id = re.findall(r"\d+", row.label)[-1]
-    found = english_layout(sheet, rows) if "grade" in header else translated_layout(sheet, rows)
-    for column in found.columns:
-        shown = [column.maximum, *(row.cells[column.index].strip() for row in rows)]
-        column.decimals = max(map(len, re.findall(r"[.,](\d+)", " ".join(shown))), default=0)
-    # Moodle quotes just the cells that hold a space, as no spreadsheet does.
-    as_written = ",".join(f'"{cell}"' if " " in cell else cell for cell in sheet.rows[0])
-    found.is_as_downloaded = '"' in as_written and sheet.start.startswith(as_written)
-    return found
+    def feedback_file(self, student: Student, feedback: Feedback) -> tuple[str, bytes] | None:
+        """Name a page for the participant or the team that has this number. The name before it is ignored."""
+        id = self.matches(student.originals)[0][0]["id"]
+        return (f"Participant_{id}_assignfeedback_file/feedback.html", feedback.page.encode()) if id else None
 
 
 def english_layout(sheet: Sheet, rows: list[Row]) -> Layout:
     """Read a worksheet by its headings."""
     header, maximum = sheet.header, ""
     for row in rows:
-        cells = dict(zip(header, map(str.strip, row.cells), strict=False))
+        cells = sheet.cells(row.cells)
         row.work, row.locked = work_in(cells), tidy(cells.get("grade can be changed", "")) == "no"
         maximum = maximum or cells.get("maximum grade", "")
     refusal = "it is graded on a scale, not in points" if "scale" in header else ""
@@ -123,38 +164,6 @@ def minutes_in(late: str) -> list[int]:
     return [least, least + smallest - 1]
 
 
-def match(students: list[Student], layout: Layout) -> dict[str, Found]:
-    """Find each submission's rows: a participant's by number and name together, and a team's by its exact name."""
-    by_id = defaultdict(list)
-    for row in layout.rows:
-        by_id[row.id].append(row)
-    teams = teams_in(layout, students)
-    found: dict[str, Found] = {}
-    for student in students:
-        own = [row for row in by_id[student.id] if is_named(row, student.name, layout)]
-        namesakes = teams.get(team_key(student.name), {})
-        if len(namesakes) + bool(own) > 1:
-            names = [f"'{name}'" for name in namesakes] + [row.label for row in own]
-            found[student.id] = concern("teams_alike", names=" and ".join(names))
-        elif namesakes:
-            student.name, members = next(iter(namesakes.items()))
-            student.is_team = True
-            members = [row for row in members if not row.work or row.work.state != "none"]
-            found[student.id] = members or concern("team_unsure", why="the worksheet says that they handed in nothing")
-        elif own:
-            found[student.id] = own
-            if own[0].name and "?" not in own[0].name:  # the folder's name has lost its signs
-                student.name = own[0].name
-        elif by_id[student.id] and not teams:
-            found[student.id] = concern("other_name", id=by_id[student.id][0].label, name=student.name)
-        else:
-            found[student.id] = concern("not_on_roster", id=f"{student.id} or the team {student.name}")
-    if 2 * sum(isinstance(rows, list) for rows in found.values()) < len(students):
-        doubt = concern("team_unsure", why="most of the download does not fit this worksheet")
-        found |= {each.id: doubt for each in students if each.is_team and isinstance(found[each.id], list)}
-    return found
-
-
 def is_named(row: Row, name: str, layout: Layout) -> bool:
     """Return whether a folder's name is a participant's: their own or the blind one, in old versions after a team's."""
     people = filter(None, [row.name, row.label.removesuffix(row.id)])
@@ -186,33 +195,3 @@ def team_key(name: str) -> str:
     while DROPPED.search(name):
         name = DROPPED.sub("", name)
     return " ".join(name.replace("_", " ").split())
-
-
-def feedback_file(student: Student, feedback: Feedback) -> tuple[str, bytes] | None:
-    """Name a page for the participant or the team that has this number. The name before it is ignored."""
-    id = matches_of(NAME, student.originals)[0][0]["id"]
-    return (f"Participant_{id}_assignfeedback_file/feedback.html", feedback.page.encode()) if id else None
-
-
-PLATFORM = Platform(
-    "moodle",
-    named,
-    students,
-    Export(
-        is_header,
-        layout,
-        "On the submissions page, choose Upload grading worksheet, and upload {file} (UTF-8, commas). "
-        "Moodle skips any grade that has changed since you downloaded the worksheet: "
-        "if a grade does not arrive, download the worksheet and grade again before you go on.",
-        has_one_column=True,
-        reads_any_point=True,
-        strips_comments=True,
-        stops_at_maximum=True,
-        before_penalties="In the assignment's settings, leave Grade penalties at No, or late work pays twice.",
-    ),
-    HandBack(
-        feedback_file,
-        "Choose Upload multiple feedback files in a zip, and upload {file}. It needs the feedback type Feedback files.",
-    ),
-    match=match,
-)
