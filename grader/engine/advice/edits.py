@@ -4,12 +4,13 @@ They are listed from the likeliest to be the mistake itself, to those that may o
 """
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from .reading import IN_PLACE, bindings, called_name, inside
+from .reading import IN_PLACE, called_name, inside
 
 SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=", ast.In: "in"}
 SIGNS |= {ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not"}
@@ -19,7 +20,7 @@ OPERATORS |= {ast.Mod: "// /", ast.Pow: "*", ast.BitXor: "**"}
 TWINS = (
     "min max, any all, int float round, sin cos, floor ceil, append extend, pop remove, lower upper, keys values items"
 )
-# An edit's rank: -1 moves a boundary, 0 puts one thing for its like, 1 moves or renames, 2 adds, and 3 takes away.
+# An edit's rank: below 0 are the commonest slips; 0 puts like for like, 1 moves or renames, 2 adds, 3 takes away.
 Change = tuple[int, str, Any, str]  # its rank, its kind, the node that it replaces, and the new text
 
 
@@ -44,19 +45,18 @@ class Editor:
     def __init__(self, scope: ast.FunctionDef | ast.Module, file: ast.Module, data: bytes) -> None:
         self.scope, self.file, self.data = scope, file, data
         self.starts = [0, 0, *accumulate(map(len, data.splitlines(keepends=True)))]  # of each line, counted from 1
-        self.names = [name for name in bindings(scope) if name not in self.definitions]
+        variables = [node.id for node in inside(scope, ast.Name) if isinstance(node.ctx, ast.Store)]
+        self.names = list(dict.fromkeys([*(node.arg for node in inside(scope, ast.arg)), *variables]))
 
     @cached_property
-    def definitions(self) -> set[str]:
-        """The names that stand for functions, classes and modules."""
-        imports = [node.asname or node.name for node in inside(self.scope, ast.alias)]
-        return {*imports, *(node.name for node in self.scope.body if isinstance(node, ast.FunctionDef | ast.ClassDef))}
-
-    @cached_property
-    def attributes(self) -> list[str]:
-        """The attributes that the function reads, but for methods that it calls."""
-        called = {node.func for node in inside(self.scope, ast.Call)}
-        return list(dict.fromkeys(node.attr for node in inside(self.scope, ast.Attribute) if node not in called))
+    def attributes(self) -> list[set[str]]:
+        """The attributes that the file reads of each name, such as x and y of `position`. Called ones are not."""
+        nodes, named = list(ast.walk(self.file)), defaultdict(set)
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        for node in nodes:
+            if isinstance(node, ast.Attribute) and node not in called:
+                named[getattr(node.value, "id", None) or getattr(node.value, "attr", None)].add(node.attr)
+        return list(named.values())
 
     def span(self, node: Any) -> tuple[int, int]:
         """Return where a node starts and ends in the file."""
@@ -112,6 +112,8 @@ class Editor:
                 yield 0, "result", node, self.text(value)
             case ast.Assign([target], value):
                 yield 1, "operator", node, f"{self.text(target)} += {self.text(value)}"
+            case ast.Expr(ast.Compare(target, [ast.Eq()], [value])):
+                yield 0, "operator", node, f"{self.text(target)} = {self.text(value)}"
             case ast.Expr(ast.Call(ast.Name("print"), [value])):
                 yield 1, "result", node, f"return {self.text(value)}"
             case ast.Expr(value) if not isinstance(value, ast.Constant):
@@ -135,13 +137,13 @@ class Editor:
         """Yield an expression with another operator, or with its operands changed about."""
         match node:
             case ast.Compare(left, [ast.Eq() | ast.NotEq() as sign], [ast.Tuple([]) | ast.List([])]):
-                yield 0, "empty", node, f"(len({self.text(left)}) {SIGNS[type(sign)]} 0)"
+                yield -2, "empty", node, f"(len({self.text(left)}) {SIGNS[type(sign)]} 0)"
             case ast.Compare(left, operators, others):
                 signs, texts = [SIGNS[type(each)] for each in operators], list(map(self.text, others))
                 for index, sign in enumerate(signs):
                     for new in (new for group in COMPARISONS if sign in group for new in group if new != sign):
                         chain = zip([*signs[:index], new, *signs[index + 1 :]], texts, strict=True)
-                        rank, kind = (-1, "comparison") if sign.strip("=") == new.strip("=") else (0, "condition")
+                        rank, kind = (-2, "comparison") if sign.strip("=") == new.strip("=") else (-1, "condition")
                         yield rank, kind, node, f"({self.text(left)} {' '.join(map(' '.join, chain))})"
             case ast.BinOp(left, operator, right):
                 first, second = self.text(left), self.text(right)
@@ -177,14 +179,14 @@ class Editor:
                 yield from ((0, "constant", node, f"({number})") for number in numbers if number != value)
                 yield from ((2, "constant", node, name) for name in self.names)
             case ast.Constant(None) | ast.Tuple([]) | ast.List([]):
-                yield from ((0, "constant", node, text) for text in ("0", "[]", "()", "False"))
+                yield from ((-2, "constant", node, text) for text in ("0", "[]", "()", "False"))
             case ast.Name(name):
                 is_read = isinstance(node.ctx, ast.Load)
                 yield from ((1 if is_read else 2, "name", node, other) for other in self.names if other != name)
                 if is_read and name in self.names:
                     yield from ((2, "item", node, form.format(name)) for form in ("{}[0]", "{}[1]", "len({})"))
             case ast.Attribute(value, name):
-                others = [other for other in self.attributes if other != name]
+                others = sorted({other for group in self.attributes if name in group for other in group} - {name})
                 yield from ((1, "method", node, f"{self.text(value)}.{other}") for other in others)
                 yield 2, "call", node, f"{self.text(node)}()"
             case ast.Tuple([first, second]) | ast.List([first, second]):

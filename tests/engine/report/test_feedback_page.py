@@ -48,7 +48,7 @@ def test_each_task_that_is_not_passed_has_the_students_code_marked_and_its_rule(
     assert "cost = self.price" in parts["Item.cost"] and "def label" not in parts["Item.cost"]
     assert list(marked(parts["Item.times"])) == [line_of(file, "raise NotImplementedError")]
     assert list(marked(parts["items.discounted"]).values()) == ["return _share(amount, percent)", "return amount / 0"]
-    assert "<img src=x" not in html and unescape(parts["Item.label"]).count(MARKUP) == 4
+    assert "<img src=x" not in html and unescape(parts["Item.label"]).count(MARKUP) == 7
     assert "<details" not in html, "what is closed does not print"
     assert 'href="handout' not in html, "a page that is handed back has no handout beside it"
 
