@@ -4,13 +4,14 @@ They are listed from the likeliest to be the mistake itself, to those that may o
 """
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from .reading import IN_PLACE, called_name, inside
+from .reading import IN_PLACE, called_name, holds, inside
 
 SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=", ast.In: "in"}
 SIGNS |= {ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not"}
@@ -20,6 +21,7 @@ OPERATORS |= {ast.Mod: "// /", ast.Pow: "*", ast.BitXor: "**"}
 TWINS = (
     "min max, any all, int float round, sin cos, floor ceil, append extend, pop remove, lower upper, keys values items"
 )
+ATTRIBUTE = re.compile(r"(\w*)\.(?=([^\W\d]\w*)\b(?!\())")
 # An edit's rank: below 0 are the commonest slips; 0 puts like for like, 1 moves or renames, 2 adds, 3 takes away.
 Change = tuple[int, str, Any, str]  # its rank, its kind, the node that it replaces, and the new text
 
@@ -42,8 +44,8 @@ class Edit(NamedTuple):
 class Editor:
     """Lists the edits of one function, or of the lines of a program that are in no function."""
 
-    def __init__(self, scope: ast.FunctionDef | ast.Module, file: ast.Module, data: bytes) -> None:
-        self.scope, self.file, self.data = scope, file, data
+    def __init__(self, scope: ast.FunctionDef | ast.Module, data: bytes) -> None:
+        self.scope, self.data = scope, data
         self.starts = [0, 0, *accumulate(map(len, data.splitlines(keepends=True)))]  # of each line, counted from 1
         variables = [node.id for node in inside(scope, ast.Name) if isinstance(node.ctx, ast.Store)]
         self.names = list(dict.fromkeys([*(node.arg for node in inside(scope, ast.arg)), *variables]))
@@ -51,11 +53,9 @@ class Editor:
     @cached_property
     def attributes(self) -> list[set[str]]:
         """The attributes that the file reads of each name, such as x and y of `position`. Called ones are not."""
-        nodes, named = list(ast.walk(self.file)), defaultdict(set)
-        called = {node.func for node in nodes if isinstance(node, ast.Call)}
-        for node in nodes:
-            if isinstance(node, ast.Attribute) and node not in called:
-                named[getattr(node.value, "id", None) or getattr(node.value, "attr", None)].add(node.attr)
+        named = defaultdict(set)
+        for holder, attribute in ATTRIBUTE.findall(self.data.decode(errors="replace")):
+            named[holder].add(attribute)
         return list(named.values())
 
     def span(self, node: Any) -> tuple[int, int]:
@@ -73,7 +73,7 @@ class Editor:
             if isinstance(statement, ast.FunctionDef | ast.ClassDef):
                 continue
             parts = [part for part in ast.iter_child_nodes(statement) if isinstance(part, ast.expr)]
-            if any(line in ran for part in parts or [statement] for line in range(part.lineno, part.end_lineno + 1)):
+            if statement.lineno in ran or any(holds(part, line) for part in parts for line in ran):
                 changes = [*self.of_statement(statement), *(each for part in parts for each in self.within(part))]
                 for rank, kind, node, text in changes:
                     yield Edit(rank, kind, node.lineno, *self.span(node), text)
@@ -136,8 +136,8 @@ class Editor:
     def of_operator(self, node: ast.expr) -> Iterator[Change]:
         """Yield an expression with another operator, or with its operands changed about."""
         match node:
-            case ast.Compare(left, [ast.Eq() | ast.NotEq() as sign], [ast.Tuple([]) | ast.List([])]):
-                yield -2, "empty", node, f"(len({self.text(left)}) {SIGNS[type(sign)]} 0)"
+            case ast.Compare(left, [ast.Eq() | ast.NotEq() as equality], [ast.Tuple([]) | ast.List([])]):
+                yield -2, "empty", node, f"(len({self.text(left)}) {SIGNS[type(equality)]} 0)"
             case ast.Compare(left, operators, others):
                 signs, texts = [SIGNS[type(each)] for each in operators], list(map(self.text, others))
                 for index, sign in enumerate(signs):

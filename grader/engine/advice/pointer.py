@@ -17,9 +17,9 @@ from .reading import Function, holds, parsed, statements_in
 from .reruns import Reruns
 
 # The effort is counted in steps of the student's code, and not in seconds, so that the same work gets the same pointer.
-EFFORT = 240_000  # for all of one task's edits
-AN_EDIT = 600  # steps that cost as much as the making of an edit does
-A_RUN = 2400  # and as the running of a check
+EFFORT = 200_000  # for all of one task's edits
+AN_EDIT = 500  # steps that cost as much as the making of an edit does
+A_RUN = 2000  # and as the running of a check
 MOST_STEPS = 10_000  # for one call of an edited function
 AT_ONCE = 20  # edits in one request
 
@@ -47,10 +47,8 @@ class Trials:
 
         Failing that, a wrong answer and a crash may be two mistakes: take a moved boundary that mends the first.
         """
-        scopes = [node for node in self.functions if any(holds(node, line) for line in ran)]
-        editors = [
-            Editor(scope, self.file, self.data) for scope in ([*scopes, self.file] if self.is_program else scopes)
-        ]
+        editors = [Editor(node, self.data) for node in self.functions if any(holds(node, line) for line in ran)]
+        editors += [Editor(self.file, self.data)] if self.is_program else []
         edits = sorted((edit for editor in editors for edit in editor.edits(ran)), key=lambda edit: edit.rank)
         boundaries = []
         for edit in self.promising([*self.renamings(fault), *edits]):
@@ -79,7 +77,9 @@ class Trials:
             self.effort -= A_RUN
             return [] if self.code.run(self.check, self.cases) else edits
         case, sent = self.cases[0], [self.definition(edit) for edit in edits]
-        self.effort -= AN_EDIT * len(edits) + self.code.observe(Plan(most=self.steps, edits=sent)).used
+        self.effort -= (
+            AN_EDIT * len(edits) + self.code.observe(Plan(most=self.steps, in_all=self.effort, edits=sent)).used
+        )
         replies = [answering(reply, case, self.task) for reply in self.code.edited_answers(self.task, case, len(sent))]
         return [edit for edit, reply in zip(edits, replies, strict=False) if is_right(self.task, case, reply)]
 
@@ -95,7 +95,7 @@ class Trials:
 
     def cases_with_no_crash(self) -> dict[Check, list[Case] | None]:
         """Return the cases of each check on which the code, as it is, raises nothing."""
-        self.code.observe(Plan(most=MOST_STEPS))
+        self.code.observe(Plan(most=MOST_STEPS, in_all=4 * MOST_STEPS))
         checks: dict[Check, list[Case] | None] = {}
         for check in self.task.checks:
             cases = [*check.cases, *self.code.generated(check)]
@@ -118,13 +118,16 @@ class Trials:
         """Yield the edits that put another name wherever the function has the unknown one; the likeliest first."""
         if fault and (unknown := unknown_name(fault)) and fault.frames[-1].file == self.source.name:
             line = fault.frames[-1].line
-            editor = Editor(Function.at(self.text, line).node, self.file, self.data)
+            editor = Editor(Function.at(self.text, line).node, self.data)
             for name in dict.fromkeys(filter(None, [likely_name(fault), *editor.names])):
                 yield from editor.renamed(unknown, name, line)
 
     def make(self, edit: Edit, steps: int = MOST_STEPS) -> None:
         """Have the calls that follow made with an edit, and stopped after some steps."""
-        self.effort -= AN_EDIT + self.code.observe(Plan(most=steps, edit=self.definition(edit))).used
+        self.effort -= (
+            AN_EDIT
+            + self.code.observe(Plan(most=steps, in_all=max(self.effort, steps), edit=self.definition(edit))).used
+        )
 
     def definition(self, edit: Edit) -> tuple[str, str, int, str]:
         """Return an edit as the worker takes it: a function on its own lines and in its class, or a whole program."""
@@ -136,7 +139,7 @@ class Trials:
         own = edited.split("\n")[function.lineno - 1 : (function.end_lineno or 0) + added]
         owners = [node.name for node in self.file.body if isinstance(node, ast.ClassDef) and holds(node, edit.line)]
         head = f"class {owners[0] if owners else 'Outer'}:" if function.col_offset else ""
-        first_line = min(node.lineno for node in [function, *function.decorator_list])
+        first_line = min([function.lineno, *(node.lineno for node in function.decorator_list)])
         return self.source.name, function.name, first_line, head + "\n" * (function.lineno - 1) + "\n".join(own)
 
 

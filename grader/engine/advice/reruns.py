@@ -21,7 +21,7 @@ from ..worker.tracing import Plan
 
 RunCheck = Callable[[Check, Answers], Failure | None]
 Generated = Callable[[Check], list[Case]]
-SECONDS = 1  # for all of one task's runs. Only code that sleeps, or stalls within one step, comes near it.
+SECONDS = 2  # for all of one task's runs. Only code that sleeps, or stalls within one step, comes near it.
 
 
 class GaveUp(GraderFault):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Protocol
 
 from ...rubric import Case, Check, Task
-from ..model.outcome import Forbidden, Hidden, Outcome, OwnMistake, Unloadable
+from ..model.outcome import Forbidden, Hidden, Outcome, OwnMistake, Unloadable, WrongAnswer
 from ..model.report import URGENCY
 from ..running.student_code import StudentCode
 from ..running.watchdog import Clock
@@ -19,8 +19,7 @@ from .traces import FIRST, LAST, Tracing, never_entered
 
 Outcomes = dict[Check, Outcome]
 MOST_TRACED = 3  # failing checks of one task
-FOLLOWED = 20_000  # steps of a run that ends
-FOLLOWED_IF_ENDLESS = 600
+IF_ENDLESS = 600  # steps that are followed of a run that would never end
 MOST_IDLE = 2  # conditions that are named
 ROUNDS = 3  # of making a call smaller
 SMALL = 9  # parts of a call that is not worth another round
@@ -115,7 +114,7 @@ class Search:
 
     def tracing(self, check: Check, outcome: Outcome) -> Tracing:
         """Return what follows the run that an outcome is about."""
-        plan = Plan(most=FOLLOWED_IF_ENDLESS if is_endless(outcome) else FOLLOWED, over=self.over)
+        plan = Plan(most=IF_ENDLESS if is_endless(outcome) else MOST_STEPS, in_all=2 * MOST_STEPS, over=self.over)
         return Tracing(self.code, partial(self.code.make_calls, check, self.cases(check, outcome)), plan, self.texts)
 
     def add_trace(self, check: Check, outcome: Outcome, clues: Clues, seen: Seen) -> None:
@@ -135,7 +134,7 @@ class Search:
     def add_pointer(self, check: Check, clues: dict[Check, Clues], seen: Seen) -> None:
         """Try edits of the lines that ran, file by file. A task that has a known mistake's hint gets fewer."""
         outcome, found = self.outcomes[check], clues[check]
-        cases = [] if check.by_laws or getattr(outcome.cause, "remark", "") else self.cases(check, outcome)
+        cases = [] if check.by_laws or has_remark(outcome) else self.cases(check, outcome)
         neighbours = [each for task in self.passed if task.part is self.task.part for each in task.checks]
         effort = EFFORT // 3 if outcome.hint else EFFORT
         for source in dict.fromkeys([self.source, *self.code.submission.modules.values()]):
@@ -153,7 +152,7 @@ class Search:
         """Add the conditions that are false on every call that students may see, or else on the traced one."""
         text = self.texts[self.source.name]
         if suspected := never_entered(text, clues.ran):
-            self.code.observe(Plan(most=MOST_STEPS // 4, over=self.over))
+            self.code.observe(Plan(most=MOST_STEPS // 4, in_all=2 * MOST_STEPS, over=self.over))
             for each in [each for each in self.task.checks if not is_hidden(each)]:
                 generated = self.key.generated(each) if self.code.course.show_generated else []
                 self.code.make_calls(each, [*each.cases, *generated])
@@ -192,7 +191,7 @@ class Search:
     def first_alike(self, check: Check, cases: list[Case], outcome: Outcome) -> tuple[Case, Outcome] | None:
         """Return the first of some cases that fails by itself as an outcome did, and how."""
         while cases:
-            self.code.observe(Plan(most=FOLLOWED))
+            self.code.observe(Plan(most=MOST_STEPS, in_all=MOST_STEPS))
             failure = self.code.run(check, cases)
             calls = [case.call for case in cases]
             if not failure or failure.call not in calls:
@@ -219,8 +218,13 @@ def is_endless(outcome: Outcome) -> bool:
     return getattr(fault, "kind", "") in ("timeout", "alarm", "memory", "recursion", "overflow")
 
 
+def has_remark(outcome: Outcome) -> bool:
+    """Return whether an answer has broken a law of the check's own, which may need its other cases."""
+    return isinstance(outcome.cause, WrongAnswer) and bool(outcome.cause.remark)
+
+
 def is_alike(one: Outcome, other: Outcome) -> bool:
     """Return whether two calls go wrong in the same way. A check's own remark may hold only of its own cases."""
     if one.fault and other.fault:
         return (one.fault.type, one.place) == (other.fault.type, other.place)
-    return type(one.cause) is type(other.cause) and not getattr(one.cause, "remark", "")
+    return type(one.cause) is type(other.cause) and not has_remark(one)

@@ -1,6 +1,7 @@
 """Get the steps of one run from a worker, and read facts out of them."""
 
 import ast
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +15,7 @@ from .reading import holds, inside, parsed, statements_in
 from .reruns import Reruns, Seen
 
 FIRST, LAST = 40, 30  # steps that are kept of a longer run
+MAY_VARY = re.compile(r"time|uuid|\b(os|id|hash|tempfile|threading)\b")  # then the run is made twice, and compared
 MOST_NAMED = 4  # variables in one sentence
 
 
@@ -35,7 +37,9 @@ class Tracing:
     def trace(self, start: int, end: int) -> list[Step]:
         """Return some steps, with the middle folded if they are many. A value that the clock decides is left out."""
         kept = (start, min(end, start + FIRST)), (max(start, end - LAST), end)
-        steps, again = (list(self.steps(self.seen(*kept)).values()) for _ in range(2))
+        steps = list(self.steps(self.seen(*kept)).values())
+        may_vary = any(map(MAY_VARY.search, self.texts.values()))
+        again = self.steps(self.seen(*kept)).values() if may_vary else []
         for step, other in zip(steps, again, strict=False):
             step.changed |= {name: "(varies)" for name, text in step.changed.items() if other.changed.get(name) != text}
             step.returned = step.returned if step.returned == other.returned else "(varies)"

@@ -29,6 +29,7 @@ class Plan(TypedDict, total=False):
     """How to watch the calls that follow."""
 
     most: int  # steps for one call
+    in_all: int  # and for all of them, if that is limited
     edit: Edit  # made for each request
     edits: list[Edit]  # made in turn, for `edited_calls`
     over: list[tuple[str, str]]  # if given, follow all but these functions, each as its file and name
@@ -106,14 +107,15 @@ class Tracer:
         if sys.gettrace() == self.enter:
             yield
             return
-        self.left, before = self.plan["most"], self.followed
+        allowed = min(self.plan["most"], self.plan.get("in_all", sys.maxsize) - self.used)
+        self.left, before = allowed, self.followed
         sys.settrace(self.enter)
         try:
             yield
         finally:
             sys.settrace(None)
             self.scopes.clear()
-            self.used += self.plan["most"] - self.left
+            self.used += allowed - self.left
             if self.followed > before:
                 self.last_call = before
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import combinations, islice, permutations, product
 from typing import Any
 
-from ...calls import Call, Keywords
+from ...calls import Call, Keywords, Thing, walk
 from ...engine.advice.reading import size_of
 from ...rubric import Case, Check
 from .generate import is_clear
@@ -37,12 +37,16 @@ def smaller_calls(call: Call, others: list[Call]) -> list[Call]:
     """Return some calls that are smaller than one, the smallest first. `others` are those of the task's cases."""
     peers = [given_to(other) for other in [call, *others] if other.target == call.target]
     peers = [given for given in peers if len(given) == len(peers[0])]
-    granted = set.intersection(*map(facts_of, peers))
     choices = [[*smaller_values(values[0], values), values[0]] for values in zip(*peers, strict=True)]
+    if any(isinstance(part, Thing) for part in walk(call.arguments)):  # a number may have to fit an object's own
+        choices = [each[-1:] if type(each[-1]) is int else each for each in choices]
+    if all(len(each) == 1 for each in choices):
+        return []
+    granted = set.intersection(*map(facts_of, peers))
     one_changed = (
         (*peers[0][:place], new, *peers[0][place + 1 :]) for place, each in enumerate(choices) for new in each
     )
-    fair = [given for given in [*one_changed, *islice(product(*choices), 500)] if granted <= facts_of(given)]
+    fair = [given for given in [*one_changed, *islice(product(*choices), 300)] if granted <= facts_of(given)]
     calls = sorted({repr(given): call_with(call, given) for given in fair}.values(), key=size_of)
     calls = [each for each in calls if size_of(each) < size_of(call)]
     half = MOST_CALLS // 2  # the larger ones are for a failure that the smallest do not show
@@ -67,7 +71,7 @@ def call_with(call: Call, given: tuple[Any, ...]) -> Call:
 
 def smaller_values(value: Any, peers: tuple[Any, ...]) -> Iterator[Any]:
     """Yield a whole number lowered, or a collection less some items. A tuple that has one length always is a record."""
-    if type(value) is int:
+    if all(type(each) is int for each in peers):
         yield from sorted(each for each in {0, 1, 2, 3, value // 2, value - 1} if 0 <= each < value)
     elif type(value) is str and len({len(str(each).split(" ")) for each in peers}) > 1:
         yield from map(" ".join, fewer(value.split(" ")))
