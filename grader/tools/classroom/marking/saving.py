@@ -1,7 +1,9 @@
 """Change a marker's own file: whole or not at all, and never over a change that someone else has made."""
 
+import hashlib
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,9 +30,9 @@ def refuse_workbook(path: Path, data: bytes) -> None:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep a second `grader mark` from saving to a file, and say why if the block cannot save to it."""
-    real = path.resolve()
+    name = hashlib.sha256(bytes(Path.home()) + bytes(path.resolve())).hexdigest()[:16]
     try:
-        with FileLock(real.with_name(f".{real.name}.lock"), timeout=LOCK_SECONDS):
+        with FileLock(Path(tempfile.gettempdir(), f"grader-mark-{name}.lock"), timeout=LOCK_SECONDS):
             yield
     except Timeout:
         raise UsageError(f"Another program is saving to '{path}'.") from None

@@ -186,10 +186,10 @@ def serve(options: argparse.Namespace) -> int:
     server = create_server(app, sockets=[listener], threads=1, max_request_body_size=MOST_SENT)
     address, view = f"http://{HOST}:{port}/{secret}/{PAGE}", site.view()
     lines = [f"Left to mark: {len(view.left):,}. Each change is saved to {options.marks} at once.", *view.problems()]
-    print(f"Mark at {address}", *map(harmless_line, lines), "Press Ctrl+C when you are done.", sep="\n", flush=True)
     for each in (signal.SIGINT, signal.SIGTERM):  # here that is the ordinary end, and no interruption
         signal.signal(each, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
+        print(f"Mark at {address}", *map(harmless_line, lines), "Press Ctrl+C when you are done.", sep="\n", flush=True)
         if not options.no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()  # it may wait for the page
         server.run()

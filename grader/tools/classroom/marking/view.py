@@ -12,6 +12,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ..lms.concerns import Concern
+from ..lms.names import is_same_name
 from ..lms.sheets import from_text
 from ..marks.records import LineComment, Record
 from ..pages.line_comments import lines_in
@@ -22,12 +23,12 @@ from ..results.origin import command_line
 from .changes import Cell, Changes
 from .desk import Desk, key_for
 
-PROSE = re.compile(r'(?:(?<=class="comment">)|(?<=class="string">)|(?<=<code>)|(?<=<q>))[^<]+')  # in a page of code
+PROSE = re.compile(r'(class="(?:comment|string)">|<code>|<q>|<pre>)([^<]+)')  # a tag, and the text after it
 VEIL = "▒▒▒"
 STEPS = {  # by cure, in place of the steps that speak of files
     "mark": "Give it on their page.",
     "confirm": "On their page, see what has changed in the code. Change or clear what no longer holds, and confirm.",
-    "link": "Choose whose work it is, from the students of the gradebook who have none.",
+    "link": "Choose whose work it is. If they are not offered, export the gradebook again, or remove the work.",
 }
 
 
@@ -49,7 +50,7 @@ def scrambled(id: str) -> str:
 
 
 class NamelessPages(StaffPages):
-    """The pages with a number for each student, in an order that tells nothing of their names."""
+    """The pages with a stand-in for each student, in an order that tells nothing of their names."""
 
     hides_names = True
 
@@ -70,7 +71,7 @@ class NamelessPages(StaffPages):
         choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
         naming = re.compile(rf"(?<=# Name:).+|(?<![^\W_])(?<!&)(?:{choices})(?![^\W_])", re.IGNORECASE)
         if isinstance(text, Markup):
-            return Markup(PROSE.sub(lambda prose: naming.sub(VEIL, prose[0]), text))
+            return Markup(PROSE.sub(lambda prose: prose[1] + naming.sub(VEIL, prose[2]), str(text)))
         return naming.sub(VEIL, text)
 
 
@@ -137,10 +138,11 @@ class View:
         """Return what to do about a flag."""
         return STEPS.get(concern.cure, concern.wording.step)
 
-    def unclaimed(self) -> list[tuple[str, Record]]:
-        """Return the students whom work could be linked to, each with an id that names nobody else."""
+    def unclaimed(self, record: Record) -> list[tuple[str, Record]]:
+        """Return the students whom some work could be linked to, each with a clear id. A namesake comes first."""
         people, linked = self.desk.ledger.people, [each for some in self.desk.linked.values() for each in some]
         free = sorted((each for each in self.desk.absent.values() if each not in linked), key=by_name)
+        free.sort(key=lambda each: not is_same_name(each.name, record.name))
         return [(people.id_for(people.by_key[key_for(each)]), each) for each in free]
 
     def on_lines(self, record: Record) -> list[LineComment]:
