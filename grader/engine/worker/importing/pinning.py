@@ -8,11 +8,13 @@ import ast
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 
 DEFINITION = re.compile(r"\s*(?:async\s+)?(def|class)\s+(\w+)")
 METHOD = re.compile(r"\s*def\s+\w+\W*self\b")
 GOES_ON = re.compile(r"\s*(else|elif|except|finally)\b")
 PLAIN_DECORATOR = re.compile(r"\s*@(property|staticmethod|classmethod)\s*$")
+NO_BODY = re.compile(r"\s*@|if __name__\b")  # a line that is no part of the function above it
 MOST_ENDS = 500  # that are tried for one piece; a string may hold that many lines which look like statements
 MOST_BROKEN = 50
 
@@ -27,6 +29,7 @@ class Piece:
     kind: str = ""  # def, class, or neither
     name: str = ""
     broken: bool = False
+    stray: int = 0  # of a function: the first line of its body that is indented too little, if that is its one fault
 
 
 class BrokenFile:
@@ -44,12 +47,11 @@ class BrokenFile:
         start = self.code[0] if self.code else len(self.lines)
         while start < len(self.lines) and broken <= MOST_BROKEN:
             piece = self.piece_at(start, members)
-            if piece.broken and pieces and self.is_rest_of(pieces[-1], piece):
-                pieces[-1].end, pieces[-1].broken = piece.end, True
-            else:
-                pieces.append(piece)
-                if not piece.margin and (piece.kind or not piece.broken):  # a stray line does not close a class
-                    members = self.members_after(piece) if piece.kind == "class" and not piece.broken else ""
+            if piece.kind == "def":
+                self.take_stray_lines(piece, members)
+            pieces.append(piece)
+            if not piece.margin and (piece.kind or not piece.broken):  # a stray line does not close a class
+                members = self.members_after(piece) if piece.kind == "class" and not piece.broken else ""
             broken += piece.broken
             start = piece.end
         return [piece for piece in pieces if piece.broken] if broken <= MOST_BROKEN else []
@@ -134,20 +136,60 @@ class BrokenFile:
                 indents[self.indent(index)] += 1
         return indents.most_common(1)[0][0] if indents else self.indent(heading.end)
 
-    def is_rest_of(self, function: Piece, piece: Piece) -> bool:
-        """Return whether a broken piece is the rest of the function before it, cut off by a line's indentation."""
-        if function.kind != "def" or piece.kind:
-            return False
-        if not function.broken:
-            tree = ast.parse("if 1:\n" + self.text(function) if function.margin else self.text(function))
-            definition = next(node for node in ast.walk(tree) if hasattr(node, "args") and hasattr(node, "body"))
-            if isinstance(vars(definition)["body"][-1], ast.Return | ast.Raise):
-                return False
-        lines = [line for line in self.lines[piece.start : piece.end] if line.strip()]
-        returns = any(re.match(r"\s*return\b", line) for line in lines)
-        follows = bool(self.lines[piece.start - 1].strip())
-        goes_on = piece.end < len(self.lines) and len(self.indent(piece.end)) > len(function.margin)
-        return returns or (follows and (function.broken or goes_on or len(lines) > 1))
+    def take_stray_lines(self, function: Piece, members: str) -> None:
+        """Extend a function over the lines below it that are plainly its own, though they are indented too little."""
+        definition = self.definition_in(function)
+        if function.end == len(self.lines) or (definition and is_finished(definition.body)):
+            return
+        below = [
+            *takewhile(lambda index: not self.starts_other(index, function, members), self.code_from(function.end))
+        ]
+        depth = len(self.indent(function.end))
+        is_empty = bool(definition and all(map(is_filler, definition.body)))
+        signs = [r"^\s*(return|yield)\b", *([r"^(?!.*\blambda\b).*\bself\."] if function.margin else [])]
+        if definition and is_empty:  # then a line that reads a parameter is no trial, unless it calls the function
+            signs += [rf"^(?!.*\b{function.name}\().*\b{each.arg}\b(?! *=[^=])" for each in definition.args.args]
+        else:
+            below = list(takewhile(lambda index: index == function.end or self.follows(index), below))
+        own = [index for index in below if re.search("|".join(signs), self.lines[index])]
+        if function.broken and self.follows(function.end):  # it lacks a body, or has been cut in two
+            own += takewhile(self.follows, below)
+        elif self.follows(function.end):  # one line is out of step with those around it
+            own += [line for above, line in pairwise(below[:2]) if self.is_deeper(line, above)]
+        if own:
+            function.stray, function.broken = function.end if definition else 0, True
+            later = [*self.code_from(max(own))[1:], len(self.lines)]
+            is_in_brackets = re.compile(r"\s*[)\]}]").match
+            function.end = next(
+                index
+                for index in later
+                if index == len(self.lines)
+                or self.starts_other(index, function, members)
+                or (self.is_end(index, depth) and not is_in_brackets(self.lines[index]))
+            )
+
+    def definition_in(self, function: Piece) -> ast.FunctionDef | None:
+        """Return the tree of a function, if it is sound or lacks only its body."""
+        for ending in ("", f"\n{function.margin} pass"):
+            if self.indent(function.start) == function.margin and not self.error_in(function, ending):
+                tree = ast.parse(("if 1:\n" if function.margin else "") + self.text(function) + ending)
+                return next((node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)), None)
+        return None
+
+    def starts_other(self, index: int, function: Piece, members: str) -> bool:
+        """Return whether a line starts something that cannot be in a function's body."""
+        is_beside = DEFINITION.match(self.lines[index]) and len(self.indent(index)) <= len(function.margin)
+        return bool(is_beside or NO_BODY.match(self.lines[index])) or self.starts_task(index, members)
+
+    def follows(self, index: int) -> bool:
+        """Return whether no blank line stands between a line of code and the one before it."""
+        return all(line.strip() for line in self.lines[self.code[self.place[index] - 1] : index])
+
+    def is_deeper(self, index: int, above: int) -> bool:
+        """Return whether a line is indented further than the one above it, which opens no block and no bracket."""
+        return len(self.indent(index)) > len(self.indent(above)) and not re.search(
+            r"[:,(\[{\\]\s*(#.*)?$", self.lines[above]
+        )
 
     def text(self, piece: Piece) -> str:
         """Return a piece's lines."""
@@ -157,16 +199,14 @@ class BrokenFile:
         """Return what Python says of a piece by itself. If `numbered`, its lines are counted as in the file."""
         above = ["class _:", f"{piece.margin}pass"][: piece.start] if piece.margin else []
         blank = [""] * (piece.start - len(above)) if numbered else []
-        try:
-            compile("\n".join([*blank, *above, self.text(piece) + ending]), self.filename, "exec", dont_inherit=True)
-        except SyntaxError as error:
-            return error
-        return None
+        return error_in("\n".join([*blank, *above, self.text(piece) + ending]), self.filename)
 
     def error_of(self, piece: Piece) -> SyntaxError:
         """Return the error of a broken piece. One that is sound by itself is wrongly indented for where it stands."""
         error = self.error_in(piece, numbered=True) or IndentationError("unexpected indentation for this place")
-        if (error.lineno or 0) - 1 not in self.place or not piece.start < (error.lineno or 0) <= piece.end:
+        if piece.stray:
+            error.filename, error.lineno = self.filename, piece.stray + 1
+        elif (error.lineno or 0) - 1 not in self.place or not piece.start < (error.lineno or 0) <= piece.end:
             error.filename, error.lineno = self.filename, piece.start + 1  # it lies past the piece's last line of code
         return error
 
@@ -181,3 +221,26 @@ class BrokenFile:
                 new.append(f"{piece.margin}def {piece.name}(*_, **__): {body.format(number)}")
             lines[piece.start : piece.end] = new + [""] * (len(old) - len(new))
         return "\n".join(lines)
+
+
+def is_filler(statement: ast.stmt) -> bool:
+    """Return whether a statement only holds the place of a body, as a docstring or a stub's `raise` does."""
+    is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_text or bool(re.match(r"pass$|raise NotImplementedError", ast.unparse(statement)))
+
+
+def is_finished(body: list[ast.stmt]) -> bool:
+    """Return whether some statements end in a `return` or a `raise` of the student's, whichever way they go."""
+    last = body[-1] if body else None
+    if isinstance(last, ast.If):
+        return is_finished(last.body) and is_finished(last.orelse)
+    return isinstance(last, ast.Return | ast.Raise) and not is_filler(last)
+
+
+def error_in(text: str, filename: str) -> SyntaxError | None:
+    """Return what Python says of some code, if it cannot compile that."""
+    try:
+        compile(text, filename, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    return None

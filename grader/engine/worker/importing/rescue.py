@@ -13,7 +13,7 @@ from importlib.util import decode_source
 from typing import Any, NoReturn
 
 from .describe import Skipped
-from .pinning import BrokenFile
+from .pinning import BrokenFile, error_in
 from .records import Raised, Rescued
 
 GUARD = "__rescue__"  # the Rescue, among the names of the module that it runs
@@ -56,24 +56,19 @@ class Rescue:
 
     def sound_part(self, text: str, task_names: list[str]) -> str:
         """Return the file's text, less the pieces that have syntax errors."""
-        try:
-            compile(text, self.filename, "exec", dont_inherit=True)
+        file, first = BrokenFile(text, self.filename, task_names), error_in(text, self.filename)
+        pieces = [piece for piece in file.broken_pieces() if first or piece.stray]  # a stray body may compile
+        rest = file.without(pieces, f"{GUARD}.fail({{}})")
+        if error_in(rest, self.filename):
+            if first:
+                raise first
             return text
-        except SyntaxError as error:
-            first = error
-        file = BrokenFile(text, self.filename, task_names)
-        pieces = file.broken_pieces()
-        text = file.without(pieces, f"{GUARD}.fail({{}})")
-        try:
-            compile(text, self.filename, "exec", dont_inherit=True)
-        except SyntaxError:
-            raise first from None
         for piece in pieces:
             self.errors.append(self.describe(file.error_of(piece)))
             what = "function" if piece.kind == "def" else "statement"
             names = [piece.name] if piece.name else assigned_in(file.lines[piece.start])
             self.leave_out(Statement(what, piece.start + 1, names, bool(piece.margin)), self.errors[-1])
-        return text
+        return rest
 
     def guarded(self, body: list[ast.stmt], in_class: bool) -> list[ast.stmt]:
         """Return the statements of a module or a class, each in its guard."""
