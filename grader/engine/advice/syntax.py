@@ -170,10 +170,11 @@ class Reading:
                 if sign in PARTNERS:
                     opened.append((sign, number))
                 elif not opened or PARTNERS[opened[-1][0]] != sign:
-                    if number <= self.index + 1 and opened:
-                        yield f"The {opened[-1][0]} on line {opened[-1][1]} needs a {PARTNERS[opened[-1][0]]} before this {sign}."
+                    if opened and number <= self.index + 1:
+                        opener, place = opened[-1]
+                        yield f"The {opener} on line {place} needs a {PARTNERS[opener]} before this {sign}."
                     elif number <= self.index + 1:
-                        yield f"This line has a {sign} that closes nothing. Is it one too many, or is its partner missing?"
+                        yield f"A {sign} on this line closes nothing. Is it one too many, or is its partner missing?"
                     return
                 else:
                     opened.pop()

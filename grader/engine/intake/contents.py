@@ -14,7 +14,7 @@ from ..model.note import Note
 from ..model.settings import Limits
 from .archives import ARCHIVE_ENDING, files_in_archive
 from .files import MB, File, refused_on_error
-from .notebooks import code_cells, without_magics
+from .notebooks import as_one_file, code_cells
 from .source import NOTEBOOK_ENDING, PYTHON_ENDING, TEXT_ENDING, Candidate, stem_of
 
 MOST_FILES = 200_000  # of any kind, not counting what is ignored
@@ -178,7 +178,8 @@ def source_of(file: File, limits: Limits) -> Candidate:
         cells = code_cells(data)
     if sum(map(len, cells)) > limits.file_mb * MB:
         raise Refused(Note("notebook_code_size", file=file.name, most=limits.file_mb))
-    return Candidate(file.name, "".join(map(without_magics, cells)).encode(errors="replace"))
+    text, starts = as_one_file(cells)
+    return Candidate(file.name, text.encode(errors="replace"), cells=starts)
 
 
 def keep_within(files: list[File], limits: Limits) -> None:

@@ -1,13 +1,21 @@
-"""Take the Python out of a Jupyter notebook: its code cells from top to bottom, less magics."""
+"""Take the Python out of a Jupyter notebook: its code cells from top to bottom, each as Jupyter reads it."""
 
 import json
 import re
+from itertools import accumulate
 
 # A cell that starts with %% is in another language, unless its magic is one of these.
 PYTHON_CELL = re.compile(r"%%(time|timeit|capture|prun|python3?)\b|%%(writefile|file) .*\.py\b")
 CELL_MAGIC = re.compile(r"%%\w")
-# %pip install, !ls, ?len, len?, files = !ls
-MAGIC = re.compile(r"([ \t]*)((?:[%!?]|[\w.]+\?+[ \t]*$|[\w.]+[ \t]*=[ \t]*[%!])(?:.*\\\n)*.*)", re.MULTILINE)
+# %pip install, !ls, ?len, len?, files = !ls, and what has a meaning only in Jupyter. The worker gives `display`.
+MAGIC = re.compile(
+    r"([ \t]*)((?:[%!?]|[\w.]+\?+[ \t]*$|[\w.]+[ \t]*=[ \t]*[%!]|pip install |from __future__ import"
+    r"|from IPython.display import display$)(?:.*\\\n)*.*)",
+    re.MULTILINE,
+)
+TIMED = re.compile(r"([ \t]*(?:\w[\w., ]*=[ \t]*)?)%time[ \t]+(?=\S)")  # what follows is run, as if it stood alone
+FIRST_INDENT = re.compile(r"^([ \t]*)(?!%%)[^\s#]", re.MULTILINE)
+FUTURE = re.compile(r"^# from __future__ import .*\bannotations", re.MULTILINE)
 # All that decides where a statement ends: strings, comments, joined lines, brackets and the ends of lines.
 PIECE = re.compile(
     r'''"""(?:\\.|[^\\])*?(?:"""|\\?\Z)|\'\'\'(?:\\.|[^\\])*?(?:\'\'\'|\\?\Z)'''
@@ -17,17 +25,37 @@ PIECE = re.compile(
 
 
 def code_cells(notebook: bytes) -> list[str]:
-    """Return the text of each cell that holds Python. If this is no notebook, any exception may come."""
+    """Return the text of each code cell, or none for one that is not Python. Any exception may come of other files."""
     cells = ["".join(cell["source"]) for cell in json.loads(notebook)["cells"] if cell["cell_type"] == "code"]
-    cells = [cell.replace("\r\n", "\n").removesuffix("\n") + "\n" for cell in cells if cell.strip()]
-    return [cell for cell in cells if not CELL_MAGIC.match(cell.lstrip()) or PYTHON_CELL.match(cell.lstrip())]
+    return [cell.replace("\r\n", "\n").removesuffix("\n") + "\n" if is_python(cell) else "" for cell in cells]
+
+
+def is_python(cell: str) -> bool:
+    """Return whether a cell holds some Python."""
+    return bool(cell.strip() and (not CELL_MAGIC.match(cell.lstrip()) or PYTHON_CELL.match(cell.lstrip())))
+
+
+def as_one_file(cells: list[str]) -> tuple[str, tuple[int, ...]]:
+    """Return some cells as one file of Python, and the number of lines that stand before each."""
+    texts = [without_magics(unindented(cell)) for cell in cells]
+    top = "from __future__ import annotations\n" if any(map(FUTURE.search, texts)) else ""  # a file needs it first
+    return top + "".join(texts), tuple(accumulate(text.count("\n") for text in [top, *texts[:-1]]))
+
+
+def unindented(cell: str) -> str:
+    """Return a cell less the indentation of its first line of code."""
+    first = FIRST_INDENT.search(cell)
+    return "\n".join(line.removeprefix(first[1]) for line in cell.split("\n")) if first else cell
 
 
 def without_magics(cell: str) -> str:
     """Return a cell with each magic as a comment. A line that goes on from the last is none, even if `%` starts it."""
     statements, start = [], 0
     while start < len(cell):
-        if magic := MAGIC.match(cell, start):
+        if timed := TIMED.match(cell, start):
+            statements.append(timed[1])
+            start = timed.end()
+        elif magic := MAGIC.match(cell, start):
             indent, comment = magic[1], "# " + magic[2].replace("\n", "\n# ")
             statements.append(f"{indent}pass  {comment}" if indent else comment)
             start = magic.end()

@@ -47,8 +47,8 @@ class Raised(TypedDict, total=False):
 class Rescued(TypedDict):
     """A part of a file that was left out, so that the rest could be graded."""
 
-    what: str  # statement, import, function or annotation
-    name: str  # a function's
+    what: str  # statement, import, function, annotation or trial
+    name: str  # a function's, or the one that a trial took
     file: str
     line: int
     raised: Raised
