@@ -13,6 +13,10 @@ from ..model.outcome import WrongAnswer
 
 def explain_slip(fault: Fault, call: Call | None = None, clues: Any = None) -> str:
     """Return a sentence on the likely cause of an exception, or none. `call` is the one that raised it."""
+    if fault.kind == "syntax":
+        from .syntax import slip_of
+
+        return slip_of(fault).sentence
     from .crashes import explain
 
     return explain(fault, call, clues.meant if clues else "")

@@ -96,37 +96,39 @@ EDITS = [
 
 
 class Slip(NamedTuple):
-    """A sentence, and the lines that it is about, counted from 1."""
+    """What is wrong, if that can be told. Lines are counted from 1."""
 
-    sentence: str
-    first: int
-    last: int
+    sentence: str = ""
+    lines: range = range(0)  # of the whole function or statement
+    faulty: range = range(0)
 
 
-def slip_of(fault: Fault) -> Slip | None:
-    """Return what is wrong where a syntax error points, if that can be told."""
-    if fault.kind != "syntax" or not fault.frames or len(fault.source) > LONGEST_FILE:
-        return None
-    with warnings.catch_warnings(), suppress(RecursionError, MemoryError, ValueError):
-        warnings.simplefilter("ignore")
-        return slip_at(fault.source, fault.frames[-1].line - 1)
-    return None
+def slip_of(fault: Fault) -> Slip:
+    """Return what is wrong where a syntax error points."""
+    if fault.frames and len(fault.source) <= LONGEST_FILE:
+        with warnings.catch_warnings(), suppress(RecursionError, MemoryError, ValueError):
+            warnings.simplefilter("ignore")
+            return slip_at(fault.source, fault.frames[-1].line)
+    return Slip()
 
 
 @lru_cache(maxsize=32)
-def slip_at(source: str, index: int) -> Slip | None:
-    """Return what is wrong in the function or the statement that holds a line, which is counted from 0."""
+def slip_at(source: str, line: int) -> Slip:
+    """Return what is wrong in the function or the statement that holds a line."""
     file = BrokenFile(source, "<student>", [])
-    piece = next((each for each in file.broken_pieces() if each.start <= index < each.end), None)
+    piece = next((each for each in file.broken_pieces() if each.start < line <= each.end), None)
     if not piece:
-        return None
-    if piece.stray:
-        first, last = piece.stray + 1, max(line for line in file.code if line < piece.end) + 1
-        lines = f"lines {first} to {last} belong" if last > first else f"line {first} belongs"
-        these = "these lines" if last > first else "this line"
-        return Slip(f"It looks as if {lines} to {piece.name}. Indent {these} further than its def.", first, last)
-    sentence = next(Reading(file, piece).sentences(), "")
-    return Slip(sentence, index + 1, index + 1) if sentence else None
+        return Slip()
+    lines = range(piece.start + 1, max(index for index in file.code if index < piece.end) + 2)
+    if not piece.stray:
+        reading = Reading(file, piece)
+        sentence = next(reading.sentences(), "") if reading.index + 1 == line else ""
+        return Slip(sentence, lines, range(line, line + 1))
+    faulty = range(piece.stray + 1, lines.stop)
+    if len(faulty) == 1:
+        return Slip(f"Line {faulty[0]} belongs to {piece.name}: indent this line further than its def.", lines, faulty)
+    which = f"Lines {faulty[0]} to {faulty[-1]}"
+    return Slip(f"{which} belong to {piece.name}: indent these lines further than its def.", lines, faulty)
 
 
 class Reading:

@@ -61,9 +61,7 @@ def damage_around(task: Task, blame: Blame) -> Damage:
 
 def has_slipped(constructor: Task, blame: Blame) -> bool:
     """Return whether a constructor fails by a slip in Python. One that is wrong or unwritten blocks its class."""
-    status = blame.standings[constructor].outcomes[constructor.checks[0]].status
-    lost_a_line = any(part.place.code.startswith("self.") for part in blame.code.left_out())  # by its indentation
-    return status == "error" or (status == "failed" and lost_a_line)
+    return blame.standings[constructor].outcomes[constructor.checks[0]].status == "error"
 
 
 def what_helped(task: Task, loan: Loan, suspects: list[Task]) -> str:

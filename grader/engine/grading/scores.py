@@ -17,7 +17,8 @@ def report_of(
     """End a grading, and return its report. A check that was not wanted earns nothing."""
     faults = [outcome.fault for standing in standings.values() for outcome in standing.outcomes.values()]
     left_out = code.left_out()
-    notes = notes_on_rescues(left_out) + notes_on_python(key.course.python, list(filter(None, faults)), left_out)
+    told = [each.fault for task in standings.keys() & tasks for each in standings[task].outcomes.values() if each.fault]
+    notes = notes_on_rescues(left_out, told) + notes_on_python(key.course.python, list(filter(None, faults)), left_out)
     notes += doubts + code.submission.notes + given_notes(code)
     if len(standings) == len(key.course.tasks) and all(fault and fault.kind == "unwritten" for fault in faults):
         notes.append(Note("untouched"))

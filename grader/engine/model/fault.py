@@ -21,6 +21,7 @@ class Frame(NamedTuple):
     line: int
     function: str
     code: str
+    cell: tuple[int, int] | None = None  # in a notebook: which code cell, and which line of that
 
 
 @dataclass

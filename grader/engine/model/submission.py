@@ -15,11 +15,17 @@ class Source:
     name: str  # as it was handed in
     data: bytes
     path: Path | None = None  # where these very bytes are on disk, if they are
+    cells: tuple[int, ...] = ()  # of a notebook: how many lines stand before each code cell
 
     @cached_property
     def folder(self) -> tuple[str, ...]:
         """The folders that it lies in."""
         return PurePosixPath(self.name).parts[:-1]
+
+    def cell_of(self, line: int) -> tuple[int, int] | None:
+        """Return which code cell of a notebook a line is in, and which line of that it is."""
+        starts = [start for start in self.cells if start < line]
+        return (len(starts), line - starts[-1]) if starts else None
 
     def lines(self) -> list[str]:
         """Return its lines, to quote from."""

@@ -42,7 +42,7 @@ def shoot(scene: Scene, submission: Submission, course: Course, launcher: Launch
             todo = f"Finish {culprit}" if stop.kind == "stub" else f"Fix {culprit}, or what it uses,"
             missed = "the rest of this scene" if len(film.frames) > 1 else "this scene"
             film = replace(film, fault=advice(f"{todo} to see {missed}.", stop))
-    rescued = tuple(map(sentence_of, notes_on_rescues(student.left_out())))
+    rescued = tuple(map(sentence_of, notes_on_rescues(student.left_out(), [])))
     return replace(film, rescued=rescued, confined=student.finish())
 
 

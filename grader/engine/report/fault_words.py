@@ -66,7 +66,13 @@ def fault_lines(fault: Fault, call: Call | None = None, clues: Any = None) -> li
 
 def frame_line(frame: Frame) -> str:
     """Return where a line of the student's is, and its code."""
-    place = f"{frame.file}, line {frame.line}"
+    place = place_of(frame)
     if frame.function != "<module>":
         place += f", in {frame.function}"
     return f"{place}: {frame.code}" if frame.code else place
+
+
+def place_of(frame: Frame) -> str:
+    """Return a line's file and number, and in a notebook its cell."""
+    cell = " (code cell {}, line {})".format(*frame.cell) if frame.cell else ""
+    return f"{frame.file}, line {frame.line}{cell}"

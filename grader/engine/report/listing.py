@@ -139,6 +139,7 @@ def listings_for(task: TaskReport, report: Report) -> list[Listing]:
     for frame in failing_lines(task, report):
         if source := source_named(frame.file, report):
             listing_around(source, frame.line, listings).marked.add(frame.line)
+    show_unreadable_lines(task, listings)
     if own and not (clues and clues.pointer):
         mark_last_step(listings[0], task)
     for step in trace_of(task):
@@ -150,6 +151,18 @@ def listings_for(task: TaskReport, report: Report) -> list[Listing]:
         for block in [block for block in functions_in(listings[0].source) if block.name in helpers][:MOST_FUNCTIONS]:
             listing_around(listings[0].source, block.first, listings)
     return listings[:MOST_FUNCTIONS]
+
+
+def show_unreadable_lines(task: TaskReport, listings: list[Listing]) -> None:
+    """Let the listing of a function that Python cannot read hold all its lines, wherever they start."""
+    fault = task.worst.outcome.fault
+    if fault and fault.kind == "syntax" and fault.frames and listings:
+        from ..advice.syntax import slip_of
+
+        slip, first = slip_of(fault), listings[0]
+        if first.source.name == fault.frames[-1].file and first.first in slip.lines:
+            first.last, first.marked = max(first.last, slip.lines[-1]), set(slip.faulty)
+            del listings[1:]
 
 
 def trace_of(task: TaskReport) -> list[Any]:

@@ -9,27 +9,31 @@ from .wording import Wording
 RESCUED = "Part of a file was left out", "The rest was graded. Adjust the mark if the slip should cost more, or less."
 NOTES = FILE_NOTES | {
     "rescued_statement": Wording(
-        "{file}, line {line} was skipped: `{code}`. {why} Mend or delete it. Trials of your own belong under: "
+        "{place} was skipped: `{code}`. {why} Mend or delete it. Trials of your own belong under: "
         'if __name__ == "__main__":',
         *RESCUED,
     ),
-    "rescued_unreadable_statement": Wording(
-        "{file}, line {line} was skipped: `{code}`. {why} Mend or delete it: Python cannot run the file until then.",
-        *RESCUED,
+    "rescued_unreadable": Wording("{place} was skipped, since Python cannot read it. {why} It is: {code}", *RESCUED),
+    "rescued_told": Wording(
+        "{place} was left out{with_function}, since Python cannot read it. The rest of the file was graded.", *RESCUED
+    ),
+    "rescued_trial": Wording(
+        "{place} gives the name {name} a value, which hides the {name} that your code needs. "
+        "That was undone for grading. Use another name there."
     ),
     "rescued_import": Wording(
-        "{file}, line {line} was skipped: `{code}`. {why} Mend or delete it. Only code that needs it fails.", *RESCUED
+        "{place} was skipped: `{code}`. {why} Mend or delete it. Only code that needs it fails.", *RESCUED
     ),
     "rescued_function": Wording(
-        "{file}, line {line}, in {name}: `{code}`. {why} Mend that first. The rest of the file was graded.",
+        "{place}, in {name}: {why} Mend that first. The rest of the file was graded. The line is: {code}",
         *RESCUED,
     ),
     "rescued_annotation": Wording(
-        "{file}, line {line}: a type annotation was skipped. {why} Put it in quotes, or delete it.", *RESCUED
+        "{place}: a type annotation was skipped. {why} Put it in quotes, or delete it.", *RESCUED
     ),
     "more_rescued": Wording("{count} more parts of your files were skipped.", *RESCUED),
     "newer_python": Wording(
-        "This was graded by Python {running}, and {file}, line {line} may need Python {needed} or later.",
+        "This was graded by Python {running}, and {place} may need Python {needed} or later.",
         "The work may need a newer Python",
         "Grade again with that Python, or hold to the one that your course states.",
     ),

@@ -7,7 +7,7 @@ from ..advice.slips import explain_slip
 from ..model.fault import Fault
 from ..model.note import Note
 from ..running.left_out import LeftOut
-from .fault_words import fault_sentence
+from .fault_words import fault_sentence, place_of
 
 MOST_NOTES = 12
 # What beginners meet of newer Pythons, by the 3.x that brought it.
@@ -27,25 +27,29 @@ NEWER_NAMES = {
 }
 
 
-def notes_on_rescues(parts: list[LeftOut]) -> list[Note]:
-    """Return a note on each part that was left out. The same fault in many annotations gets one."""
+def notes_on_rescues(parts: list[LeftOut], told: list[Fault]) -> list[Note]:
+    """Return a note on each part that was left out. The same fault in many annotations gets one.
+
+    A syntax error that is `told` elsewhere in the report is only pointed at.
+    """
     notes, annotations = [], set()
     lost_imports = {part.place.file for part in parts if part.what == "import"}  # which annotations only echo
+    told_lines = {frame[:2] for fault in told if fault.kind == "syntax" for frame in fault.frames[-1:]}
     for part in parts:
         if part.what == "annotation" and (part.fault.exception in annotations or part.place.file in lost_imports):
             continue
         annotations.add(part.fault.exception)
-        kind = part.what if part.what in ("import", "function", "annotation") else "statement"
+        kind = part.what if part.what in ("import", "function", "annotation", "trial") else "statement"
         place = part.place
         if part.fault.kind == "syntax" and part.fault.frames:
-            kind, place = "function" if kind == "function" else "unreadable_statement", part.fault.frames[-1]
+            place = part.fault.frames[-1]
+            kind = "told" if place[:2] in told_lines else "function" if kind == "function" else "unreadable"
         why = fault_sentence(part.fault)
         why = why if why.endswith((".", "?")) else f"{why}."
-        if kind == "statement" and (advice := explain_slip(part.fault)):
+        if kind != "annotation" and (advice := explain_slip(part.fault)):
             why += f" {advice}"
-        notes.append(
-            Note(f"rescued_{kind}", file=place.file, line=place.line, code=place.code, name=part.name, why=why)
-        )
+        facts = {"place": place_of(place), "code": place.code, "name": part.name, "why": why}
+        notes.append(Note(f"rescued_{kind}", **facts, with_function=part.name and f" with the rest of {part.name}"))
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [Note("more_rescued", count=len(notes) - MOST_NOTES)]
     return notes
@@ -59,8 +63,7 @@ def notes_on_python(stated: str, faults: list[Fault], parts: list[LeftOut]) -> l
     notes: list[Note] = []
     for fault, minor in needs:
         if fault.frames and minor > sys.version_info.minor and not notes:
-            place = fault.frames[-1]
-            notes.append(Note("newer_python", file=place.file, line=place.line, running=running, needed=f"3.{minor}"))
+            notes.append(Note("newer_python", place=place_of(fault.frames[-1]), running=running, needed=f"3.{minor}"))
     if stated not in ("", running):
         notes.append(Note("other_python", running=running, stated=stated))
     return notes

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..model.fault import Fault
 from ..model.outcome import Outcome, Unloadable, Waits
 from ..model.report import Report, TaskReport
+from .fault_words import place_of
 from .harmless import harmless_line
 from .listing import failing_lines, is_within
 from .notes import is_flagged, sentence_of
@@ -13,7 +14,7 @@ from .outcome_words import message_of
 
 WORDS = {"todo": "to do"}
 # The kinds of note on a line that keeps a file from running. What needs that line fails through no fault of its own.
-RESCUES = ("rescued_import", "rescued_statement", "rescued_unreadable_statement", "rescued_function")
+RESCUES = ("rescued_import", "rescued_statement", "rescued_unreadable", "rescued_function")
 
 
 class Step(NamedTuple):
@@ -114,9 +115,8 @@ def first_step(report: Report, where: str) -> Step | None:
         return None
     check, cause = task.worst, task.worst.outcome.cause
     rescues = [note for note in report.remarks if note.kind in RESCUES]
-    is_that_task = isinstance(cause, Fault) and cause.kind == "syntax"
-    if rescues and not (rescues[0].kind == "rescued_function" and is_that_task):
-        place = harmless_line("{file}, line {line}".format_map(rescues[0].facts))
+    if rescues:
+        place = harmless_line(rescues[0].facts["place"])
         return Step(place, "the note at the top says why.", task, by_note=True)
     if isinstance(cause, Waits):
         return Step(cause.awaited, f"{task.id} waits for it.", task)
@@ -129,7 +129,7 @@ def first_step(report: Report, where: str) -> Step | None:
             task.id, f"look at {harmless_line(pointer.file)}, line {pointer.line}. The message is {where}.", task
         )
     if frames := failing_lines(task, report):
-        place = harmless_line(f"{frames[-1].file}, line {frames[-1].line}")
+        place = harmless_line(place_of(frames[-1]))
         if isinstance(cause, Unloadable) or not is_within(frames[-1], task, report):
             return Step(place, f"the message is {where}.", task)
         return Step(task.id, f"look at {place}. The message is {where}.", task)

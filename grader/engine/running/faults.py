@@ -8,7 +8,7 @@ from typing import Any
 
 from ..model.fault import Fault, Frame
 from ..model.settings import Limits
-from ..model.submission import Submission
+from ..model.submission import Source, Submission
 from ..worker.importing.describe import MOST_FRAMES, until_repeat
 from ..worker.protocol import Raised
 from .watchdog import GROWN, Clock
@@ -44,7 +44,7 @@ class FaultReader:
         if fault.kind == "scratch":
             fault.number = self.limits.scratch_mb
         if frames:
-            fault.source = "\n".join(self.lines(frames[-1].file))
+            fault.source = "\n".join(self.source(frames[-1].file).lines())
         return fault
 
     def ended(self, status: int, clock: Clock, log: bytes) -> Fault:
@@ -82,34 +82,33 @@ class FaultReader:
         """Return those of some (file, line, function) that are lines of the submission."""
         frames = []
         for file, line, function in places:
-            lines = self.lines(file)
+            lines = self.source(file).lines()
             number = min(int(line), len(lines))  # a syntax error may lie just past the end
             if number > 0:
-                frames.append(Frame(file, number, str(function)[:100], lines[number - 1].strip()[:200]))
+                code = lines[number - 1].strip()[:200]
+                frames.append(Frame(file, number, str(function)[:100], code, self.source(file).cell_of(number)))
         return frames
 
     def loop(self, frames: list[Frame]) -> list[Frame]:
         """End at the head of the outermost loop. Unlike the line it was stopped on, that is always the same."""
         for depth, frame in enumerate(frames):
             heads, indent = [], 10**9
-            for number, line in reversed(list(enumerate(self.lines(frame.file)[: frame.line], 1))):
+            for number, line in reversed(list(enumerate(self.source(frame.file).lines()[: frame.line], 1))):
                 code = line.lstrip()
                 if code and not code.startswith("#") and len(line) - len(code) < indent:
                     indent = len(line) - len(code)
                     if code.startswith("def "):
                         break
                     if LOOP.match(code):
-                        heads.append(frame._replace(line=number, code=code.strip()[:200]))
+                        heads.append(self.frames([(frame.file, number, frame.function)])[0])
             if heads:
                 return [*frames[:depth], heads[-1]][-MOST_FRAMES:]
         return frames[-MOST_FRAMES:]
 
-    def lines(self, file: str) -> list[str]:
-        """Return the lines of the submission's file of this name."""
-        for source in self.submission.modules.values():
-            if file in (source.name, str(source.path)):
-                return source.lines()
-        return []
+    def source(self, file: str) -> Source:
+        """Return the submission's file of this name, or else an empty one."""
+        sources = self.submission.modules.values()
+        return next((source for source in sources if file in (source.name, str(source.path))), Source(file, b""))
 
 
 def unescaped(name: str) -> str:

@@ -208,6 +208,7 @@ class StudentCode:
             "package": self.course.assignment.package,
             "lent": {name: (text, [each[:] for each in targets]) for name, (text, targets) in self.lent.items()},
             "task_names": [task.name for task in self.course.uses],
+            "constants": [task.name for task in self.course.uses if task.target.kind == "value"],
             "avoided": {id: target[:] if target else None for id, target in self.avoided.items()},
             "shapes": {name: (shape.module, shape.fields) for name, shape in self.course.shapes.items()},
             "given": {name: data.decode("latin-1") for name, data in self.course.assignment.given_files().items()},

@@ -7,8 +7,6 @@ import pytest
 import shop
 from commands import failing, write
 from faulty import LOOP, QUICK, line_of, messages, statuses
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from shop import changed, graded, graded_together, source, submission
 from typing_slips import slips_of
 
@@ -37,7 +35,7 @@ SLIPS = {
     "constructor": ({"items": changed("items", "self.name = name", "self.name == = name")}, {"Item.__init__": "error"}),
     "constructor's last line": (
         {"items": changed("items", "    self.count = count", "self.count = count")},
-        {"Item.__init__": "failed"},
+        {"Item.__init__": "error"},
     ),
     "def indented": ({"items": changed("items", "def cost", "    def cost")}, {"Item.cost": "error"}),
     "def not indented": ({"items": changed("items", "    def cost", "def cost")}, {"Item.cost": "error"}),
@@ -160,7 +158,7 @@ def test_at_home_a_caller_waits_for_the_broken_method(tmp_path):
     work = submission(tmp_path / "work", **SLIPS["no colon"][0])
     assert failing(graded(work, "--public"))["Order.total"]["message"] == "Waits for Item.cost."
     text = shop.grader("grade", work, "--public").stdout
-    assert text.index("shop/items.py, line 25, in cost") < text.index(">>>")
+    assert text.index("shop/items.py, line 25 was left out") < text.index(">>>")
     assert "Start with Item.cost: look at shop/items.py, line 25." in text
 
 
@@ -208,14 +206,10 @@ RIGHT_SLIPS = [slip for name in ("items", "orders") for slip in slips_of(name, s
 WRONG_SLIPS = [slip for name, text in shop.modules_with(WRONG).items() for slip in slips_of(name, text)]
 
 
-@settings(derandomize=True, max_examples=1, database=None)
-@given(st.integers().map(Random))
-def test_any_typing_slip_costs_no_other_task_and_earns_wrong_work_nothing(tmp_path_factory, random):
-    folder, right, wrong = (
-        tmp_path_factory.mktemp("slips"),
-        random.sample(RIGHT_SLIPS, 30),
-        random.sample(WRONG_SLIPS, 10),
-    )
+def test_a_typing_slip_costs_no_other_task_and_earns_wrong_work_nothing(tmp_path):
+    """This tries a fixed sample. tests/benchmarks/slips.py tries every slip."""
+    folder, random = tmp_path, Random(1)
+    right, wrong = random.sample([slip for slip in RIGHT_SLIPS if slip.within], 30), random.sample(WRONG_SLIPS, 10)
     paths = [submission(folder / f"r{n}", **{slip.module: slip.text}) for n, slip in enumerate(right)]
     paths += [
         submission(folder / f"w{n}", **shop.modules_with(WRONG) | {slip.module: slip.text})
@@ -223,7 +217,7 @@ def test_any_typing_slip_costs_no_other_task_and_earns_wrong_work_nothing(tmp_pa
     ]
     reports = graded_together(paths)
     for slip, report in zip(right, reports, strict=False):
-        if slip.within:
-            assert failing(report).keys() <= {slip.within}, slip
+        assert failing(report).keys() <= {slip.within}, slip
+        assert slip.compiles or report["attention"], slip
     for slip, report in zip(wrong, reports[len(right) :], strict=True):
         assert [task["score"] for task in report["tasks"] if task["id"] in WRONG] == [0, 0], slip

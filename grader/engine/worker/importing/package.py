@@ -14,6 +14,7 @@ from .describe import Avoided, Skipped, Unreadable, describe
 from .lending import halves_of, lend, put, take_over
 from .records import Raised, Rescued, Setup
 from .rescue import Announce, Rescue
+from .trials import undo_trials
 
 
 class Package:
@@ -107,6 +108,7 @@ class Package:
         filename, text = self.sources[own]
         main, data = ModuleType("__main__"), text.encode("latin-1")
         main.__file__, main.__package__ = filename, self.name
+        vars(main).update(names_for(filename))
         code = compiled(data, filename)
         before = sys.modules["__main__"], sys.argv
         sys.modules["__main__"], sys.argv = main, [f"{own}.py", *argv]
@@ -135,6 +137,7 @@ class Package:
             return
         filename, text = self.sources[own]
         module.__file__, data = filename, text.encode("latin-1")
+        vars(module).update(names_for(filename))
         if own in self.setup["rescue"]["modules"] and filename in self.filenames:
             from_earlier = [line for file, line in self.setup["rescue"]["skipped"] if file == filename]
             rescue = self.rescues[filename] = Rescue(filename, self.describe, self.announce, from_earlier, self.rescued)
@@ -144,6 +147,9 @@ class Package:
         else:
             exec(compiled(data, filename), vars(module))
         self.restore_builtins()  # the rest of the import needs them
+        if filename in self.filenames:
+            called = {*self.setup["task_names"], *self.setup["shapes"]} - {*self.setup["constants"]}
+            self.rescued += undo_trials(vars(module), self.text_of(filename), filename, called)
 
     def describe(self, error: BaseException) -> Raised:
         """Describe an exception. One that comes of a name which a rescue left undefined is told as that fault."""
@@ -198,6 +204,13 @@ class Package:
         for name, module in list(sys.modules.items()):
             if getattr(module, "__loader__", None) is self:
                 del sys.modules[name]
+
+
+def names_for(filename: str) -> dict[str, Any]:
+    """Return the names that a file starts with. A notebook has Jupyter's display(), which is not standard output."""
+    if ".ipynb" not in filename.lower():
+        return {}
+    return {"display": lambda *values, **options: print(*map(repr, values), sep="\n", file=sys.stderr)}
 
 
 @lru_cache(maxsize=64)

@@ -23,6 +23,7 @@ class Setup(TypedDict):
     lent: dict[str, tuple[str, list[Target]]]  # module: the reference's source, and the tasks to take from it
     avoided: dict[str, Target | None]  # by id, each task that never finishes; with None, a module whose import does not
     task_names: list[str]  # none of which is a misspelling of another
+    constants: list[str]  # those of them that are no functions
     shapes: dict[str, tuple[str, list[str]]]  # class: its module and fields
     given: dict[str, str]  # the assignment's own files by name, their bytes as Latin-1
     replaced: dict[str, str]  # a module that is lent whole: the student's file that held it
