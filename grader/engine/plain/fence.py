@@ -8,13 +8,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from os.path import basename, realpath
+from os.path import basename, dirname, exists, realpath
 from threading import get_ident
 from typing import Any, NoReturn
 
-from ..worker.guard import ENTRY_EVENTS, FILE_EVENTS, REFUSALS, WRITING_FLAGS
+from ..worker.guard import ENTRY_EVENTS, FILE_EVENTS, REFUSALS, SYSTEM_FILES, WRITING_FLAGS
 
 IMPORTERS = ("importlib._bootstrap", "zipimport")
+LIBRARIES = [realpath(each) for each in (sys.prefix, sys.base_prefix, dirname(dirname(__file__)), *SYSTEM_FILES)]
+LIBRARIES += [realpath(each) for each in sys.path if each.endswith("-packages")]
 FENCES: list["Fence"] = []  # the one that is up, if any is
 
 
@@ -23,7 +25,7 @@ class Stopped(BaseException):
 
 
 class Fence:
-    """Is around one run of one test. `cause` is why it was stopped, if it was: a Fault, say, or what was refused."""
+    """Is around one run of one test. `cause` is why it was stopped, if it was: a Fault, say, or a key of CURES."""
 
     def __init__(self, folder: str, students: set[str], secret: list[str]) -> None:
         """`students` are the names of their files. No file in the `secret` folders may be read, but the test's own."""
@@ -55,8 +57,6 @@ class Fence:
         self.cause = self.cause or cause
         raise Stopped
 
-    refuse = stop  # its cause is a key of outcome_words.CURES
-
     def raise_if_stopped(self) -> None:
         if self.cause:
             raise Stopped
@@ -64,35 +64,27 @@ class Fence:
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         """Stop the test if an event is not allowed."""
         caller = sys._getframe(2)
-        if str(caller.f_globals.get("__name__")).startswith(IMPORTERS):
-            if event == "open" and basename(str(arguments[0])) in self.students and self.is_near(arguments[0]):
-                self.refuse("source")
-        elif event in REFUSALS or event == "os.fork":
-            if not event.startswith("socket.__new__"):
-                self.refuse("network" if event.startswith("socket") else "subprocess")
-        elif event == "pickle.find_class" or (event == "exec" and caller.f_code.co_filename in self.files):
-            self.refuse("exec")
-        elif event in ("open", *FILE_EVENTS, *ENTRY_EVENTS):
+        if event == "os.fork" or REFUSALS.get(event) == REFUSALS["os.system"]:
+            self.stop("subprocess")
+        if event.startswith("socket.") and event != "socket.__new__":  # asyncio makes a pair
+            self.stop("network")
+        if event == "pickle.find_class" or (event == "exec" and caller.f_code.co_filename in self.files):
+            self.stop("exec")
+        if event in ("open", *FILE_EVENTS, *ENTRY_EVENTS):
             writes = arguments[2] & WRITING_FLAGS if event == "open" else event not in ("os.listdir", "os.scandir")
+            is_import = str(caller.f_globals.get("__name__")).startswith(IMPORTERS)
             for path in arguments[: 2 if event in ("os.rename", "os.link", "os.symlink") else 1]:
                 if isinstance(path, str | bytes | os.PathLike):
-                    self.check(os.fsdecode(path), bool(writes))
+                    self.check(realpath(os.fsdecode(path)), bool(writes), is_import)
 
-    def check(self, path: str, writes: bool) -> None:
+    def check(self, path: str, writes: bool, is_import: bool) -> None:
         """Stop the test unless it may read, or write, a file."""
-        if basename(path) in self.students and (self.is_near(path) or not os.path.exists(path)):
-            self.refuse("source")
-        place = realpath(path)
-        if is_in(place, [self.folder, os.devnull]) or (path in self.files and not writes):
-            return
-        libraries = [realpath(each) for each in (sys.prefix, sys.base_prefix, "/usr/share/zoneinfo")]
-        is_secret = is_in(place, self.secret) and "site-packages" not in place.removeprefix(max(self.secret, key=len))
-        if writes or (os.path.exists(place) and (is_secret or not is_in(place, libraries))):
-            self.refuse("files")
-
-    def is_near(self, path: str) -> bool:
-        """Return whether a file is no library's."""
-        return not is_in(realpath(path), [realpath(sys.prefix), realpath(sys.base_prefix)]) or is_in(path, self.secret)
+        is_library = is_in(path, LIBRARIES) and not is_in(path, self.secret)
+        if basename(path) in self.students and not is_library:
+            self.stop("source")
+        may_read = is_library or path in self.files or not exists(path)
+        if not (is_import or is_in(path, [self.folder, os.devnull]) or (may_read and not writes)):
+            self.stop("files")
 
 
 def is_in(path: str, folders: list[str]) -> bool:

@@ -18,6 +18,10 @@ from .link import Link
 
 FOLDERS = ("src", "solution", "submission")  # as tests often put before a module's name
 OWN = {"__name__", "__spec__", "__loader__", "__package__", "__class__", "__path__", "__file__", "__cached__"}
+GRADESCOPE = [
+    "gradescope_utils",
+    *(f"gradescope_utils.autograder_utils{each}" for each in ("", ".decorators", ".files")),
+]
 HONOURED = ("weight", "visibility", "number", "tags")  # of the decorators of gradescope-utils
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 
@@ -53,16 +57,16 @@ class Importer:
         self.own, self.packages = {*assignment.parts, *given}, {assignment.package, *FOLDERS}
         self.imported: dict[str, Any] = {}  # each of the student's modules, as the worker holds it
         self.is_importing = True
+        modules_in(folder)  # before the fence is up
         self.made: list[str] = []  # the name of each module, as often as it has been imported
         self.aside: dict[str, ModuleType] = {}
-        self.prefixes = tuple(f"{name}." for name in (*self.packages, "gradescope_utils"))
         self.stand_ins: list[ModuleType] = []  # kept, since the link knows them by their ids
 
     def swap(self, *error: object) -> None:
         """Put this finder and its modules in the place of any that have their names, or else put those back."""
-        claimed = {*self.own, *self.packages, *self.made, "gradescope_utils"}
-        names = [name for name in sys.modules if name in claimed or name.startswith(self.prefixes)]
-        aside = {name: sys.modules.pop(name) for name in names}
+        claimed = {*self.own, *self.packages, *self.made, *modules_in(self.folder), *GRADESCOPE}
+        claimed |= {f"{package}.{own}" for package in self.packages for own in self.own}
+        aside = {name: sys.modules.pop(name) for name in claimed if name in sys.modules}
         sys.modules.update(self.aside)
         self.aside = aside
         sys.meta_path.remove(self) if self in sys.meta_path else sys.meta_path.insert(0, self)
@@ -74,9 +78,9 @@ class Importer:
         beside = self.folder.joinpath(*name.split("."))
         if name in self.own or (first in self.packages and rest in self.own):
             spec = ModuleSpec(name, self, loader_state=rest or name)  # type: ignore[arg-type]
-        elif first in self.packages or first == "gradescope_utils":
+        elif first in self.packages or first in GRADESCOPE:
             spec = ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
-        elif first not in sys.stdlib_module_names and (file := source_at(beside)):
+        elif first in modules_in(self.folder) and (file := source_at(beside)):
             spec = ModuleSpec(name, self, origin=str(file), is_package=file.stem == "__init__")  # type: ignore[arg-type]
         else:
             return None
@@ -97,7 +101,7 @@ class Importer:
 
     def get_code(self, name: str) -> NoReturn:
         """Refuse runpy, and `inspect.getsource`."""
-        self.link.fence.refuse("source")
+        self.link.fence.stop("source")
 
     get_source = get_code
 
@@ -200,6 +204,12 @@ class Importer:
             return mark
 
         return decorator
+
+
+@cache
+def modules_in(folder: Path) -> set[str]:
+    """Return the names that can be imported from a folder. The standard library's win."""
+    return {each.stem for each in folder.iterdir() if source_at(folder / each.stem)} - sys.stdlib_module_names
 
 
 @cache

@@ -24,6 +24,7 @@ def with_explained_asserts(source: bytes, path: Path) -> ast.Module:
 
 def keep_comparisons(patch: pytest.MonkeyPatch, compared: list[Any]) -> None:
     """Have a failing `assert a == b` put its two sides in a list."""
+    patch.setattr(pytest.mark, "_config", None)  # and let a test have any mark
     patch.setattr(assertion.util, "_reprcompare", lambda sign, *sides: compared.extend(sides * (sign == "==")))
 
 
@@ -64,7 +65,7 @@ class InnerPytest:
 
     def __init__(self) -> None:
         unused = "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly setupplan stepwise"
-        unused += " terminal threadexception unraisableexception"
+        unused += " terminal threadexception unraisableexception warnings"
         options = ["-c", os.devnull, f"--rootdir={Path(__file__).parent}", "--noconftest", "-s", "--assert=plain"]
         options += ["--disable-plugin-autoload", *(f"-pno:{name}" for name in unused.split())]
         with pytest.MonkeyPatch.context() as patch:
@@ -73,7 +74,9 @@ class InnerPytest:
             self.config = _prepareconfig(options, [self])
         self.config.option.trace = self.config.option.usepdb = False
         self.session = pytest.Session.from_config(self.config)
+        marks_config = pytest.mark._config
         self.config._do_configure()
+        pytest.mark._config = marks_config  # the outer pytest's
         self.config.hook.pytest_sessionstart(session=self.session)
         self.fixtures = copied(vars(self.session._fixturemanager))
         self.wanted: list[str] = []

@@ -3,6 +3,7 @@
 import builtins
 import os
 import sys
+from abc import ABC
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from importlib import import_module
@@ -55,7 +56,7 @@ class Link(Side):
 
     def ask(self, function: str, *operands: Any) -> Any:
         if function == "getattr" and operands[1] == "co_filename":
-            self.fence.refuse("source")
+            self.fence.stop("source")
         line, origin = self.transcript.begin(function, operands)
         _, _, name, cls = self.task.target
         is_target = self.task.target.kind == "program" or origin == (cls, name)
@@ -226,6 +227,12 @@ class Link(Side):
     def find(self, module: str, name: str) -> Any:
         found = REAL.get(name) if module == "builtins" else vars(sys.modules.get(module, os)).get(name)
         return found if isinstance(found, type) and not is_stand_in(found) and is_common(found) else None
+
+    def mirrored(self, wire: list[Any]) -> Any:
+        made = super().mirrored(wire)
+        if wire[2:4] == ["ABC", "abc"]:
+            ABC.register(made)
+        return made
 
     def built(self, form: str, parts: list[Any]) -> Any:
         if form.partition(".")[0] not in sys.stdlib_module_names and not self.code.course.assignment.imports:

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
@@ -17,7 +18,6 @@ import pytest
 
 from ...answers import Failure
 from ...rubric import Check, Task
-from ..model.assignment import GRADER
 from ..model.fault import Fault
 from ..model.plain_test import PlainTest
 from ..running.deadline import Deadline
@@ -50,7 +50,7 @@ class Run:
     def __init__(self, test: PlainTest, task: Task, code: StudentCode, mode: Mode, is_survey: bool = False) -> None:
         self.test, self.task, self.code, self.mode, self.is_survey = test, task, code, mode, is_survey
         self.assignment = code.course.assignment
-        self.path = self.assignment.folder / test.file
+        self.path = self.assignment.folder / (test.file or "checks/examples")
         self.was_skipped = False
         self.names: set[str] = set()  # the names in the test's own code
 
@@ -129,7 +129,7 @@ class Run:
         if not code.running():
             code.ask(Request(action="end_talk"), 1, Clock(30))  # which starts a worker
         folder = os.path.realpath(tempfile.mkdtemp(prefix="grader-"))
-        secret = [os.path.realpath(each) for each in (assignment.content, GRADER)]
+        secret = [os.path.realpath(each) for each in (assignment.solution, assignment.staff, assignment.checks)]
         fence = Fence(folder, {f"{part}.py" for part in assignment.parts}, secret)
         with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
             stack.callback(remove, folder)
@@ -145,6 +145,7 @@ class Run:
                 patch.setattr(module, "seed", partial(self.seed, name, module.seed))
             self.link = Link(code, self.task, fence, None if self.is_survey else self.test.liberties, self.mode)
             self.importer = Importer(self.link, self.path.parent, None if self.is_survey else self.test.names)
+            stack.enter_context(warnings.catch_warnings(record=True))
             keep_comparisons(patch, self.link.transcript.compared)
             stack.callback(self.leave)
             if code.in_process:

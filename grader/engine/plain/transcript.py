@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections import Counter, deque
+from traceback import walk_stack
 from typing import Any, NamedTuple
 
 from ..worker.handles.stand_ins import SPECIAL, is_stand_in, local
@@ -63,7 +64,7 @@ class Transcript(reprlib.Repr):
             holder, name, *value = operands
             line = " = ".join([f"{self.repr(holder)}.{name}", *map(self.repr, value)])
             return line, definition_of(holder, name) or self.origins.get(id(holder))
-        if function not in ("call", "operate"):
+        if function not in ("call", "operate") or (operands[2] == "__repr__" and is_for_a_message()):
             return "", None
         holder, name = (operands[0], "__call__") if function == "call" else operands[1:3]
         arguments = [*map(self.repr, operands[-2]), *(f"{key}={self.repr(each)}" for key, each in operands[-1])]
@@ -110,6 +111,11 @@ def definition_of(holder: Any, name: str) -> Definition | None:
     homes = [cls for cls in own if name in local(cls, "__dict__")] or (own if name == "__init__" else [])
     is_member = name in SPECIAL or not name.startswith("__")
     return (local(homes[0], "__name__"), name) if homes and is_member else None
+
+
+def is_for_a_message() -> bool:
+    """Return whether pytest or unittest is wording a failure."""
+    return any(frame.f_code.co_name in ("saferepr", "safe_repr") for frame, _ in walk_stack(None))
 
 
 def steady(text: str) -> str:

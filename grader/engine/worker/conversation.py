@@ -107,11 +107,9 @@ class Conversation(Side):
             )
         except BaseException as error:
             return self.say("raise", error, raised=self.package.describe(error))
-        is_name = function == "repr" or any(
-            name in ("__module__", "__name__") for name in operands[1:] if type(name) is str
-        )
-        if is_name and type(value) is str:  # the test knows the student's modules by their bare names
-            value = value.replace(f"{self.package.name}.", "", 1)
+        is_name = function == "getattr" and operands[1] in ("__module__", "__name__")
+        if type(value) is str and (is_name or (value[:1] == "<" and (function == "repr" or operands[0] is object))):
+            value = value.replace(f"{self.package.name}.", "", 1)  # the test knows the modules by their bare names
         return self.say("return", value)
 
     def ask(self, function: str, *operands: Any) -> Any:
