@@ -25,6 +25,7 @@ class PlainTest:
     examples: list[tuple[str, str]] = field(default_factory=list)  # a doctest's: each source, and what it prints
     hidden: bool = False
     visibility: str = ""  # as gradescope-utils has it, if the test says
+    seconds: float = 0  # that it needs, if the solution takes much of the usual limit
     files: list[str] = field(default_factory=list)  # all that it needs, from the assignment's folder
     names: dict[str, dict[str, bool]] = field(default_factory=dict)  # of each module that it imports: which are modules
     liberties: list[str] = field(default_factory=list)  # what the solution does in it, and so a student's code may

@@ -1,6 +1,7 @@
 """Turn what a plain test has raised into an outcome, while its stand-ins can still be asked to show themselves."""
 
 import linecache
+import re
 from contextlib import suppress
 from dataclasses import replace
 from traceback import walk_tb
@@ -79,7 +80,7 @@ def unmet(error: BaseException, link: Link) -> tuple[Unmet, tuple[Any, ...]]:
     if len(answers) == 1 or (answers and pair[0] is link.transcript.steps[-1].value):
         gave, expected = pair if answers[0] is pair[0] else pair[::-1]
         return Unmet(remark.strip(), "", text_of(gave, repr), text_of(expected, repr), fault), (gave,)
-    return Unmet(message, "" if "assert " in message else line, fault=fault), ()
+    return Unmet(re.sub(r"\n *\+ +(where|and) .*", "", message), line, fault=fault), ()
 
 
 def text_of(value: Any, words: Any = str) -> str:

@@ -16,6 +16,7 @@ from ..model.errors import GraderFault
 from ..model.fault import Fault
 from ..model.outcome import Forbidden
 from ..running.student_code import StudentCode
+from ..running.watchdog import AT_MOST
 from ..worker.conversation import is_common
 from ..worker.handles.crossing import MOST_HANDLES, REAL, Side
 from ..worker.handles.stand_ins import BINARY, SPECIAL, is_stand_in, local, member
@@ -25,6 +26,7 @@ from .patches import Patches
 from .transcript import Transcript
 
 MOST_CALLS = 50_000  # in one test, in both directions; to look up an attribute is one too
+CPU_A_CALL, WAIT_A_CALL = 1e-4, 1e-3  # seconds that are ours, and not taken from the student's time
 MOST_HEARD = 2**27  # characters in one test
 MOST_PARTS = 10**7  # of a value, counting each list as often as it is held
 CATCHABLE = {"raised", "syntax", "import", "package", "missing", "unindented", "nested", "recursion", "exit"}
@@ -33,6 +35,16 @@ LABELS = {"__name__", "__qualname__", "__doc__", "__module__"}
 # Of a test's objects, the public attributes may be used that the test itself defines, or one of these modules does.
 OPEN_MODULES = {"builtins", "io", "_io", "random", "_random", "re", "collections", "types", "queue"}
 MOCKS_OWN = set(dir(NonCallableMock()))
+
+
+class Abstract(ABC):  # noqa: B024
+    """Is how `issubclass(cls, ABC)` comes to hold for a student's class, since Python asks each subclass of ABC."""
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> bool:
+        return is_stand_in(other) and any(
+            is_stand_in(each) and local(each, "__name__") == "ABC" for each in type.mro(other)
+        )
 
 
 class Link(Side):
@@ -68,7 +80,7 @@ class Link(Side):
             value = message["body"]
         finally:
             is_shown = not self.depth and (function != "import" or self.task.target.kind == "program")
-            self.transcript.end(function, line if is_shown or function == "getattr" else "", origin, value)
+            self.transcript.end(function, line * is_shown, origin, None if id(value) in self.faults else value)
         if message["verb"] == "return":
             return value
         error, fault = self.faults[id(value)]
@@ -99,6 +111,9 @@ class Link(Side):
         """Send a message, and return the worker's next one."""
         self.fence.raise_if_stopped()
         self.calls += 1
+        self.clock.cpu -= CPU_A_CALL
+        self.clock.asleep -= WAIT_A_CALL
+        self.clock.wall -= AT_MOST * WAIT_A_CALL
         if self.calls > MOST_CALLS or self.heard > MOST_HEARD:
             self.stop(Fault("calls", number=MOST_CALLS))
         said = self.write(verb, (body, self.patches.changed()))
@@ -227,12 +242,6 @@ class Link(Side):
     def find(self, module: str, name: str) -> Any:
         found = REAL.get(name) if module == "builtins" else vars(sys.modules.get(module, os)).get(name)
         return found if isinstance(found, type) and not is_stand_in(found) and is_common(found) else None
-
-    def mirrored(self, wire: list[Any]) -> Any:
-        made = super().mirrored(wire)
-        if wire[2:4] == ["ABC", "abc"]:
-            ABC.register(made)
-        return made
 
     def built(self, form: str, parts: list[Any]) -> Any:
         if form.partition(".")[0] not in sys.stdlib_module_names and not self.code.course.assignment.imports:

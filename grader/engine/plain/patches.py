@@ -13,6 +13,7 @@ from typing import Any
 
 ALWAYS = ("builtins", "random", "time", "datetime", "os", "os.path")
 NAMED = re.compile(r"""["'](\w+(?:\.\w+)*)\.\w+["']|(?:setattr|patch\.object)\(\s*([\w.]+),""")
+VARIABLES = vars(os.environ)["_data"]  # os.environ itself is a hundred times as slow to read
 ABSENT = object()
 
 
@@ -21,27 +22,26 @@ class Patches:
 
     def __init__(self) -> None:
         self.before: dict[ModuleType, dict[str, Any]] = {}
-        self.stdin, self.argv, self.variables = sys.stdin, list(sys.argv), None
+        self.stdin, self.argv, self.variables = sys.stdin, list(sys.argv), dict(VARIABLES)
         self.last: tuple[list[Any], Any] = [], (getcwd(), ())
         self.watch("", ())
 
     def watch(self, text: str, packages: tuple[str, ...]) -> None:
         """Watch the usual modules, and any that the text of a test names as `patch` and `setattr` do."""
         for module in modules_named(text, packages):
-            self.before.setdefault(module, dict(vars(module)))
-        if "env" in text and self.variables is None:
-            self.variables = set(os.environ.items())
+            if module not in self.before:
+                self.before[module] = dict(vars(module))
 
     def changed(self) -> tuple[Any, ...] | None:
         """Return each patch, the working folder, and new environment variables. None if they are as last time."""
-        patches = [(sys, "stdin", sys.stdin)] if sys.stdin is not self.stdin else []
-        if sys.argv != self.argv:
-            patches.append((sys, "argv", sys.argv))  # type: ignore[arg-type]
+        patches: list[tuple[ModuleType, str, Any]] = [(sys, "stdin", sys.stdin)] * (sys.stdin is not self.stdin)
+        patches += [(sys, "argv", sys.argv)] * (sys.argv != self.argv)
         for module, before in self.before.items():
             if vars(module) != before:
-                new = [(name, each) for name, each in vars(module).items() if before.get(name, ABSENT) is not each]
-                patches += [(module, name, each) for name, each in new if is_patch(name, each)]  # type: ignore[misc]
-        place = getcwd(), tuple(sorted(os.environ.items() - self.variables)) if self.variables else ()
+                names = [name for name, each in vars(module).items() if before.get(name, ABSENT) is not each]
+                patches += [(module, name, vars(module)[name]) for name in names if is_patch(module, name)]
+        new = VARIABLES.items() - self.variables.items() if self.variables != VARIABLES else ()
+        place = getcwd(), tuple(sorted((os.fsdecode(name), os.fsdecode(value)) for name, value in new))
         values = [each for _, _, each in patches]
         if place == self.last[1] and len(values) == len(self.last[0]) and all(map(is_, values, self.last[0])):
             return None
@@ -49,9 +49,9 @@ class Patches:
         return tuple(patches), *place
 
 
-def is_patch(name: str, value: Any) -> bool:
+def is_patch(module: ModuleType, name: str) -> bool:
     """Return whether a change to a module is a test's, and not the work of an import or of the module itself."""
-    return not name.startswith("_") and type(value) is not ModuleType and name != "seed"
+    return not name.startswith("_") and type(vars(module)[name]) is not ModuleType
 
 
 @cache

@@ -1,6 +1,7 @@
 """Run one plain test on one submission. The test's file and the student's modules are imported afresh each time."""
 
 import io
+import math
 import os
 import sys
 import tempfile
@@ -10,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 from unittest import SkipTest
 
@@ -20,9 +21,10 @@ from ...answers import Failure
 from ...rubric import Check, Task
 from ..model.fault import Fault
 from ..model.plain_test import PlainTest
+from ..model.settings import Limits
 from ..running.deadline import Deadline
 from ..running.student_code import StudentCode
-from ..running.watchdog import AT_MOST, Clock
+from ..running.watchdog import Clock
 from ..worker.protocol import Mode, Request
 from ..worker.scratch import remove
 from .examples import run_examples
@@ -32,6 +34,7 @@ from .importing import Importer, Lost
 from .inner_pytest import InnerPytest, keep_comparisons, run_directly
 from .link import Link
 
+HEADROOM = 4  # times the solution's own time, that a test may take unless the course sets a limit
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
 
 
@@ -78,6 +81,7 @@ class Run:
         """Keep in the test what the solution's run has shown."""
         test, folder = self.test, self.assignment.folder
         test.names = {own: self.importer.names_of(own) for own in self.importer.imported}
+        test.seconds = 2 ** math.ceil(math.log2(max(HEADROOM * self.link.clock.cpu, 1)))
         test.liberties = sorted(self.link.taken)
         imported = [Path(file).relative_to(folder).as_posix() for file in self.link.fence.files if file[0] != "<"]
         test.files = sorted({*test.files, *imported})
@@ -107,11 +111,7 @@ class Run:
         self.names = names_in(function.__code__)
         given = [each for item in items if hasattr(item, "callspec") for each in item.callspec.params.values()]
         self.require([*(vars(module).get(name) for name in sorted(self.names)), *given])
-        steps = self.link.transcript.steps
-        made = [step for step in steps if step.line.startswith("my_")]  # all else was for the file's other tests
-        steps.clear()
-        steps.extend(step for step in made if len(made) < 4 or any(step.value is each for each in given))
-        self.link.transcript.used.clear()
+        self.link.transcript.start()
         return inner_pytest().run(items[0], Path(self.link.fence.folder)) if items else run_directly(holder, name)
 
     def require(self, values: list[Any]) -> None:
@@ -147,13 +147,15 @@ class Run:
             self.importer = Importer(self.link, self.path.parent, None if self.is_survey else self.test.names)
             stack.enter_context(warnings.catch_warnings(record=True))
             keep_comparisons(patch, self.link.transcript.compared)
+            if code.limits.cpu_seconds == Limits.cpu_seconds:
+                self.link.clock.seconds = max(self.link.clock.seconds, self.test.seconds)
             stack.callback(self.leave)
             if code.in_process:
                 from .beside import share_the_process
 
                 share_the_process(self.link, self.importer)
             else:
-                stack.enter_context(Deadline().after(AT_MOST * self.link.clock.seconds + 5))
+                stack.enter_context(Stall(self.link).after(5 * self.link.clock.seconds))
                 stack.enter_context(fence)
             stack.enter_context(self.importer)
             yield
@@ -181,6 +183,21 @@ class Run:
             if not name.endswith(".py"):
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(data)
+
+
+class Stall(Deadline):
+    """Interrupts the test's own code, if an answer has sent it into a loop. The watchdog times the worker."""
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self.link, self.calls = link, 0
+
+    def interrupted(self, number: int, frame: FrameType | None) -> None:
+        is_moving, self.calls = self.calls != self.link.calls or not self.link.fence.is_up, self.link.calls
+        if self.due and is_moving:
+            self.due = False
+        else:
+            super().interrupted(number, frame)
 
 
 def is_for_pytest(name: str, value: Any) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..worker.handles.stand_ins import SPECIAL, is_stand_in, local
 
-MOST_SHOWN = 12  # lines
+MOST_SHOWN = 18  # lines
 MOST_KEPT = 200
 SIGNS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**", "matmul": "@"}
 SIGNS |= {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "and": "&", "or": "|", "xor": "^"}
@@ -18,6 +18,7 @@ FORMS |= {
     for name in ["len", "iter", "next", "str", "repr", "hash", "bool", "abs", "int", "float"]
 }
 FORMS |= {"__call__": "{0}({1})", "__getitem__": "{0}[{1}]", "__contains__": "{1} in {0}", "__neg__": "-{0}"}
+NAME = re.compile(r"\bmy_\w+")  # of an object
 Definition = tuple[str, str]  # a class's name or nothing, and a name in it
 
 
@@ -43,6 +44,11 @@ class Transcript(reprlib.Repr):
         self.typed: list[str] = []
         self.compared: list[Any] = []  # the sides of each `assert a == b` that has failed
         self.is_open = True
+
+    def start(self) -> None:
+        """Forget what the test's file did when it was imported, but for making objects."""
+        self.steps = deque((step for step in self.steps if step.line.startswith("my_")), MOST_KEPT)
+        self.used.clear()
 
     def repr1(self, x: Any, level: int) -> str:
         if is_stand_in(x):
@@ -90,18 +96,23 @@ class Transcript(reprlib.Repr):
                 self.counts[name] += 1
                 self.labels[id(value)] = name if self.counts[name] == 1 else f"{name}_{self.counts[name]}"
                 line = f"{self.labels[id(value)]} = {line}"
-        if line and self.is_open:
+        if line and self.is_open and not line.startswith(("<", "iter(")):
             self.steps.append(Step(line, value))
 
     def lines(self, gave: tuple[Any, ...] = ()) -> tuple[str, ...]:
-        """Return the lines as far as the last that `gave` some value, less earlier calls that touch no object."""
+        """Return the last line that `gave` some value, or else the very last, after those that may bear on it."""
         steps = list(self.steps)
-        ends = [index for index, step in enumerate(steps) if any(step.value is each for each in gave)]
-        lines = [step.line for step in steps[: ends[-1] + 1 if ends else None]]
-        lines = [line for line in lines[:-1] if re.search(r"\bmy_", line) or len(lines) <= 4] + lines[-1:]
-        if len(lines) > MOST_SHOWN:
-            lines[3 : 4 - MOST_SHOWN] = ["# and more such lines"]
-        return tuple(map(steady, lines))
+        ends = [index + 1 for index, step in enumerate(steps) if any(step.value is each for each in gave)]
+        lines = [step.line for step in steps[: ends[-1] if ends else None]]
+        is_short = len(lines) <= MOST_SHOWN // 3
+        names, kept = {name for line in lines if " = " not in line for name in NAME.findall(line) if is_short}, []
+        for line in reversed(lines):
+            if not kept or names & set(NAME.findall(line)) or (is_short and not NAME.search(line)):
+                names.update(NAME.findall(line))
+                kept.append(steady(line))
+        if len(kept) > MOST_SHOWN:
+            kept[MOST_SHOWN // 2 : 1 - MOST_SHOWN // 2] = ["# and more such lines"]
+        return tuple(reversed(kept))
 
 
 def definition_of(holder: Any, name: str) -> Definition | None:

@@ -172,12 +172,8 @@ def cause_lines(outcome: Outcome, advises: bool) -> list[str]:
             return lines + [f"expected  {words}" for words in wanted if words]
         case Unread(read, expected):
             return [f"It read {read} of the typed lines, and should have read {expected}."]
-        case Unmet(message, line, gave, expected, fault):
-            values = (
-                [f"gave      {gave or 'nothing'}", f"expected  {expected or 'nothing'}"] if gave or expected else []
-            )
-            said = [*(each.replace("\n", "\n" + " " * 10) for each in values), line, message]
-            return [harmless_output(each) for each in said if each] + (fault_lines(fault) if fault else [])
+        case Unmet() as unmet:
+            return unmet_lines(unmet)
         case Unusable(what):
             return [CURES[what]]
         case Withheld():
@@ -210,6 +206,16 @@ def cause_lines(outcome: Outcome, advises: bool) -> list[str]:
         case NotRun(why):
             return [NOT_RUN[why]]
     return []
+
+
+def unmet_lines(unmet: Unmet) -> list[str]:
+    """Return what a plain test has compared, or else its line, and then its own words."""
+    shown = {"gave": unmet.gave or "nothing", "expected": unmet.expected or "nothing"}
+    lines = []
+    for label, text in shown.items() if unmet.gave or unmet.expected else [("the test", unmet.line)]:
+        lines += [harmless_line(f"{'' if index else label:<10}{line}") for index, line in enumerate(text.splitlines())]
+    lines += filter(None, [harmless_output(unmet.message)])
+    return lines + (fault_lines(unmet.fault) if unmet.fault else [])
 
 
 def wrong_answer_lines(answer: WrongAnswer, call: Call | None, advice: str | None) -> list[str]:
