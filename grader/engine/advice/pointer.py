@@ -58,8 +58,11 @@ class Trials:
         uncrashed = self.cases_with_no_crash() if boundaries else {}
         return next((self.pointing(edit, True) for edit in boundaries if self.passes(edit, uncrashed)), None)
 
-    def pointing(self, edit: Edit, crashes_remain: bool) -> Pointer:
-        """Return what the student may be told of an edit."""
+    def pointing(self, edit: Edit, crashes_remain: bool) -> Pointer | None:
+        """Return what the student may be told of an edit, unless the failure does not come again without it."""
+        self.code.observe(Plan(most=MOST_STEPS))
+        if not self.code.run(self.check, self.cases):
+            return None
         line = self.source.lines()[edit.line - 1].strip()
         return Pointer(self.source.name, edit.line, line, edit.kind, crashes_remain)
 

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Protocol
 
 from ...rubric import Case, Check, Task
-from ..model.outcome import Forbidden, Hidden, Outcome, OwnMistake, Unloadable, WrongAnswer
+from ..model.fault import Fault
+from ..model.outcome import Hidden, OfTable, Outcome, Unmet, WrongAnswer
 from ..model.report import URGENCY
 from ..running.student_code import StudentCode
 from ..running.watchdog import Clock
@@ -38,7 +39,7 @@ def add_clues(tasks: dict[Task, Outcomes], passed: list[Task], code: StudentCode
     """Add clues to the outcomes of some tasks. No score changes, and `code` learns nothing of these runs."""
     last = code
     for task, outcomes in tasks.items():
-        failing = [check for check, outcome in outcomes.items() if has_run(check, outcome)]
+        failing = [check for check, outcome in outcomes.items() if has_run(outcome)]
         failing.sort(key=lambda check: URGENCY.index(outcomes[check].status))
         if failing and is_blank(task, code):
             outcomes |= {check: replace(outcomes[check], status="todo", hint=None) for check in failing}
@@ -47,21 +48,16 @@ def add_clues(tasks: dict[Task, Outcomes], passed: list[Task], code: StudentCode
             reruns = Reruns(code, task, run, key.generated)
             reruns.take_worker(last)
             last = reruns
-            with suppress(GaveUp, LookupError, TypeError, ValueError):  # a worker's steps can be forged
+            with suppress(Exception):  # what a worker sends can be forged, and no grade may be lost for a clue
                 Search(task, outcomes, passed, reruns, key).fill_in(clues)
             outcomes |= {check: replace(outcomes[check], clues=found) for check, found in clues.items()}
 
 
-def has_run(check: Check, outcome: Outcome) -> bool:
+def has_run(outcome: Outcome) -> bool:
     """Return whether a check went wrong in the student's own code, and they may be told how."""
-    is_wrong = outcome.status in ("failed", "error", "timeout") and not is_hidden(check)
-    is_left_out = outcome.fault and outcome.fault.rescued
-    return is_wrong and not is_left_out and not isinstance(outcome.cause, Unloadable | OwnMistake | Forbidden)
-
-
-def is_hidden(check: Check) -> bool:
-    """Return whether students are told only a check's title and status."""
-    return bool(check.test and check.test.hidden)
+    if isinstance(outcome.cause, Fault):
+        return outcome.status in ("error", "timeout") and not outcome.cause.rescued
+    return isinstance(outcome.cause, OfTable | Unmet)
 
 
 def is_blank(task: Task, code: StudentCode) -> bool:
@@ -86,11 +82,13 @@ class Search:
         self.texts = {source.name: "\n".join(source.lines()) for source in modules.values()}
         self.source = modules[self.task.part.name]
         # A task that passes its own checks is stepped over, and is never edited.
-        self.over = [(modules[each.part.name].name, each.name) for each in self.passed if each.name != self.task.name]
+        others = [each for each in self.passed if each.name != self.task.name and each.part.name in modules]
+        self.over = [(modules[each.part.name].name, each.name) for each in others]
 
     def fill_in(self, clues: dict[Check, Clues]) -> None:
         """Find the clues to some failing checks. The first, which the student is shown in full, gets the most."""
-        for index, check in enumerate(list(clues)[:MOST_TRACED]):
+        has_hint = any(self.outcomes[check].hint for check in clues)
+        for index, check in enumerate(list(clues)[: 1 if has_hint else MOST_TRACED]):
             outcome, found = self.outcomes[check], clues[check]
             seen = self.tracing(check, outcome).seen()
             found.ran = {line for file, line in seen.lines if file == self.source.name}
@@ -134,12 +132,14 @@ class Search:
     def add_pointer(self, check: Check, clues: dict[Check, Clues], seen: Seen) -> None:
         """Try edits of the lines that ran, file by file. A task that has a known mistake's hint gets fewer."""
         outcome, found = self.outcomes[check], clues[check]
+        if seen.stopped and not is_endless(outcome):
+            return  # the run is too long to be made many times
         cases = [] if check.by_laws or has_remark(outcome) else self.cases(check, outcome)
         neighbours = [each for task in self.passed if task.part is self.task.part for each in task.checks]
-        effort = EFFORT // 3 if outcome.hint else EFFORT
+        effort = EFFORT // 5 if outcome.hint else EFFORT
         for source in dict.fromkeys([self.source, *self.code.submission.modules.values()]):
             ran = {line for file, line in seen.lines if file == source.name}
-            if ran and not found.pointer and (is_endless(outcome) or not seen.stopped):
+            if ran and not found.pointer:
                 steps = 200 + (1 if seen.stopped else 3) * seen.used if cases else MOST_STEPS // 4
                 trials = Trials(check, cases, source, self.code, neighbours, steps=steps, effort=effort)
                 found.meant = found.meant or trials.meant(outcome.fault)
@@ -153,7 +153,7 @@ class Search:
         text = self.texts[self.source.name]
         if suspected := never_entered(text, clues.ran):
             self.code.observe(Plan(most=MOST_STEPS // 4, in_all=2 * MOST_STEPS, over=self.over))
-            for each in [each for each in self.task.checks if not is_hidden(each)]:
+            for each in [each for each in self.task.checks if not (each.test and each.test.hidden)]:
                 generated = self.key.generated(each) if self.code.course.show_generated else []
                 self.code.make_calls(each, [*each.cases, *generated])
             survey = self.code.observe(Plan())
@@ -178,13 +178,11 @@ class Search:
         smallest, case = None, self.cases(check, outcome)[-1]
         for round in range(1 + ROUNDS):
             offered = self.key.smaller(check, case) if round else check.cases
-            smaller = sorted(
-                (each for each in offered if size_of(each.call) < size_of(case.call)),
-                key=lambda each: size_of(each.call),
-            )
+            by_size = sorted([case, *offered], key=lambda each: size_of(each.call))
+            smaller = by_size[: by_size.index(case)]
             if found := self.first_alike(check, smaller, outcome):
                 case, smallest = found
-            if round and (not found or size_of(case.call)[0] <= SMALL):
+            if outcome.hint or (round and (not found or size_of(case.call)[0] <= SMALL)):
                 break
         return smallest
 
