@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ...answers import agrees, answering
 from ...rubric import Case, Check, Task
 from ..model.fault import Fault
+from ..model.outcome import Outcome
 from ..model.reply import Reply
 from ..model.submission import Source
 from ..worker.tracing import Plan
@@ -42,7 +43,7 @@ class Trials:
         self.functions = [node for node in statements_in(self.file) if isinstance(node, ast.FunctionDef)]
         self.is_program = self.task.target.kind == "program"
 
-    def pointer(self, ran: set[int], fault: Fault | None) -> Pointer | None:
+    def pointer(self, ran: set[int], outcome: Outcome) -> Pointer | None:
         """Return the first line where an edit passes every check. Only the lines that ran are edited.
 
         Failing that, a wrong answer and a crash may be two mistakes: take a moved boundary that mends the first.
@@ -50,7 +51,8 @@ class Trials:
         editors = [Editor(node, self.data) for node in self.functions if any(holds(node, line) for line in ran)]
         editors += [Editor(self.file, self.data)] if self.is_program else []
         edits = sorted((edit for editor in editors for edit in editor.edits(ran)), key=lambda edit: edit.rank)
-        boundaries = []
+        edits = [edit for edit in edits if edit.rank <= 0] if outcome.hint else edits
+        boundaries, fault = [], outcome.fault
         for edit in self.promising([*self.renamings(fault), *edits]):
             if self.passes(edit, dict.fromkeys(self.task.checks)):
                 return self.pointing(edit, crashes_remain=False)

@@ -34,8 +34,8 @@ def parsed(source: str) -> ast.Module:
 
 def statements_in(node: ast.AST) -> Iterator[ast.AST]:
     """Yield every statement below a node, without going through any expression."""
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):
+    for field in ("body", "handlers", "cases", "orelse", "finalbody"):
+        for child in getattr(node, field, ()):
             yield child
             yield from statements_in(child)
 

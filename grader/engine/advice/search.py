@@ -136,14 +136,14 @@ class Search:
             return  # the run is too long to be made many times
         cases = [] if check.by_laws or has_remark(outcome) else self.cases(check, outcome)
         neighbours = [each for task in self.passed if task.part is self.task.part for each in task.checks]
-        effort = EFFORT // 5 if outcome.hint else EFFORT
+        effort = EFFORT // 8 if outcome.hint else EFFORT
         for source in dict.fromkeys([self.source, *self.code.submission.modules.values()]):
             ran = {line for file, line in seen.lines if file == source.name}
             if ran and not found.pointer:
                 steps = 200 + (1 if seen.stopped else 3) * seen.used if cases else MOST_STEPS // 4
                 trials = Trials(check, cases, source, self.code, neighbours, steps=steps, effort=effort)
                 found.meant = found.meant or trials.meant(outcome.fault)
-                found.pointer, effort = trials.pointer(ran, outcome.fault), trials.effort
+                found.pointer, effort = trials.pointer(ran, outcome), trials.effort
         if found.pointer and not found.pointer.crashes_remain:
             for other in clues.values():
                 other.pointer = found.pointer

@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF8
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 
 from .note import Note
@@ -27,6 +27,7 @@ class Source:
         starts = [start for start in self.cells if start < line]
         return (len(starts), line - starts[-1]) if starts else None
 
+    @lru_cache(maxsize=16)  # noqa: B019
     def lines(self) -> list[str]:
         """Return its lines, to quote from."""
         return [line.decode(errors="replace") for line in self.data.removeprefix(BOM_UTF8).splitlines()]
