@@ -73,7 +73,6 @@ class Clues:
     at_crash: dict[str, str] = field(default_factory=dict)  # the variables of the line that raised
     stuck: tuple[int, dict[str, str]] | None = None  # a `while`, and the values in it that no longer change
     never_true: list[int] = field(default_factory=list)  # the lines of conditions that no case made true
-    idle: list[Step] = field(default_factory=list)  # the other loops and conditions whose bodies this call never ran
 
     def has_run(self, node: ast.stmt | ast.expr) -> bool:
         """Return whether the first failure went through some code of the task's file."""
@@ -94,9 +93,6 @@ class Clues:
             yield f"The loop on line {self.stuck[0]} goes round and round, while {staying}. What should end it?"
         for line in self.never_true:
             yield f"The condition on line {line} was never true, in any case that was tried."
-        for head in self.idle:
-            what = "loop on line {} had no items" if head.way == "ended" else "condition on line {} was never true"
-            yield f"On this call, the {what.format(head.line)}."
 
 
 def listed(parts: list[str]) -> str:

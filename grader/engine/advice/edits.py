@@ -145,6 +145,8 @@ class Editor:
                         chain = zip([*signs[:index], new, *signs[index + 1 :]], texts, strict=True)
                         rank, kind = (-2, "comparison") if sign.strip("=") == new.strip("=") else (-1, "condition")
                         yield rank, kind, node, f"({self.text(left)} {' '.join(map(' '.join, chain))})"
+                if signs in (["<"], [">="]):  # as `< 2` is `<= 1`
+                    yield 1, "condition", node, f"({self.text(left)} {'==' if signs == ['<'] else '!='} {texts[0]} - 1)"
             case ast.BinOp(left, operator, right):
                 first, second = self.text(left), self.text(right)
                 for sign in OPERATORS.get(type(operator), "").split():

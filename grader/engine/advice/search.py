@@ -21,7 +21,7 @@ from .traces import FIRST, LAST, Tracing, never_entered
 Outcomes = dict[Check, Outcome]
 MOST_TRACED = 3  # failing checks of one task
 IF_ENDLESS = 600  # steps that are followed of a run that would never end
-MOST_IDLE = 2  # conditions that are named
+MOST_CONDITIONS = 2  # that are said to be never true
 ROUNDS = 3  # of making a call smaller
 SMALL = 9  # parts of a call that is not worth another round
 
@@ -100,7 +100,7 @@ class Search:
                 self.code.time_left = Clock(SECONDS)
             self.add_trace(check, found.smaller or outcome, found, seen)
             if index == 0 and found.trace and not (found.pointer or outcome.hint or is_crash(outcome)):
-                self.add_idle_lines(check, found)
+                found.never_true = self.never_true(found)
 
     def cases(self, check: Check, outcome: Outcome) -> list[Case]:
         """Return the case that an outcome is about, after any that it needs. A plain test has none."""
@@ -148,20 +148,19 @@ class Search:
             for other in clues.values():
                 other.pointer = found.pointer
 
-    def add_idle_lines(self, check: Check, clues: Clues) -> None:
-        """Add the conditions that are false on every call that students may see, or else on the traced one."""
+    def never_true(self, clues: Clues) -> list[int]:
+        """Return the conditions that are false on the failing call, and on every other that students may see."""
         text = self.texts[self.source.name]
-        if suspected := never_entered(text, clues.ran):
-            self.code.observe(Plan(most=MOST_STEPS // 4, in_all=2 * MOST_STEPS, over=self.over))
-            for each in [each for each in self.task.checks if not (each.test and each.test.hidden)]:
-                generated = self.key.generated(each) if self.code.course.show_generated else []
-                self.code.make_calls(each, [*each.cases, *generated])
-            survey = self.code.observe(Plan())
-            ran = clues.ran | {line for file, line in survey.lines if file == self.source.name}
-            never = [line for line in never_entered(text, ran) if line in suspected]
-            clues.never_true = never[:MOST_IDLE] if clues.stuck or not survey.stopped else []
-        if not clues.never_true and (clues.stuck or not clues.stopped):
-            clues.idle = self.tracing(check, self.outcomes[check]).idle_heads(clues.trace)[:MOST_IDLE]
+        if not (suspected := never_entered(text, clues.ran)):
+            return []
+        self.code.observe(Plan(most=MOST_STEPS // 4, in_all=2 * MOST_STEPS, over=self.over))
+        for check in [each for each in self.task.checks if not (each.test and each.test.hidden)]:
+            generated = self.key.generated(check) if self.code.course.show_generated else []
+            self.code.make_calls(check, [*check.cases, *generated])
+        seen = self.code.observe(Plan())
+        ran = clues.ran | {line for file, line in seen.lines if file == self.source.name}
+        never = [line for line in never_entered(text, ran) if line in suspected]
+        return never[:MOST_CONDITIONS] if clues.stuck or not seen.stopped else []
 
     def smaller(self, check: Check, outcome: Outcome, seen: Seen) -> tuple[Outcome | None, Seen]:
         """Return a smaller failure if it has fewer parts or takes fewer steps, and what is seen of the one to trace."""
@@ -225,4 +224,6 @@ def is_alike(one: Outcome, other: Outcome) -> bool:
     """Return whether two calls go wrong in the same way. A check's own remark may hold only of its own cases."""
     if one.fault and other.fault:
         return (one.fault.type, one.place) == (other.fault.type, other.place)
-    return type(one.cause) is type(other.cause) and not has_remark(one)
+    if isinstance(one.cause, WrongAnswer) and isinstance(other.cause, WrongAnswer):
+        return type(one.cause.gave) is type(other.cause.gave) and not has_remark(one)
+    return type(one.cause) is type(other.cause)

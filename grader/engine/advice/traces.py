@@ -92,19 +92,6 @@ class Tracing:
         is_news = any(trace[0].changed.get(name) != text for name, text in values.items())  # beyond the call itself
         return values if is_news else {}
 
-    def idle_heads(self, trace: list[Step]) -> list[Step]:
-        """Return a step of each loop whose body never ran, and of each `if` within a loop that was never true."""
-        ways: dict[tuple[str, int], list[Step]] = {}
-        for step in trace:
-            ways.setdefault((step.file, step.line), []).append(step)
-        idle = []
-        for (file, line), steps in ways.items():
-            nodes = statements_of(self.texts[file])
-            in_loop = any(isinstance(node, ast.For | ast.While) and holds(node, line) for node in nodes.values())
-            if in_loop and all(step.way in ("false", "ended") for step in steps):
-                idle.append(steps[0])
-        return [] if any(step.folded for step in trace) else idle
-
     def stuck_loop(self, start: int, end: int) -> tuple[int, Step, dict[str, str]] | None:
         """Find a `while` that goes round with the same values in its condition, for the second half of a run.
 
