@@ -192,7 +192,7 @@ class Importer:
         if name.startswith("__") or name in ("autograder_utils", "decorators", "files"):
             raise AttributeError(name)
         if name == "check_submitted_files":
-            modules = self.link.code.submission.modules
+            modules, self.link.said = self.link.code.submission.modules, None
             return lambda paths, base="": [path for path in paths if Path(path).stem not in modules]
 
         def decorator(*arguments: Any, **named: Any) -> Callable[[Any], Any]:

@@ -15,8 +15,10 @@ from ...rubric import Task
 from ..model.errors import GraderFault
 from ..model.fault import Fault
 from ..model.outcome import Forbidden
+from ..model.plain_test import PlainTest
+from ..model.settings import Limits
 from ..running.student_code import StudentCode
-from ..running.watchdog import AT_MOST
+from ..running.watchdog import AT_MOST, Clock
 from ..worker.conversation import is_common
 from ..worker.handles.crossing import MOST_HANDLES, REAL, Side
 from ..worker.handles.stand_ins import BINARY, SPECIAL, is_stand_in, local, member
@@ -26,7 +28,7 @@ from .patches import Patches
 from .transcript import Transcript
 
 MOST_CALLS = 50_000  # in one test, in both directions; to look up an attribute is one too
-CPU_A_CALL, WAIT_A_CALL = 1e-4, 1e-3  # seconds that are ours, and not taken from the student's time
+CPU_A_CALL, WAIT_A_CALL = 1e-4, 1e-3  # seconds
 MOST_HEARD = 2**27  # characters in one test
 MOST_PARTS = 10**7  # of a value, counting each list as often as it is held
 CATCHABLE = {"raised", "syntax", "import", "package", "missing", "unindented", "nested", "recursion", "exit"}
@@ -63,7 +65,9 @@ class Link(Side):
         self.passed: set[int] = set()  # the ids of the classes that the test has handed over
         self.called: list[Any] = []
         self.printed = ""
+        self.said: list[tuple[Request, str]] | None = []  # each request and reply, if those alone decide the test
         self.apart: Callable[[], AbstractContextManager[None]] = fence.lowered  # is around each request
+        self.room = 10**6  # characters, for that list
         self.calls = self.heard = self.depth = 0
 
     def ask(self, function: str, *operands: Any) -> Any:
@@ -111,9 +115,7 @@ class Link(Side):
         """Send a message, and return the worker's next one."""
         self.fence.raise_if_stopped()
         self.calls += 1
-        self.clock.cpu -= CPU_A_CALL
-        self.clock.asleep -= WAIT_A_CALL
-        self.clock.wall -= AT_MOST * WAIT_A_CALL
+        give_back(self.clock)
         if self.calls > MOST_CALLS or self.heard > MOST_HEARD:
             self.stop(Fault("calls", number=MOST_CALLS))
         said = self.write(verb, (body, self.patches.changed()))
@@ -130,6 +132,10 @@ class Link(Side):
             except GraderFault as error:
                 self.fence.stop(error)
         self.called += self.code.called
+        if self.said is not None:
+            self.said.append((request, reply.value))
+            self.room -= 1000 + len(said)
+            self.said = self.said if self.room > 0 else None
         if reply.forbidden:
             self.stop(Forbidden(reply.forbidden[0], [reply.forbidden[1]]))
         return self.believe(reply.value) if not reply.fault else self.stop(reply.fault)
@@ -274,6 +280,28 @@ class Link(Side):
             return False
         finally:
             self.transcript.is_open = is_open
+
+
+def clock_for(task: Task, test: PlainTest | None, code: StudentCode) -> Clock:
+    """Return a test's time. Unless the course has set a limit, one that is slow on the solution gets more."""
+    clock = code.clock(task.part)
+    if test and code.limits.cpu_seconds == Limits.cpu_seconds:
+        clock.seconds = max(clock.seconds, test.seconds)
+    return clock
+
+
+def give_back(clock: Clock) -> None:
+    """Take off a clock what one message costs, which is no fault of the student's."""
+    clock.cpu -= CPU_A_CALL
+    clock.asleep -= WAIT_A_CALL
+    clock.wall -= AT_MOST * WAIT_A_CALL
+
+
+def end_talk(code: StudentCode) -> None:
+    """Tell a worker that a test is over. One that has left something running is ended."""
+    if code.running():
+        code.ask(Request(action="end_talk"), 1, Clock(30))
+    code.loaded = set()
 
 
 def weight(value: Any, weights: dict[int, int]) -> int:

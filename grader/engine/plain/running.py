@@ -21,18 +21,18 @@ from ...answers import Failure
 from ...rubric import Check, Task
 from ..model.fault import Fault
 from ..model.plain_test import PlainTest
-from ..model.settings import Limits
 from ..running.deadline import Deadline
 from ..running.student_code import StudentCode
 from ..running.watchdog import Clock
 from ..worker.protocol import Mode, Request
 from ..worker.scratch import remove
+from . import passes
 from .examples import run_examples
 from .failures import failure_of
 from .fence import Fence
 from .importing import Importer, Lost
 from .inner_pytest import InnerPytest, keep_comparisons, run_directly
-from .link import Link
+from .link import Link, clock_for, end_talk
 
 HEADROOM = 4  # times the solution's own time, that a test may take unless the course sets a limit
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
@@ -41,9 +41,18 @@ SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
 def run_test(check: Check, code: StudentCode, mode: Mode = "judge") -> Failure | None:
     """Return how a check's plain test fails on some code, or None if it passes."""
     assert check.test
-    watched = Run(check.test, check.task, code, "watch")
-    if failure := Run(check.test, check.task, code, mode).failure():
+    task, test = check.task, check.test
+    for module in test.names if task.target.kind != "program" else ():
+        if module not in code.imported and module in code.course.assignment.parts:
+            code.load_module(module, code.limits.seconds(task.part))  # which settles any rescue
+    is_ordinary = type(code).ask is StudentCode.ask and not code.unloadable  # not so when it is traced or debugged
+    if is_ordinary and passes.has(check, code):
+        return None
+    run, watched = Run(test, task, code, mode), Run(test, task, code, "watch")
+    if failure := run.failure():
         failure.watch = lambda: watched.link.called if watched.failure() else []
+    elif is_ordinary:
+        passes.add(check, run.link)
     return failure
 
 
@@ -59,9 +68,6 @@ class Run:
 
     def failure(self) -> Failure | None:
         """Run the test, and return how it fails. A survey keeps in the test what it has needed."""
-        for module in self.test.names if self.task.target.kind != "program" else ():
-            if module not in self.code.imported and module in self.assignment.parts:
-                self.code.load_module(module, self.code.limits.seconds(self.task.part))  # which settles any rescue
         with self.surroundings():
             try:
                 errors = run_examples(self.test, self.importer) if self.test.examples else self.run_item()
@@ -129,7 +135,7 @@ class Run:
         if not code.running():
             code.ask(Request(action="end_talk"), 1, Clock(30))  # which starts a worker
         folder = os.path.realpath(tempfile.mkdtemp(prefix="grader-"))
-        secret = [os.path.realpath(each) for each in (assignment.solution, assignment.staff, assignment.checks)]
+        secret = [str(each) for each in (assignment.solution, assignment.staff, assignment.checks)]
         fence = Fence(folder, {f"{part}.py" for part in assignment.parts}, secret)
         with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
             stack.callback(remove, folder)
@@ -147,8 +153,7 @@ class Run:
             self.importer = Importer(self.link, self.path.parent, None if self.is_survey else self.test.names)
             stack.enter_context(warnings.catch_warnings(record=True))
             keep_comparisons(patch, self.link.transcript.compared)
-            if code.limits.cpu_seconds == Limits.cpu_seconds:
-                self.link.clock.seconds = max(self.link.clock.seconds, self.test.seconds)
+            self.link.clock = clock_for(self.task, self.test, code)
             stack.callback(self.leave)
             if code.in_process:
                 from .beside import share_the_process
@@ -167,9 +172,7 @@ class Run:
 
     def leave(self) -> None:
         """End the conversation. The worker forgets it, and a stand-in that is still about can ask nothing more."""
-        if self.link.calls and self.code.running():
-            self.code.ask(Request(action="end_talk"), 1, Clock(30))
-        self.code.loaded = set()
+        end_talk(self.code)
         self.link.fence.cause = self.link.fence.cause or Fault("lost")
 
     def lay_out(self, folder: Path) -> None:

@@ -149,8 +149,8 @@ class Surveyor:
         return found
 
     def data(self, path: Path) -> list[str]:
-        """Return the files beside a test that it names, or that lie in a folder which it names."""
-        text = path.read_text(encoding="utf-8", errors="replace")
+        """Return the files beside a test that it, or a module beside it, names. A folder stands for all in it."""
+        text = "".join(each.read_text(encoding="utf-8", errors="replace") for each in path.parent.glob("*.py"))
         named = [each for each in path.parent.iterdir() if re.search(rf"""["'/]{re.escape(each.name)}["'/]""", text)]
         files = [file for each in named for file in [each, *each.rglob("*")] if file.is_file()]
         return sorted(self.name_of(file) for file in files if file.suffix not in (".py", ".pyc"))

@@ -13,6 +13,7 @@ MOST_KEPT = 200
 SIGNS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**", "matmul": "@"}
 SIGNS |= {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "and": "&", "or": "|", "xor": "^"}
 FORMS = {f"__{name}__": f"{{0}} {sign} {{1}}" for name, sign in SIGNS.items()}
+FORMS |= {f"__r{name}__": f"{{1}} {sign} {{0}}" for name, sign in SIGNS.items()}
 FORMS |= {
     f"__{name}__": f"{name}({{0}})"
     for name in ["len", "iter", "next", "str", "repr", "hash", "bool", "abs", "int", "float"]

@@ -32,7 +32,7 @@ LIKE_PLAIN: dict[Any, Any] = {UserList: list, UserDict: dict, UserString: str, M
 def talk(runner: "Runner", request: Request) -> Attempt:
     """Answer one message of a test. The first starts everything afresh."""
     if "folder" in request:
-        runner.start_afresh()
+        runner.conversation.end() if runner.conversation else runner.start_afresh()
         runner.folder.reset({})
         reseed()
         runner.conversation = Conversation(runner, request["folder"], request["target"][0] == "program")

@@ -78,7 +78,7 @@ class Runner:
         """Do what one request asks."""
         self.request = request
         self.called.clear()
-        if self.conversation and request["action"] != "talk":
+        if self.conversation and request["action"] not in ("talk", "end_talk"):
             self.conversation.end()
         self.lookout = Lookout(request["forbid"], request["require"], self.package) if "forbid" in request else None
         with self.tracer.edited(self.tracer.plan.get("edit")):

@@ -96,7 +96,9 @@ def test_the_download_has_no_solution_and_no_hidden_test_and_its_hand_in_is_grad
     lab = made[0]
     home = unpacked(built("student", tmp_path / "lab.zip", "--assignment", lab), tmp_path / "home")
     everything = b"".join(contents(home).values())
-    assert not [text for text in (b"unseen_square", b"%d" % 2**63, b"2**number", b"no such square") if text in everything]
+    assert not [
+        text for text in (b"unseen_square", b"%d" % 2**63, b"2**number", b"no such square") if text in everything
+    ]
     starter = (home / "Grains.py").read_text()
     assert "define FIRST here" in starter and "Return the grains" in starter and "__main__" not in starter
     alone = {"cwd": home, "env": environment(PYTHONPATH="")}
