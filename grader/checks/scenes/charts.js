@@ -2,7 +2,10 @@
 
 const energyShares = (frames) => frames.map((frame) => frame.energy / frames[0].energy);
 const shares = energyShares(film);
-const percent = (share) => `${share < 100 ? (100 * share).toFixed(1) : (100 * share).toExponential(1)}%`;
+const energyWords = (share) =>
+  share < 10 ? `${(100 * share).toFixed(1)}% of the start`
+  : share < 1e9 ? `${Math.round(share).toLocaleString("en-GB")} times the start`
+  : "over a billion times the start";
 
 /** Draw two axes. Return the pen, and a function from shares of each axis to pixels. */
 function axes(id, leftMargin) {
@@ -41,7 +44,7 @@ function drawEnergy(index, withReference) {
   if (withReference) line(pen, curve(energyShares(reference)), INK, 1.5, [4, 3]);
   line(pen, [place(index / scene.frames, 0), place(index / scene.frames, 1)], GREY, 1);
   circle(pen, ...curve(shares)[index], 4, BLUE);
-  byId("energy-text").textContent = `Energy: ${percent(shares[index])} of the start`;
+  byId("energy-text").textContent = `Energy: ${energyWords(shares[index])}`;
 }
 
 /** Draw how common each speed is, beside the curve for a flat gas with the starting energy. */

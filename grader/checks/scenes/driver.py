@@ -17,7 +17,8 @@ CLEAR = 0.02  # of the distance at which things touch. Any nearer to touching, a
 
 def frames(scene: Any, student: Any) -> Frames:
     """Return a scene's frames, without end. The player calls this."""
-    for ball in scene.balls:
+    for index, ball in enumerate(scene.balls):
+        ball.index = index
         ball.at, ball.v = complex(ball.x, ball.y), complex(ball.vx, ball.vy)
     return DRIVERS[scene.name](scene, student)
 
@@ -43,17 +44,17 @@ def meet_ball(student: Any, a: Any, b: Any) -> None:
     touch = student.ask("Ball.contact_ball", yes_or_no, as_ball(student, a), as_ball(student, b))
     gap = abs(line) / (a.radius + b.radius) - 1
     if touch and gap > CLEAR:
-        student.breaks("ball_too_soon")
+        student.breaks("ball_too_soon", a.index, b.index)
     if not touch and gap < -CLEAR:
-        student.breaks("ball_too_late")
+        student.breaks("ball_too_late", a.index, b.index)
     if touch:
         new_a = student.ask("Ball.update_velocity_ball", point, as_ball(student, a), as_ball(student, b))
         new_b = student.ask("Ball.update_velocity_ball", point, as_ball(student, b), as_ball(student, a))
         if differ(a.mass * new_a + b.mass * new_b, a.mass * a.v + b.mass * b.v):
-            student.breaks("momentum")
+            student.breaks("momentum", a.index, b.index)
         # Dividing by the line of centres turns it onto the real axis. What is then imaginary runs across it.
         if line and differ((new_a / line).imag, (a.v / line).imag):
-            student.breaks("push_across")
+            student.breaks("push_across", a.index, b.index)
         a.v, b.v = new_a, new_b
 
 
@@ -63,17 +64,17 @@ def meet_walls(student: Any, ball: Any, box: list[float], tick: float) -> None:
     touch = student.ask("Ball.contact_wall", yes_or_no, as_ball(student, ball, tick), *box)
     gaps = [min(at, extent - at) / ball.radius - 1 for at, extent in zip(parts(ahead), box, strict=True)]
     if touch and min(gaps) > CLEAR:
-        student.breaks("wall_too_soon")
+        student.breaks("wall_too_soon", ball.index)
     if not touch and -1 < min(gaps) < -CLEAR:
-        student.breaks("wall_too_late")
+        student.breaks("wall_too_late", ball.index)
     if touch:
         new = student.ask("Ball.update_velocity_wall", point, as_ball(student, ball, tick), *box)
         for gap, at, extent, before, after in zip(gaps, parts(ahead), box, parts(ball.v), parts(new), strict=True):
             outwards = at - extent / 2
             if gap > CLEAR > min(gaps) and differ(after, before):
-                student.breaks("push_along")
+                student.breaks("push_along", ball.index)
             if -1 < gap < -CLEAR and before * outwards > 0 and after * outwards > 0:
-                student.breaks("not_turned")
+                student.breaks("not_turned", ball.index)
         ball.v = new
 
 
@@ -98,7 +99,7 @@ def cradle(scene: Any, student: Any) -> Frames:
                     new = student.ask("formulas.collide_1d", pair, *arguments) / rate
                     before = balls[i].mass * a.imag + balls[i + 1].mass * b.imag
                     if differ(balls[i].mass * new.real + balls[i + 1].mass * new.imag, before):
-                        student.breaks("momentum")
+                        student.breaks("momentum", i, i + 1)
                     swings[i : i + 2] = complex(a.real, new.real), complex(b.real, new.imag)
 
 
@@ -123,7 +124,7 @@ def tunnel(scene: Any, student: Any) -> Frames:
                 ball.at, ball.v = state
         bullet, target = lanes[1]
         if bullet.at.real > target.at.real and target.at == complex(target.x, target.y):  # it has never moved
-            student.breaks("tunnel")
+            student.breaks("tunnel", bullet.index)
 
 
 def particles(scene: Any, student: Any) -> Frames:

@@ -60,19 +60,25 @@ class BallScene(Scene):
                 first.setdefault(symptom, index)
         return first
 
-    def symptoms_in(self, frame: list[float], energy: float) -> list[str]:
-        """Return what is wrong in one frame of a film that began with this energy."""
+    def subjects(self, film: Film, symptom: str, frame: int) -> list[int]:
+        by_laws = {LAWS[law]: balls for law, balls in film.subjects.items() if law in LAWS}
+        return (by_laws | self.symptoms_in(film.frames[frame], film.frames[0][0]))[symptom]
+
+    def symptoms_in(self, frame: list[float], energy: float) -> dict[str, list[int]]:
+        """Return what is wrong in one frame of a film that began with this energy, and with which balls."""
         width = (len(frame) - 1) // len(self.balls)
-        centres = zip(frame[1::width], frame[2::width], strict=True)
+        centres = list(zip(frame[1::width], frame[2::width], strict=True))
         # A ball's core is the part of it that nothing should reach.
-        radii = [0 if self.stepped else ball.radius * (1 - SUNK) for ball in self.balls]
-        cores = list(zip(centres, radii, strict=True))
-        shown = {
-            "a ball goes into a wall": any(
-                not core <= at[axis] <= extent - core for at, core in cores for axis, extent in enumerate(self.box)
-            ),
-            "two balls pass into each other": any(math.dist(p, q) < r + s for (p, r), (q, s) in combinations(cores, 2)),
-            "the energy rises above what it started at": frame[0] > energy * (1 + DRIFT),
-            "the energy falls below what it started at": frame[0] < energy * (1 - DRIFT) and not self.cloth,
-        }
-        return [symptom for symptom, shows in shown.items() if shows]
+        cores = [0 if self.stepped else ball.radius * (1 - SUNK) for ball in self.balls]
+        shown = {}
+        for i, core in enumerate(cores):
+            if any(not core <= centres[i][axis] <= extent - core for axis, extent in enumerate(self.box)):
+                shown["a ball goes into a wall"] = [i]
+        for i, j in combinations(range(len(cores)), 2):
+            if math.dist(centres[i], centres[j]) < cores[i] + cores[j]:
+                shown["two balls pass into each other"] = [i, j]
+        if frame[0] > energy * (1 + DRIFT):
+            shown["the energy rises above what it started at"] = []
+        if frame[0] < energy * (1 - DRIFT) and not self.cloth:
+            shown["the energy falls below what it started at"] = []
+        return shown

@@ -9,9 +9,9 @@ byId("trails").checked = scene.trail > 0;
 byId("second").hidden = !scene.chart;
 
 /** Draw everything at a position in the film. The player calls this. */
-function draw(position, withReference) {
+function draw(position, withReference, marked) {
   const index = Math.floor(position);
-  drawStage(position, byId("trails").checked, withReference);
+  drawStage(position, byId("trails").checked, withReference, marked);
   drawEnergy(index, withReference);
   if (scene.chart === "histogram") drawHistogram(index);
   if (scene.chart === "speeds") drawSpeeds(index);
@@ -58,7 +58,7 @@ function heat(speed) {
   return `rgb(${from.map((part, i) => Math.round(part + (to[i] - part) * (along % 1)))})`;
 }
 
-function drawStage(position, withTrails, withReference) {
+function drawStage(position, withTrails, withReference, marked) {
   const [pen, width, height] = blank(byId("stage"));
   const [left, bottom, across] = scene.view, scale = width / across;
   const place = ({ x, y }) => [(x - left) * scale, height - (y - bottom) * scale];
@@ -93,6 +93,11 @@ function drawStage(position, withTrails, withReference) {
   for (const ball of balls) {
     drawBall(pen, ball);
     pointAtIfLost(pen, ball, width, height);
+  }
+  for (const ball of balls.filter((_, i) => marked.includes(i))) {
+    circle(pen, ...ball.at, ball.radius + 6, "transparent");
+    outline(pen, "#fff", 6);
+    outline(pen, "#b42318", 3);
   }
   (withReference ? ballsAt(reference, position) : []).map(drawn).forEach((twin, i) => {
     if (withTrails && wholeTrails) {

@@ -26,7 +26,7 @@ class Student:
 
     def __init__(self) -> None:
         self.last_task = ""
-        self.broken_laws: set[str] = set()
+        self.broken_laws: dict[str, list[int]] = {}
 
     def find(self, module: str, name: str) -> Any:
         """Return a class or a function of the student's."""
@@ -55,9 +55,9 @@ class Student:
             raise BadAnswer(f"It returned {gave}, which is not the answer that the handout describes.") from None
         return plain
 
-    def breaks(self, law: str) -> None:
-        """Note that an answer has broken a law. The scene's `symptoms` puts that into words."""
-        self.broken_laws.add(law)
+    def breaks(self, law: str, *subjects: int) -> None:
+        """Note that an answer has broken a law, and for which things. The scene's `symptoms` words it."""
+        self.broken_laws.setdefault(law, list(subjects))
 
 
 student = Student()
@@ -79,7 +79,7 @@ def require_drawable(value: object) -> None:
         raise BadAnswer("Its answer holds NaN, which means 'not a number'." if value != value else TOO_LARGE)
 
 
-def next_frame(scene: str = "", first: int = 0) -> tuple[list[float], list[str]]:
+def next_frame(scene: str = "", first: int = 0) -> tuple[list[float], dict[str, list[int]]]:
     """Return the next frame, and the laws broken on the way to it.
 
     The first call of each batch has the scene, as JSON, and the frame to go on from, in case the worker is new.
@@ -88,8 +88,8 @@ def next_frame(scene: str = "", first: int = 0) -> tuple[list[float], list[str]]
     if frames is None:
         fields = json.loads(scene, object_hook=lambda values: SimpleNamespace(**values))
         frames = islice(student.find("_driver", "frames")(fields, student), first, None)
-    student.broken_laws.clear()
-    return next(frames), sorted(student.broken_laws)
+    student.broken_laws = {}
+    return next(frames), student.broken_laws
 
 
 def last_task() -> str:

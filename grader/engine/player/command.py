@@ -74,11 +74,15 @@ def play(course_of: "CourseOf", reference: "Reference | None", options: argparse
         if reference and options.reference:
             overlay = shoot(scene, reference(course), course, launcher)
     if overlay and overlay.fault:
-        raise GraderFault(f"The solution could not finish the scene. {' '.join(overlay.fault.splitlines())}")
+        raise GraderFault(f"The solution could not finish the scene. {' '.join(overlay.fault)}")
     if reference and not film.confined:
         print(UNCONFINED, file=sys.stderr)
     save(options.out, page_of(course.assignment, scene, film, remarks, overlay))
-    print(*remarks, harmless_line(f"Wrote {options.out}. Open it in a browser."), sep="\n")
+    print(
+        *(f"{remark.time}{remark.text}" for remark in remarks),
+        harmless_line(f"Wrote {options.out}. Open it in a browser."),
+        sep="\n",
+    )
     return 1 if film.fault else 0
 
 

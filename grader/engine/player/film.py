@@ -6,11 +6,12 @@ from pathlib import Path
 
 from ...calls import Call
 from ...rubric import Task
+from ..advice.slips import explain_slip
 from ..model.course import Course
 from ..model.fault import Fault
 from ..model.submission import Source, Submission
 from ..model.target import Target
-from ..report.fault_words import fault_sentence
+from ..report.fault_words import fault_sentence, place_of
 from ..report.harmless import harmless_line
 from ..report.notes import sentence_of
 from ..report.rescue_words import notes_on_rescues
@@ -34,19 +35,22 @@ def shoot(scene: Scene, submission: Submission, course: Course, launcher: Launch
     student = StudentCode(replace(submission, modules=submission.modules | ours), course, launcher)
     student.fault_reader = FaultReader(submission, course.limits)  # so that a fault quotes the student's lines alone
     tasks = {task.id: task for task in course.uses}
-    film = Film([], {}, unfinished(student, [tasks[id] for id in scene.tasks]))
+    film = Film([], {}, fault=unfinished(student, [tasks[id] for id in scene.tasks]))
+    stop = None
     if not film.fault:
         film, stop = film_of(scene, student, course.limits.seconds(course.part(scene.part)))
         if stop:
             culprit = blame(stop, scene, student, tasks)
             todo = f"Finish {culprit}" if stop.kind == "stub" else f"Fix {culprit}, or what it uses,"
             missed = "the rest of this scene" if len(film.frames) > 1 else "this scene"
-            film = replace(film, fault=advice(f"{todo} to see {missed}.", stop))
-    rescued = tuple(map(sentence_of, notes_on_rescues(student.left_out(), [])))
+            film = replace(
+                film, fault=advice(f"{todo} to see {missed}.", stop), stopped_in="" if stop.kind == "stub" else culprit
+            )
+    rescued = tuple(map(sentence_of, notes_on_rescues(student.left_out(), [stop] if stop else [])))
     return replace(film, rescued=rescued, confined=student.finish())
 
 
-def unfinished(student: StudentCode, tasks: list[Task]) -> str:
+def unfinished(student: StudentCode, tasks: list[Task]) -> tuple[str, ...]:
     """Say which of a scene's tasks are not there to be called, if any."""
     for task in tasks:
         if fault := student.load(task.part):
@@ -54,7 +58,7 @@ def unfinished(student: StudentCode, tasks: list[Task]) -> str:
             todo = f"Finish {held_up}" if fault.status == "todo" else f"Fix {task.part.name}.py"
             return advice(f"{todo} to see this scene.", fault)
     faults = {task.id: fault for task in tasks if (fault := student.is_stub(task))}
-    return advice(f"Finish {', '.join(faults)} to see this scene.", next(iter(faults.values()))) if faults else ""
+    return advice(f"Finish {', '.join(faults)} to see this scene.", next(iter(faults.values()))) if faults else ()
 
 
 def film_of(scene: Scene, student: StudentCode, seconds: float) -> tuple[Film, Fault | None]:
@@ -66,9 +70,11 @@ def film_of(scene: Scene, student: StudentCode, seconds: float) -> tuple[Film, F
         replies = student.call(CAMERA, batch[:left], Clock(seconds))
         for reply in replies:
             match reply.value:
-                case (frame, list(laws)) if is_frame(frame, scene.frame_length()):
-                    for law in laws:
+                case (frame, dict(laws)) if is_frame(frame, scene.frame_length()):
+                    for law, subjects in laws.items():
                         film.broken_laws.setdefault(str(law), len(film.frames))
+                        numbers = [each for each in subjects if type(each) is int] if type(subjects) is list else []
+                        film.subjects.setdefault(str(law), numbers)
                     film.frames.append(frame)
                 case _:
                     return film, replies[-1].fault or NOT_A_FRAME
@@ -96,10 +102,12 @@ def blame(fault: Fault, scene: Scene, student: StudentCode, tasks: dict[str, Tas
     return " or ".join(id for id in scene.tasks if tasks[id].target.kind != "constructor")
 
 
-def advice(todo: str, fault: Fault) -> str:
+def advice(todo: str, fault: Fault) -> tuple[str, ...]:
     """Return what to do, then the fault, then the student's line, a line each."""
     lines = [todo]
     if fault.kind != "stub":
         lines.append(fault.message if fault.type == "BadAnswer" else fault_sentence(fault))
-    lines += [f"{frame.file}, line {frame.line}: {frame.code}" for frame in fault.frames[-1:]]
-    return "\n".join(map(harmless_line, lines))
+    if fault.kind == "syntax":
+        lines.append(explain_slip(fault))
+    lines += [f"{place_of(frame)}: {frame.code}" for frame in fault.frames[-1:]]
+    return tuple(map(harmless_line, filter(None, lines)))

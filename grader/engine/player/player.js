@@ -1,4 +1,4 @@
-// The controls, the keys and the clock. The assignment's scripts have defined draw(position, withReference).
+// The controls, the keys and the clock. The assignment's scripts have defined draw(position, withReference, marked).
 
 const last = Math.max(0, data.film.length - 1);
 let position = 0; // in frames, and between two of them while it plays
@@ -11,7 +11,8 @@ function show(wanted = position) {
   byId("scrub").value = index;
   byId("scrub").setAttribute("aria-valuetext", time);
   byId("clock").textContent = time;
-  draw(position, withReference);
+  const isNow = (mark) => mark.frame <= index && index < mark.frame + scene.fps; // for a second of playing
+  draw(position, withReference, data.marks.filter(isNow).flatMap((mark) => mark.subjects));
 }
 
 function play() {
@@ -60,6 +61,11 @@ for (const id of ["controls", "charts", "keys"]) byId(id).hidden = !last;
 
 byId("play").addEventListener("click", toggle);
 byId("scrub").addEventListener("input", (event) => goTo(Number(event.target.value)));
+byId("problems").addEventListener("click", (event) => {
+  if (!event.target.matches("button")) return;
+  goTo(Number(event.target.value));
+  byId("stage").scrollIntoView({ block: "nearest" });
+});
 byId("controls").addEventListener("change", () => show());
 // A box that was ticked with the mouse gives up the focus, or Space would untick it.
 byId("controls").addEventListener("click", (event) => {

@@ -2,46 +2,75 @@
 
 from dataclasses import replace
 from importlib.util import find_spec
+from typing import NamedTuple
 
 from ..model.course import Course
+from ..model.report import TaskReport
 from ..model.submission import Submission
 from ..running.launcher import Launcher
 from .scenes import Film, Scene
 
 FAILS = "However this scene looks, {task} is not right yet. It fails the check: {title}"
+BEHIND = "Fix {cause} first: it fails its checks, and this scene needs it. The scene stopped in {task}."
 NO_PYTEST = (
     "The checks were not run, since this Python lacks pytest or pytest-timeout. "
     "Wrong code can look right in a scene: run check.py to find out."
 )
 
 
-def remarks_on(scene: Scene, film: Film, submission: Submission, course: Course, launcher: Launcher) -> list[str]:
+class Remark(NamedTuple):
+    """A sentence. One on a moment of the film starts with its time."""
+
+    text: str
+    time: str = ""
+    frame: int = 0
+    subjects: tuple[int, ...] = ()
+
+
+def remarks_on(scene: Scene, film: Film, submission: Submission, course: Course, launcher: Launcher) -> list[Remark]:
     """Return what was skipped, why the film stopped, what goes wrong in it, and which of its tasks fail a check."""
-    remarks = list(film.rescued)
+    has_pytest = bool(find_spec("pytest") and find_spec("pytest_timeout"))
+    wants_checks = bool(film.stopped_in or not film.fault)
+    checked = checked_tasks(scene, submission, course, launcher) if has_pytest and wants_checks else {}
+    remarks = [Remark(note) for note in film.rescued]
     if film.fault:
-        remarks.append(film.fault)
-    symptoms = scene.symptoms(film)
-    for symptom in sorted(symptoms, key=symptoms.__getitem__):
-        remarks.append(f"At {symptoms[symptom] * scene.dt:.2f} s, {symptom}.")
-    return remarks if film.fault else remarks + failed_checks(scene, submission, course, launcher)
+        todo, *why = film.fault
+        if cause := failing_behind([film.stopped_in, *scene.tasks], checked):
+            todo = todo if cause == film.stopped_in else BEHIND.format(cause=cause, task=film.stopped_in)
+        remarks.append(Remark("\n".join([todo, *why])))
+    for symptom, frame in sorted(scene.symptoms(film).items(), key=lambda pair: pair[1]):
+        subjects = tuple(scene.subjects(film, symptom, frame))
+        remarks.append(Remark(f", {symptom}.", f"At {frame * scene.dt:.2f} s", frame, subjects))
+    if not film.fault:
+        failing = [task for id, task in checked.items() if id in scene.tasks and task.status != "passed"]
+        remarks += [Remark(failure_of(task)) for task in failing] if has_pytest else [Remark(NO_PYTEST)]
+    return remarks
 
 
-def failed_checks(scene: Scene, submission: Submission, course: Course, launcher: Launcher) -> list[str]:
-    """Run the written checks of the tasks that a scene calls, and return a sentence on each task that fails."""
-    if not (find_spec("pytest") and find_spec("pytest_timeout")):
-        return [NO_PYTEST]
+def checked_tasks(scene: Scene, submission: Submission, course: Course, launcher: Launcher) -> dict[str, TaskReport]:
+    """Run the written checks of the tasks that a scene calls, and of all that those may call."""
     from ..front.judge import with_session
     from ..grading.key import Key
 
     course = replace(course, parts=tuple(course.modules), show_hints=False)
-    tasks = course.choose(list(scene.tasks))
+    needed = {each for task in course.choose(list(scene.tasks)) for each in [task, *course.uses[task]]}
+    tasks = [task for task in course.tasks if task in needed]
     report = with_session(Key(course), launcher, lambda session: session.grade(submission, tasks))
-    remarks = []
-    for task in report.tasks:
-        if task.status == "blocked":
-            remarks.append(f"{task.id} cannot be checked yet: the report on your work says why.")
-        elif task.worst.outcome.suspect:
-            remarks.append(f"{task.id} fails its checks. It calls {task.worst.outcome.suspect}, which fails too.")
-        elif task.status != "passed":
-            remarks.append(FAILS.format(task=task.id, title=task.worst.title))
-    return remarks
+    return {task.id: task for task in report.tasks}
+
+
+def failing_behind(ids: list[str], checked: dict[str, TaskReport]) -> str:
+    """Return the first of some tasks that fails its checks, or the failing task that it calls, as far as that goes."""
+    chain = [id for id in ids if id in checked and checked[id].status not in ("passed", "blocked")][:1]
+    while chain and (suspect := checked[chain[-1]].worst.outcome.suspect) in checked.keys() - chain:
+        chain.append(suspect)
+    return chain[-1] if chain else ""
+
+
+def failure_of(task: TaskReport) -> str:
+    """Return a sentence on a task that has not passed."""
+    if task.status == "blocked":
+        return f"{task.id} cannot be checked yet: the report on your work says why."
+    if suspect := task.worst.outcome.suspect:
+        return f"{task.id} fails its checks. It calls {suspect}, which fails too."
+    return FAILS.format(task=task.id, title=task.worst.title)

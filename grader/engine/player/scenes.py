@@ -1,6 +1,6 @@
 """What the player knows of a scene. An assignment's own class adds the rest: docs/play.md says how."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..model.assignment import Assignment
@@ -13,7 +13,9 @@ class Film:
 
     frames: list[list[float]]
     broken_laws: dict[str, int]  # each law that the driver saw broken, and the first frame in which it was
-    fault: str = ""  # why there are no more frames, if it stopped early
+    subjects: dict[str, list[int]] = field(default_factory=dict)  # by law: the things that it was then broken for
+    fault: tuple[str, ...] = ()  # if it stopped early: what to do, and then why it stopped
+    stopped_in: str = ""  # the task that failed, unless it is only unwritten
     rescued: tuple[str, ...] = ()  # what was skipped so that the files could be imported
     confined: bool = True
 
@@ -38,6 +40,10 @@ class Scene:
     def symptoms(self, film: Film) -> dict[str, int]:
         """Return each thing that goes wrong in a film, as a clause, with the first frame that shows it."""
         return {}
+
+    def subjects(self, film: Film, symptom: str, frame: int) -> list[int]:
+        """Return the numbers of the things that a symptom is about, for the scripts to mark."""
+        return []
 
 
 def all_scenes(assignment: Assignment) -> dict[str, Scene]:

@@ -9,6 +9,7 @@ import pytest
 import shop
 from builds import built, unpacked
 from commands import KIT, SOLUTION, changed, environment, grader, run, source, submission, write
+from faulty import with_body
 from played import COLLIDE, cradle_with, data_of, play, shop_with_scene
 
 from grader.checks.scenes.setups import BOX, SCENES
@@ -109,6 +110,12 @@ def test_code_that_cannot_go_on_is_named(tmp_path, body, said):
 def test_a_task_that_the_scene_reaches_through_another_is_named(tmp_path, twod, said):
     done = play(submission(tmp_path, twod=twod), "box", tmp_path / "out.html")
     assert done.returncode == 1 and done.stdout.startswith(said)
+
+
+def test_a_stop_is_put_down_to_the_task_that_fails_its_checks(tmp_path):
+    twod = with_body(source("twod"), "mult", "TwoD(self.x, self.y)")
+    done = play(submission(tmp_path, twod=twod), "box", tmp_path / "out.html")
+    assert done.stdout.startswith("Fix TwoD.mult first") and "The scene stopped in TwoD.diff." in done.stdout
 
 
 def test_a_thread_left_running_costs_nothing(right, tmp_path):

@@ -4,7 +4,7 @@ import math
 
 import pytest
 import shop
-from commands import write
+from commands import changed, submission, write
 from played import cradle_with, data_of, play, shop_with_scene
 
 from grader.checks.scenes import SCENES
@@ -45,6 +45,7 @@ def test_every_scene_moves_and_fits_a_phone(right, page, scene):
     assert page.inner_text("#energy-text") == f"Energy: {0 if scene.cloth else 100}.0% of the start"
     assert page.is_visible("#speeds") == (scene.name in ("gas", "cascade"))
     assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert page.locator("#scrub").bounding_box()["height"] >= 44
 
 
 def test_it_plays_pauses_changes_speed_and_replays(right, page):
@@ -99,6 +100,23 @@ def test_staff_can_overlay_the_reference(right, page, tmp_path):
     overlaid = picture(page), picture(page, "#energy")
     page.uncheck("#reference")
     assert picture(page) != overlaid[0] and picture(page, "#energy") != overlaid[1]
+
+
+def test_remarks_leave_the_film_in_view_and_lead_to_their_moment(page, tmp_path):
+    ball = changed("ball", "2 * other.mass", "9 * other.mass").replace("at_side or at_top_or_bottom", "at_side")
+    play(submission(tmp_path, ball=ball), "box", tmp_path / "out.html")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    open_page(page, tmp_path / "out.html")
+    assert page.locator("#problems p").count() > 4
+    assert page.evaluate("byId('play').getBoundingClientRect().bottom") < 800
+    time = page.locator("#problems p", has_text="goes into a wall").locator("button")
+    time.click()
+    assert time.inner_text() == f"At {page.inner_text('#clock')}"
+    marked = picture(page)
+    page.evaluate("draw(position, false, [])")
+    assert picture(page) != marked
+    page.keyboard.press("End")
+    assert "times the start" in page.inner_text("#energy-text")
 
 
 def test_a_students_text_stays_text(page, tmp_path):
