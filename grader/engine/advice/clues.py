@@ -10,6 +10,7 @@ from .reading import holds
 QUESTIONS = {
     "comparison": "Is its comparison the right one? Think of the case where the two sides are equal.",
     "condition": "Does its condition test what you mean?",
+    "elif": "Should it be tested only when the test above it is false?",
     "empty": "Does its test fit an empty list and an empty tuple alike?",
     "operator": "Is each operator in it the right one?",
     "order": "Are its values in the right order?",

@@ -1,13 +1,12 @@
 """Explain an exception, from Python's own message and the line that raised it."""
 
 import ast
-import builtins
 import re
 
 from ...calls import Call
 from ..model.fault import Fault
 from .names import explain_unknown, explain_unset, unknown_name
-from .reading import Function, called_name, code_of, holds, inside, parsed
+from .reading import Function, called_name, code_of, holds, inside
 
 NO_BRACKETS = "A function or method is used in place of its answer. Are the round brackets of a call missing?"
 NO_RETURN = "A function gives None if it ends without reaching a return."
@@ -109,7 +108,7 @@ def explain(fault: Fault, call: Call | None, meant: str) -> str:
         return explain_none(function, line)
     if re.search(rf"{NUMBER} object is not iterable", fault.message) and (said := explain_number(function, line)):
         return said
-    if "object is not callable" in fault.message and (said := explain_hidden_function(function, line, fault.source)):
+    if "object is not callable" in fault.message and (said := explain_hidden_function(function, line)):
         return said
     return next((words for pattern, words in BY_MESSAGE.items() if re.search(pattern, fault.exception)), "")
 
@@ -201,18 +200,11 @@ def explain_number(function: Function, line: int) -> str:
     return ""
 
 
-def explain_hidden_function(function: Function, line: int, source: str) -> str:
+def explain_hidden_function(function: Function, line: int) -> str:
     """Say so if a variable has taken the name of a function that this line calls."""
     variables = {node.id for node in function.all(ast.Name) if isinstance(node.ctx, ast.Store)}
     taken = variables.union(function.parameters) & {"list", "str", "sum", "max", "min", "len", "sorted", "range"}
     for node in function.on_line(line):
         if isinstance(node, ast.Call) and (name := code_of(node.func)) in taken:
             return f"Your variable {name} hides Python's own {name}(). Give the variable another name."
-    called = {code_of(node.func) for node in function.on_line(line) if isinstance(node, ast.Call)}
-    for statement in parsed(source).body:
-        name = code_of(statement.targets[0]) if isinstance(statement, ast.Assign) else ""
-        if name in called - variables and (hasattr(builtins, name) or Function.named(source, name)):
-            return (
-                f"Line {statement.lineno} gives the name {name} a value, which hides {name}(). Use another name there."
-            )
     return ""

@@ -68,7 +68,7 @@ def check(options: argparse.Namespace) -> int:
     top = f'<p class="home">{made} {link}</p>'
     try:
         save(FEEDBACK, to_html(report, rules, top))
-        print_report(report, f"For your code beside each rule, open this in a browser:\n    {FEEDBACK}")
+        print_report(report, f"To step through your code, beside each rule, open this in a browser:\n    {FEEDBACK}")
     except UsageError as error:  # the report is worth having all the same
         print_report(report, str(error))
     return 0 if report.has_full_marks else 1

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from ...cases import Effect
-from ..model.fault import Fault, Frame
-from ..model.outcome import Forbidden, WrongAnswer
+from ..model.fault import Frame
+from ..model.outcome import Forbidden
 from ..model.report import Report, TaskReport
 from ..model.submission import Source
 
@@ -45,7 +44,7 @@ class Listing:
     first: int
     last: int
     marked: set[int]  # the lines that led to the failure
-    why: str = "error"  # or: stub, wrong_answer
+    why: str = "error"  # or: stub
     suspect: int = 0  # the line where a small edit mends the task
 
     def lines(self) -> list[tuple[int, str]]:
@@ -140,8 +139,9 @@ def listings_for(task: TaskReport, report: Report) -> list[Listing]:
         if source := source_named(frame.file, report):
             listing_around(source, frame.line, listings).marked.add(frame.line)
     show_unreadable_lines(task, listings)
-    if own and not (clues and clues.pointer):
-        mark_last_step(listings[0], task)
+    if own and (fault := task.worst.outcome.fault) and fault.kind == "unwritten":
+        raises = {number for number, text in listings[0].lines() if text.lstrip().startswith("raise ")}
+        listings[0].marked, listings[0].why = raises, "stub"
     for step in trace_of(task):
         if source := source_named(step.file, report):
             listing_around(source, step.line, listings)
@@ -169,21 +169,6 @@ def trace_of(task: TaskReport) -> list[Any]:
     """Return the steps of a task's first failure, if it has been traced."""
     clues = task.worst.outcome.clues
     return clues.trace if clues else []
-
-
-def mark_last_step(listing: Listing, task: TaskReport) -> None:
-    """Where nothing was raised, mark a stub's `raise`, or the `return` of a wrong answer if there is only the one."""
-    cause = task.worst.outcome.cause
-    if isinstance(cause, Fault) and cause.kind == "unwritten":
-        why, start = "stub", "raise NotImplementedError"
-    elif isinstance(cause, WrongAnswer) and cause.gave is not None and not isinstance(cause.expected, Effect):
-        why, start = "wrong_answer", "return "
-    else:
-        return
-    lines = enumerate(lines_of(listing.source)[listing.first - 1 : listing.last], listing.first)
-    found = [(number, text.lstrip()) for number, text in lines if start in text]
-    if len(found) == 1 and found[0][1].startswith(start):
-        listing.marked, listing.why = {found[0][0]}, why
 
 
 def listing_around(source: Source, line: int, listings: list[Listing]) -> Listing:

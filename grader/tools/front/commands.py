@@ -95,7 +95,7 @@ def grade(options: argparse.Namespace) -> int:
         from ..handout.feedback import feedback_page
 
         save(options.html, feedback_page(report))
-    print_report(report)
+    print_report(report, f"The feedback page is {options.html}" if options.html else "")
     report_to_github(report)
     return 0 if report.has_full_marks else 1
 

@@ -44,7 +44,7 @@ def test_each_task_that_is_not_passed_has_the_students_code_marked_and_its_rule(
     _, html = feedback(shop.submission(tmp_path / "work", items=items))
     parts, file = sections(html), tmp_path / "work/shop/items.py"
     assert set(parts) == set(bodies) and all("&gt;&gt;&gt;" in part.partition('"rule"')[2] for part in parts.values())
-    assert marked(parts["Item.cost"]) == {line_of(file, "return cost"): "return cost"}
+    assert marked(parts["Item.cost"]) == {}, "the line that returns a wrong answer may be right"
     assert "cost = self.price" in parts["Item.cost"] and "def label" not in parts["Item.cost"]
     assert list(marked(parts["Item.times"])) == [line_of(file, "raise NotImplementedError")]
     assert list(marked(parts["items.discounted"]).values()) == ["return _share(amount, percent)", "return amount / 0"]

@@ -28,11 +28,7 @@ SIGNS = {"passed": "✓", "todo": "○", "blocked": "–"}  # anything else is a
 BREAKABLE = re.compile(r"(?<=[^\W_][._/])(?=\w)")  # where a long name may go on to the next line
 BETWEEN_NAMES = re.compile(r"(?<=[.(])(?=[^\W\d])")  # and where a line of code may
 LONGEST_LINE = 200  # characters of the student's code
-MARKS = {
-    "error": "it failed on line {}",
-    "stub": "your code goes in place of line {}",
-    "wrong_answer": "line {} returned the wrong answer, though the mistake may come before it",
-}
+MARKS = {"error": "it failed on line {}", "stub": "your code goes in place of line {}"}
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 FRAME = """<!doctype html>
 <html lang="en-GB">
