@@ -130,8 +130,8 @@ class Editor:
                 yield 1, "copy", items, f"list({name})"
             case ast.If(test) | ast.While(test):
                 yield 1, "condition", test, f"(not {self.text(test)})"
-                if self.text(node).startswith("elif"):
-                    yield 0, "elif", node, self.text(node).removeprefix("el")
+                for other in [other for other in node.orelse[:1] if self.text(other).startswith("elif ")]:
+                    yield -1, "elif", other, self.text(other).removeprefix("el")
         if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Return | ast.Break | ast.Continue):
             yield 3, "needless", node, "pass"
 

@@ -136,7 +136,7 @@ class Search:
             return  # the run is too long to be made many times
         cases = [] if check.by_laws or has_remark(outcome) else self.cases(check, outcome)
         neighbours = [each for task in self.passed if task.part is self.task.part for each in task.checks]
-        effort = EFFORT // 8 if outcome.hint else EFFORT
+        effort = EFFORT // 4 if outcome.hint else EFFORT
         for source in dict.fromkeys([self.source, *self.code.submission.modules.values()]):
             ran = {line for file, line in seen.lines if file == source.name}
             if ran and not found.pointer:
