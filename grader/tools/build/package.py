@@ -92,10 +92,11 @@ def data_named_by(module: Path) -> list[Path]:
     """Return the data files beside or below a module whose name, or whose folder's, it holds in quotes."""
     nodes = ast.walk(ast.parse(module.read_bytes()))
     texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-    names = {text.partition("/")[0] for text in texts}
-    paths = [module.parent / name for name in sorted(names) if re.fullmatch(r"\w[^\\:*?\0]{0,120}", name)]
-    inside = [each for path in paths if path.is_dir() for each in files_in(path) if each.suffix != ".py"]
-    return [path for path in paths if path.is_file()] + inside
+    # To name a file of tests is not to name all that lies in its folder.
+    names = {text if text.endswith(".py") else text.removeprefix("./").partition("/")[0] for text in texts}
+    named = [path for path in sorted(module.parent.iterdir()) if path.name in names and path.name[0] != "."]
+    inside = [each for path in named if path.is_dir() for each in files_in(path) if each.suffix != ".py"]
+    return [path for path in named if path.is_file()] + inside
 
 
 def files_in(folder: Path) -> list[Path]:

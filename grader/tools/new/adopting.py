@@ -128,10 +128,7 @@ class Adoption:
 
     def copies(self, test: Path, folder: str) -> dict[str, bytes]:
         """Return a test file and what it needs, in a folder of the assignment."""
-        claimed = {path for other in self.brought.tests for path in self.brought.support_of(other).values()}
-        loose = [path for path in self.brought.extras if path not in claimed and path.is_relative_to(test.parent)]
-        paths = [*self.brought.support_of(test).values(), *loose]
-        return {f"{folder}/{path.relative_to(test.parent).as_posix()}": path.read_bytes() for path in paths}
+        return {f"{folder}/{name}": path.read_bytes() for name, path in self.brought.support_of(test).items()}
 
     def adopt_runs(self, key: AnswerKey) -> None:
         """Make a check of each NAME.in."""

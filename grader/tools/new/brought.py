@@ -22,10 +22,9 @@ class Brought:
     """The files that the options of `grader new` name. A folder stands for the files in it."""
 
     def __init__(self, options: argparse.Namespace) -> None:
-        others = found_in(options.tests)
-        self.tests = [path for path in others if path.suffix == ".py" and has_tests(path)]
-        self.runs = [path for path in others if path.suffix == ".in"]
-        self.extras = [path for path in others if path not in self.tests and path.suffix not in (".in", ".out")]
+        among = found_in(options.tests)
+        self.tests = [path for path in among if path.suffix == ".py" and has_tests(path)]
+        self.runs = [path for path in among if path.suffix == ".in"]
         self.given = by_name([each for top in options.given for each in named_from(top)])
         taken = {*self.tests, *self.given.values()}
         solution = [path for path in modules_in(options.solution, "--solution") if path not in taken]

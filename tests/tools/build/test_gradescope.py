@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import shop
 from builds import built, contents, edit, succeed, unpacked
-from commands import SOLUTION, environment, run, write
+from commands import SOLUTION, environment, grader, run, write
 from shop import ASSIGNMENT, submission
 
 needs_root = pytest.mark.skipif(
@@ -175,6 +175,20 @@ def test_every_part_works_there_and_hidden_results_stay_hidden(image):
     results, _ = image.grade(work=SOLUTION)
     assert results["score"] == sum(test["max_score"] for test in results["tests"]) >= 300
     assert (results["visibility"], results["output"]) == ("after_due_date", "Elastic collisions")
+
+
+def test_a_teachers_own_tests_run_there_on_bare_files(image, tmp_path):
+    hidden = "from gradescope_utils.autograder_utils.decorators import visibility\nfrom sums import twice\n"
+    hidden += (
+        "def test_two():\n    assert twice(2) == 4\n@visibility('hidden')\ndef test_three():\n    assert twice(3) == 6"
+    )
+    write(
+        tmp_path, {"sums.py": "def twice(n): return 2 * n", "t.py": hidden, "work/sums.py": "twice = lambda n: n * n"}
+    )
+    succeed(grader("new", "lab", "--solution", "sums.py", "--tests", "t.py", cwd=tmp_path))
+    image.upload("--assignment", tmp_path / "lab")
+    results, _ = image.grade(work=tmp_path / "work")
+    assert [(test["score"], test.get("visibility")) for test in results["tests"]] == [(1, None), (0, "hidden")]
 
 
 def other_python():
