@@ -20,7 +20,7 @@ def report_of(
     told = [each.fault for task in standings.keys() & tasks for each in standings[task].outcomes.values() if each.fault]
     notes = notes_on_rescues(left_out, told) + notes_on_python(key.course.python, list(filter(None, faults)), left_out)
     notes += doubts + code.submission.notes + given_notes(code)
-    if len(standings) == len(key.course.tasks) and all(fault and fault.kind == "unwritten" for fault in faults):
+    if 0 < len(standings) == len(key.course.tasks) and all(fault and fault.kind == "unwritten" for fault in faults):
         notes.append(Note("untouched"))
     if hidden := total([key.course.part(name).hidden_points for name in key.course.parts]):
         notes.append(Note("hidden_tests", points=hidden))

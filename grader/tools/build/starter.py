@@ -25,7 +25,6 @@ from ..key.source import (
 )
 from .package import built_in, files_of_tests, template
 
-Documented = Function | ast.ClassDef
 HEADER = "# Name:\n# Section:\n# Date:\n"
 UNGRADED = """# This part earns no points now, but your other files need it. Use your earlier work, if you have it.
 # If not, its page in the handout says how to write it.
@@ -80,7 +79,7 @@ def part_starter(course: Course, part: Part) -> str:
     source, asked = solution_source(part.assignment, part.name), set()
     if is_free_form(part):
         tested = names_tested(course)
-        source, asked = with_blanks(source, tested), tested | names_in_examples(ast.parse(source))
+        source, asked = with_blanks(source, tested), tested | names_in_examples(part)
     labels = {task: f"{task.id} ({in_words(course.points_of(task), task.bonus)})" for task in part.tasks}
     header = HEADER if part.name in course.parts else HEADER + UNGRADED
     return header + with_full_imports(with_stubs(source, labels, asked), part.assignment)
@@ -95,11 +94,11 @@ def names_tested(course: Course) -> set[str]:
     return names | {node.id for node in nodes if isinstance(node, ast.Name) and "*" in names}
 
 
-def names_in_examples(tree: ast.Module) -> set[str]:
-    """Return each word that is typed in an example of a docstring."""
-    docstrings = [ast.get_docstring(node) or "" for node in statements_of(tree) if isinstance(node, Documented)]
-    typed = re.findall(r"^ *(?:>>>|\.\.\.) (.*)", "\n".join(docstrings), flags=re.MULTILINE)
-    return set(re.findall(r"\w+", " ".join(typed)))
+def names_in_examples(part: Part) -> set[str]:
+    """Return each word that a part's doctests type and do not assign to."""
+    tests = [check.test for task in part.tasks for check in task.checks if check.test]
+    typed = "".join(source for test in tests for source, _ in test.examples)
+    return set(re.findall(r"\w+", typed)) - set(re.findall(r">>> (\w+) *=[^=]", typed))
 
 
 def with_blanks(source: str, tested: set[str]) -> str:
@@ -113,7 +112,7 @@ def with_blanks(source: str, tested: set[str]) -> str:
         elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value and names:
             blanks[node] = "\n".join(f"{name} = ...  # for you to define" for name in names)
     source = replaced(source, blanks)
-    for name in {node.name for node in tree.body if isinstance(node, Documented) and not is_given(node)}:
+    for name in {node.name for node in tree.body if isinstance(node, Function | ast.ClassDef) and not is_given(node)}:
         source = re.sub(rf"^[ \t]*@{name}\b.*\n", "", source, flags=re.MULTILINE)  # a decorator of the solution's own
     return source
 

@@ -67,12 +67,13 @@ def desk_files(course: Course, has_main: bool) -> dict[str, bytes]:
     """Return the scripts, the settings for editors and CI, the README, and the data that check.py reads."""
     imports, python = list(course.assignment.imports), course.python or USUAL_PYTHON
     packages = ["pytest", "pytest-timeout", *imports]
+    shown = [task for task in course.tasks if not all(check.test and check.test.hidden for check in task.checks)]
     own_files = [f"`{module}.py`" for module in course.modules]
     values = {
         "title": as_markdown(course.title),
         "read": READ if course.assignment.handout.is_dir() else "the assignment, as your course has given it.",
         "work": f"`{course.assignment.prefix}`" if course.assignment.prefix else ", ".join(own_files),
-        "task": shlex.quote(course.tasks[-1].id),
+        "task": shlex.quote((shown or course.tasks)[-1].id),
         "main": "| Try things out | `python main.py` |\n" if has_main else "",
         "python": python,
         "packages": " ".join(packages),

@@ -138,8 +138,8 @@ def with_stubs(source: str, labels: dict[Task, str], asked: Collection[str] = ()
 
 def is_free_form(part: Part) -> bool:
     """Return whether students choose a file's helpers and constants: it is a program, or plain tests grade it."""
-    is_tabled = all(task.target.kind != "program" and task.checks and task.checks[0].cases for task in part.tasks)
-    return not (part.tasks and is_tabled)
+    has_tests = any(check.test for task in part.tasks for check in task.checks)
+    return has_tests or not part.tasks or any(task.target.kind == "program" for task in part.tasks)
 
 
 def stubs_in(tree: ast.Module, labels: dict[Task, str]) -> dict[ast.stmt, str]:
@@ -168,29 +168,30 @@ def is_trial(node: ast.stmt, tasks: set[str], constants: set[str]) -> bool:
 
 
 def pruned(source: str, spare: set[str]) -> str:
-    """Return a module less the standard imports, and the definitions of some names, that nothing else in it uses."""
+    """Return a module less the standard imports, and the definitions of some names, that the rest has no need of."""
+    tree = ast.parse(source)
+    going = {node for node in statements_of(tree) if can_go(node, spare, is_member=node not in tree.body)}
     while True:
-        tree = ast.parse(source)
-        unused = {node: "" for node in statements_of(tree) if is_unused(node, tree, spare)}
-        if not unused:
-            source = re.sub(r"\n{3,}(?=[ \t])", "\n\n", source)  # inside a class, one blank line is enough
-            return re.sub(r"\n{4,}", "\n\n\n", source).strip("\n") + "\n"
-        source = replaced(source, unused)
+        used = names_used_by([tree], less=going)
+        needed = {node for node in going if names_made_by(node) & used}
+        if not needed:
+            break
+        going -= needed
+    source = replaced(source, dict.fromkeys(going, ""))
+    source = re.sub(r"\n{3,}(?=[ \t])", "\n\n", source)  # inside a class, one blank line is enough
+    return re.sub(r"\n{4,}", "\n\n\n", source).strip("\n") + "\n"
 
 
-def is_unused(node: ast.stmt, tree: ast.Module, spare: set[str]) -> bool:
-    """Return whether a statement of a module, or of one of its classes, is not needed."""
+def can_go(node: ast.stmt, spare: set[str], is_member: bool) -> bool:
+    """Return whether a statement of a module, or a member of a class, may be left out if nothing uses it."""
     names = names_made_by(node)
     if isinstance(node, ast.Import | ast.ImportFrom):
         module = (node.module or "") if isinstance(node, ast.ImportFrom) else node.names[0].name
         is_standard = not getattr(node, "level", 0) and module.partition(".")[0] in sys.stdlib_module_names
-        if not is_standard or names & {"math", "annotations", "*"}:  # students will want these
-            return False
-    elif is_given(node) or not names or not names <= spare:
-        return False
-    elif node not in tree.body and (isinstance(node, ast.AnnAssign) or any(name[-2:] == "__" for name in names)):
+        return is_standard and not names & {"math", "annotations", "*"}  # students will want these
+    if is_member and (isinstance(node, ast.AnnAssign) or any(name.endswith("__") for name in names)):
         return False  # a field, or a method that Python calls
-    return not names & names_used_by([tree], less=node)
+    return bool(names) and names <= spare and not is_given(node)
 
 
 def statements_of(holder: ast.Module | ast.ClassDef) -> Iterator[ast.stmt]:
@@ -222,9 +223,9 @@ def left_as_it_is(tree: ast.Module, starter: str, module: str) -> set[str]:
     return {id for id, ours in functions_in(tree, module).items() if id in theirs and work(theirs[id]) == work(ours)}
 
 
-def names_used_by(nodes: Sequence[ast.AST], less: ast.AST | None = None) -> set[str]:
-    """Return the names and the attributes that some code uses, outside one piece of it."""
-    inner = {each for node in nodes for each in ast.walk(node)} - set(ast.walk(less) if less else ())
+def names_used_by(nodes: Sequence[ast.AST], less: Collection[ast.AST] = ()) -> set[str]:
+    """Return the names and the attributes that some code uses, outside some pieces of it."""
+    inner = {each for node in nodes for each in ast.walk(node)} - {each for node in less for each in ast.walk(node)}
     names = {each.id for each in inner if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)}
     return names | {each.attr for each in inner if isinstance(each, ast.Attribute)}
 

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from doctest import DocTestParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,28 +34,26 @@ PART = Part({name!r}, {title!r}{needs})
 IN_THE_WAY = {"check", "hand_in", "grader", "handout", "conftest", "pytest", *sys.stdlib_module_names}
 
 
-@dataclass
 class Adoption:
     """An assignment in the making. Each test is tried on the solution, in a draft, before it becomes a check."""
 
-    brought: Brought
-    title: str
-    spare_package: str  # for files that cannot be bare
-    declared: dict[str, str] = field(default_factory=dict)  # by part: the lines that make its checks
-    test_files: dict[str, bytes] = field(default_factory=dict)
-    unusable: list[str] = field(default_factory=list)  # each test that is left out, with the cure
+    def __init__(self, brought: Brought, title: str, spare_package: str) -> None:
+        self.brought, self.title = brought, title
+        self.package = spare_package if IN_THE_WAY.intersection(brought.parts) else ""
+        if brought.init:
+            self.package = brought.init.parent.name
+        self.declared = dict.fromkeys(brought.parts, "")  # the lines that make each part's checks
+        self.test_files: dict[str, bytes] = {}
+        self.unusable: list[str] = []  # each test that is left out, with the cure
 
     def files(self) -> dict[str, bytes]:
         """Return every file of the assignment, by name."""
-        brought, files = self.brought, dict(self.test_files)
-        package = brought.init.parent.name if brought.init else ""
-        if not package and IN_THE_WAY.intersection(brought.parts):
-            package = self.spare_package
+        brought, package, files = self.brought, self.package, dict(self.test_files)
         solution = {f"{name}.py": path for name, path in brought.solution.items()} | brought.given
         solution |= {"__init__.py": brought.init} if brought.init else {}
         files |= {Path("solution", package, name).as_posix(): path.read_bytes() for name, path in solution.items()}
         files |= {f"starter/{name}.py": text_in(path).encode() for name, path in brought.starters.items()}
-        graded = [name for name in brought.parts if self.declared.get(name)]
+        graded = [name for name in brought.parts if self.declared[name]]
         settings = {
             "package": package,
             "parts": brought.parts,
@@ -75,17 +72,13 @@ class Adoption:
         needs = [other for other in earlier if other in self.brought.needs[name]]
         imports = "Answers, Part, exits, prints" if self.brought.runs else "Part"
         start = PART.format(name=name, title=f"{name}.py", imports=imports, needs=f", needs={needs}" if needs else "")
-        return start + self.declared.get(name, "")
-
-    def declare(self, part: str, lines: str) -> None:
-        """Add to a part's file of checks."""
-        self.declared[part] = self.declared.get(part, "") + lines
+        return start + self.declared[name]
 
     def adopt(self) -> None:
         """Make a check of each test that the solution passes. With no tests, the doctests are the tests."""
         folders = folders_for(self.brought.tests)
         for test, folder in folders.items():
-            self.test_files |= self.copies(test, f"checks/{folder}")
+            self.test_files |= self.copies(test, f"staff/{folder}")
         with drafted(self.files()) as draft, Launcher() as launcher:
             self.test_files = {}
             for test, folder in folders.items():
@@ -97,19 +90,14 @@ class Adoption:
     def adopt_tests(self, test: Path, folder: str, draft: Assignment, launcher: Launcher) -> None:
         """Declare a file of tests. It is hidden if any of them is."""
         part, name = self.brought.part_of(test), f"{folder}/{test.name}"
-        for place in ("checks", "staff"):
-            found = survey(draft, part, Declared(file=f"{place}/{name}"), launcher)
-            if place == "staff" or all(each.test.visibility in ("", "visible") for each in found):
-                break
-            for path, content in self.copies(test, f"staff/{folder}").items():
-                write_whole(draft.folder / path, content)
+        found = survey(draft, part, Declared(file=name), launcher)
+        without = self.without(test.name, found)
         if not found:
             self.unusable.append(f"{test.name}: pytest finds no test in it, or the solution's run skips them all.")
-        elif any(not each.problem for each in found):
-            self.test_files |= self.copies(test, f"{place}/{folder}")
-            self.declare(part, f"PART.tests({name!r}, points=1{self.without(test.name, found)})\n")
-        else:
-            self.without(test.name, found)
+        elif not all(each.problem for each in found):
+            is_shown = all(each.test.visibility in ("", "visible") for each in found)
+            self.test_files |= self.copies(test, f"{'checks' if is_shown else 'staff'}/{folder}")
+            self.declared[part] += f"PART.tests({name!r}, points=1{without})\n"
 
     def adopt_doctests(self, part: str, draft: Assignment, launcher: Launcher) -> None:
         """Declare the examples of each docstring, but for those of what students are given."""
@@ -118,7 +106,7 @@ class Adoption:
             found = survey(draft, part, Declared(doctest=id), launcher)
             without = self.without(id, found)
             if len(found[0].test.examples) > len(found[1:]):
-                self.declare(part, f"PART.doctests({id!r}, points=1{without})\n")
+                self.declared[part] += f"PART.doctests({id!r}, points=1{without})\n"
 
     def without(self, source: str, found: list[Found]) -> str:
         """Note each test that cannot be used, and return the argument that leaves those out."""
@@ -141,7 +129,7 @@ class Adoption:
                 except UsageError as problem:
                     self.unusable.append(f"{path.name}: {problem}")
             if checks:
-                self.declare(part, f"program = PART.program()\n{checks}")
+                self.declared[part] += f"program = PART.program()\n{checks}"
 
 
 def documented(tree: ast.Module, part: str, starter: str) -> list[str]:

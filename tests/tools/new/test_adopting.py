@@ -22,6 +22,18 @@ FIRST = 1
 POWERS = [FIRST * 2**number for number in range(SQUARES)]
 
 
+def even(number):
+    """
+    >>> even(2)
+    True
+    """
+    return number == 0 or odd(number - 1)
+
+
+def odd(number):
+    return number != 0 and even(number - 1)
+
+
 def check(number):
     if not 1 <= number <= 64:
         raise ValueError("There is no such square on the board")
@@ -97,7 +109,9 @@ def test_the_download_has_no_solution_and_no_hidden_test_and_its_hand_in_is_grad
     home = unpacked(built("student", tmp_path / "lab.zip", "--assignment", lab), tmp_path / "home")
     everything = b"".join(contents(home).values())
     assert not [
-        text for text in (b"unseen_square", b"%d" % 2**63, b"2**number", b"no such square") if text in everything
+        text
+        for text in (b"unseen_square", b"%d" % 2**63, b"2**number", b"no such square", b"odd(number")
+        if text in everything
     ]
     starter = (home / "Grains.py").read_text()
     assert "define FIRST here" in starter and "Return the grains" in starter and "__main__" not in starter
@@ -125,7 +139,7 @@ def test_gradescope_shows_a_test_only_when_it_says(made):
 def test_the_audit_says_what_the_old_tests_miss(made, tmp_path):
     options = ["--seeds", "1", "--jobs", "1", "--json", tmp_path / "audit.json"]
     done = grader("audit", "--assignment", made[0], *options)
-    assert "Grains.py, line 8: no check notices if `64` becomes `65`. This mutant of Grains.check" in done.stdout
+    assert "Grains.py, line 20: no check notices if `64` becomes `65`. This mutant of Grains.check" in done.stdout
     findings = json.loads((tmp_path / "audit.json").read_text())["findings"]
     assert [each["id"] for each in findings if each["gaps"]] == ["mutants"]
 
@@ -160,6 +174,8 @@ def test_doctests_grade_what_the_teachers_starter_lacks(tmp_path):
     assert "Left out hw.more, more(1)" in said and "1 check worth 1 point" in said
     home = unpacked(built("student", tmp_path / "lab.zip", "--assignment", tmp_path / "lab"), tmp_path / "home")
     assert (home / "hw.py").read_text() == files["hw_stub.py"]
+    lab = write(tmp_path / "lab", {"starter/hw.py": files["sol/hw.py"]})
+    assert "is the solution itself" in grader("build", "student", "--assignment", lab, "--out", lab / "a.zip").stderr
 
 
 @pytest.mark.parametrize("package", ["", "shapes"])
