@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ...engine.report.harmless import harmless_line
 from .lms.words import MOST_NAMED, named, who
-from .marks.records import Posting
+from .marks.records import Share
 from .pages.overview import Cause, ClassOverview
 from .results.folder import CHANGES, GRADEBOOK, GRADES, PAGE
 
@@ -43,7 +43,7 @@ def replaced(overview: ClassOverview) -> list[str]:
     return lines
 
 
-def before_and_after(posting: Posting) -> str:
+def before_and_after(posting: Share) -> str:
     """Return whose cell changes, and how."""
     return f"{who(posting.name, posting.id)}: '{posting.before}' becomes {posting.after}"
 

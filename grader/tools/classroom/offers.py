@@ -22,7 +22,7 @@ def write_offers(inputs: Inputs, options: argparse.Namespace, in_order: list[Rec
     elif unmatched:
         offer_links(links, unmatched)
         lines.append(f"The file of links is {links}: fill in gradebook_id, and grade again with --ids {links}")
-    if not inputs.origin.marks and (inputs.course.by_hand or any(record.final.held for record in in_order)):
+    if not inputs.ledger.origin.marks and (inputs.course.by_hand or any(record.final.held for record in in_order)):
         blank = blank_marks(in_order, inputs.marks.people, list(inputs.course.by_hand))
         if not marks.exists() or (not filled_cells(marks) and marks.read_bytes() != blank):
             save(marks, blank)

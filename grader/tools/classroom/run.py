@@ -6,77 +6,79 @@ import sys
 from collections.abc import Iterable
 from contextlib import closing
 
+import msgspec
+
 from ...engine.model.course import Course
 from ...engine.player.command import UNCONFINED
-from ..settings.late import final_maximum
 from .ending import ending
-from .grading import grade_students
-from .inputs import Inputs, read_inputs
-from .lms.downloads import Download
+from .grading import grade_all
+from .inputs import Inputs
 from .lms.platforms.plain import Platform
 from .lms.sheets import csv_text
 from .marks.grade_tables import changes_between, finals_in, grades_csv
-from .marks.ledger import LEDGER, Ledger, without_files
+from .marks.history import HISTORY, VERSION, History
+from .marks.ledger import LEDGER
+from .marks.older import older_history
+from .marks.posting import Poster
 from .marks.records import Record
-from .marks.remembering import history_after, made_for, recall
-from .marks.roll import Roll
 from .offers import write_offers
 from .pages.drafting import write_pages
 from .pages.overview import ClassOverview
 from .results.folder import CHANGES, GRADEBOOK, GRADES, ResultsFolder, saved_lines
-from .results.groups import groups_of
-from .results.history import HISTORY
-from .results.summary import Result
 from .upload import write_upload
 
 
 def run(options: argparse.Namespace) -> int:
     """Grade a class. Return 1 if some grade is missing, or may be wrong, until a person acts; or else 0."""
-    inputs = read_inputs(options)
-    download = inputs.download
+    inputs = Inputs(options)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clear up as for Ctrl+C
     with ResultsFolder(options.out) as folder:
-        graded = grade_students(download.students, inputs.mended, inputs.course, options.jobs, folder, options.afresh)
-        with closing(graded):
-            results = sorted(with_progress(graded, download), key=lambda result: result.student.id)
-        overview = draft_results(folder, inputs, results, options.overwrite)
+        gradings = grade_all(inputs.ledger.records, inputs.course, folder.store, options.jobs, options.afresh)
+        with closing(gradings):
+            wait_for(gradings, len(inputs.download.students))
+        overview = draft_results(folder, inputs, options.overwrite)
         overview.warnings += write_offers(inputs, options, overview.in_order)
         write_pages(folder, overview)
         saved = folder.publish()
 
-    if any(result.summary and not result.summary.confined for result in results):
+    if any(record.summary and not record.summary.confined for record in overview.records):
         print(UNCONFINED, file=sys.stderr)
     print(ending(overview, options.out, saved_lines(saved)))
     return int(any(cause.blocking for cause in overview.causes))
 
 
-def draft_results(folder: ResultsFolder, inputs: Inputs, results: list[Result], overwrite: bool) -> ClassOverview:
+def draft_results(folder: ResultsFolder, inputs: Inputs, overwrite: bool) -> ClassOverview:
     """Settle the grades, draft the tables and the upload, and return what the pages show."""
-    course, book, download, marks = inputs.course, inputs.book, inputs.download, inputs.marks
-    groups = groups_of(results)
-    marks.take_groups(groups)
-    history = recall(folder, results, book, inputs.matching)
-    roll = Roll(download, book, inputs.matching, history)
-    unsettled = roll.records(results)
-    marks.made_for = made_for(marks, unsettled, history)
-    records = roll.posted(unsettled, marks, inputs.scheme, overwrite)
-
-    overview = ClassOverview(
-        inputs.scheme, records, groups, marks=marks, reused=sum(result.reused for result in results)
-    )
-    overview.concerns = inputs.concerns
-    overview.warnings = inputs.warnings + late_warnings(records, course, download.platform)
-    overview.changes = changes_between(history.finals, finals_in(records))
-    overview.steps = write_upload(folder, records, download.platform, book, history)
-
-    folder.add(GRADES, grades_csv(records, course, has_marks=bool(inputs.origin.marks)))
-    folder.add(CHANGES, csv_text([("id", "name", "before", "after"), *overview.changes]))
+    ledger, book, marks, platform = inputs.ledger, inputs.book, inputs.marks, inputs.download.platform
+    stored = folder.recall(HISTORY) or {}
+    is_todays = stored.get("version") == VERSION
+    history = msgspec.convert(stored, History) if is_todays else older_history(folder, ledger.records, book)
+    history.recall(ledger.records, book)
+    for record in ledger.records:
+        ledger.made_for.update(history.decisions(record, marks))
+    marks.take_groups(ledger.groups)
+    records = [ledger.settled(record, marks) for record in ledger.records]
     if book:
-        overview.column, overview.column_maximum = book.heading, book.maximum or final_maximum(course)
+        for record in records:
+            Poster(book, history, overwrite).post(record)
+        records = [ledger.settled(record, marks) for record in records]  # with what the gradebook had to say
         folder.add(GRADEBOOK, book.for_the_record())
-    folder.remember(HISTORY, history_after(history, records, book, inputs.origin, marks.made_for))
-    persons, storable = list(marks.people.by_key.values()), [without_files(record) for record in records]
-    folder.remember(LEDGER, Ledger(inputs.scheme, inputs.origin, persons, storable, inputs.concerns, marks.made_for))
+
+    overview = ClassOverview(ledger.scheme, records, ledger.groups, ledger.concerns, marks=marks)
+    overview.warnings = inputs.warnings + late_warnings(records, inputs.course, platform)
+    overview.changes = changes_between(history.finals, finals_in(records))
+    overview.steps = write_upload(folder, records, platform, book, history)
+    if book:
+        overview.column, overview.column_maximum = book.heading, book.maximum or ledger.scheme.maximum
+    folder.add(GRADES, grades_csv(records, inputs.course, has_marks=bool(ledger.origin.marks)))
+    folder.add(CHANGES, csv_text([("id", "name", "before", "after"), *overview.changes]))
+
+    for record in records:
+        history.add(record, book)
+    history.origin, history.finals, history.made_for = ledger.origin, finals_in(records), ledger.made_for
+    ledger.records = records
+    folder.remember(HISTORY, history)
+    folder.remember(LEDGER, ledger.storable())
     return overview
 
 
@@ -87,21 +89,19 @@ def late_warnings(records: list[Record], course: Course, platform: Platform) -> 
             f"No late penalty was taken. {platform.name.title()}'s download gives no times, "
             "and its own late policy, if the course has one, is applied to the grades that you import."
         ]
-    undated = sum(record.student is not None and not record.due for record in records)
+    undated = sum(bool(record.student) and record.shares[0].final.days_late is None for record in records)
     if undated and course.due and not course.percent_per_day:  # with a penalty, each such student is a concern
         why = "they have no time" if course.timezone else "they have no time, or the config needs a timezone"
         return [f"The due date was not applied to {undated:,} of the submissions: {why}."]
     return []
 
 
-def with_progress(results: Iterable[Result], download: Download) -> Iterable[Result]:
-    """Show a progress bar while the results come in, if there is a terminal to show it on."""
-    if not sys.stderr.isatty():
-        yield from results
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+def wait_for(gradings: Iterable[None], most: int) -> None:
+    """Let the gradings be done, with a progress bar if there is a terminal to show it on."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as progress:
-        yield from progress.track(results, len(download.students), description="Grading")
+        gradings = track(gradings, "Grading", most, console=Console(stderr=True), transient=True, refresh_per_second=4)
+    for _ in gradings:
+        pass

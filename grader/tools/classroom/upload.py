@@ -9,10 +9,10 @@ from .lms.layout import Row
 from .lms.platforms.plain import Feedback, Platform, zip_of
 from .lms.sheets import CONTROL, Sheet, bare_id, guarded, number
 from .lms.words import named, who
-from .marks.records import Final, Record
+from .marks.history import History
+from .marks.records import Final, Record, Share
 from .pages.drafting import feedback_page
 from .results.folder import FEEDBACK, GRADES, STUDENTS, UPLOAD, ResultsFolder
-from .results.history import History, cell_key
 
 TO_IMPORT, COMMENTS, ZIP = (f"{UPLOAD}/{name}" for name in (GRADES, "comments.csv", "feedback.zip"))
 
@@ -21,12 +21,10 @@ def write_upload(
     folder: ResultsFolder, records: list[Record], platform: Platform, book: Gradebook | None, history: History
 ) -> list[str]:
     """Draft the two files, as far as the platforms allow, and return the steps in order."""
-    postings = {each.id: each for record in records for each in record.postings if each.is_uploaded}
-    finals = {row: postings[row.id].final for row in book.rows if row.id in postings} if book else {}
+    uploaded = {share.row: share.final for record in records for share in record.shares if share.is_uploaded}
+    finals = {row: uploaded[row] for row in book.rows if row in uploaded} if book else {}
     steps = write_grades(folder, book, finals, history) if book else []
-    ready = [record for record in records if record.student and is_settled(record)]
-    if book:  # an id that is not in this gradebook may be another student's
-        ready = [record for record in ready if record.postings]
+    ready = [record for record in records if record.student and all(is_ready(each, book) for each in record.shares)]
     if platform.feedback_step:
         unreached: list[Record] = []
         folder.add(ZIP, zip_of(feedback_files(folder, ready, platform, unreached)))
@@ -74,13 +72,10 @@ def page_in(folder: ResultsFolder) -> str:
     return str(folder.out / STUDENTS / "ID" / FEEDBACK)
 
 
-def is_settled(record: Record) -> bool:
-    """Return whether everyone who would get a record's feedback has a final grade, and the gradebook will hold it."""
-    for posting in record.postings:
-        is_excused_by_hand = posting.final.excused and posting.action == "left"
-        if not posting.is_uploaded and not is_excused_by_hand:
-            return False
-    return all(final.text for final in [posting.final for posting in record.postings] or [record.final])
+def is_ready(share: Share, book: Gradebook | None) -> bool:
+    """Return whether someone has a final grade, and any gradebook will hold it. Only then is there feedback."""
+    is_excused_by_hand = share.row and share.final.excused and share.action == "left"
+    return bool(share.is_uploaded or is_excused_by_hand if book else share.final.text)
 
 
 def feedback_files(
@@ -145,7 +140,7 @@ def comment_cell(book: Gradebook, row: Row, comments: list[str], history: Histor
     old = theirs = row.cells[book.column.comments]
     strips = book.platform.strips_comments
     if comments:
-        for ours in sorted(history.comments.get(cell_key(book, row), []) + comments, key=len, reverse=True):
+        for ours in sorted(history.comments.get(book.cell_key(row), []) + comments, key=len, reverse=True):
             theirs = without(theirs, ours if strips else paragraph(ours))
     if strips and old and (theirs == old or theirs.strip()):
         return None

@@ -8,15 +8,15 @@ from datetime import datetime, timedelta, timezone
 from decimal import ROUND_HALF_UP, Decimal
 from zoneinfo import ZoneInfo
 
-from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
+from ...engine.model.settings import Settings
 from .scheme import Scheme
 
 CENT = Decimal("0.01")
 DAY = timedelta(days=1)
 
 
-def require_zone(course: Course, for_due: bool = False) -> None:
+def require_zone(course: Settings, for_due: bool = False) -> None:
     """Refuse a penalty, or with `for_due` even a due date, unless the course says by which clocks it goes."""
     if not course.timezone and (course.percent_per_day or (for_due and course.due)):
         raise UsageError(
@@ -25,27 +25,27 @@ def require_zone(course: Course, for_due: bool = False) -> None:
         )
 
 
-def instant(time: datetime, course: Course | Scheme) -> datetime:
+def instant(time: datetime, course: Scheme) -> datetime:
     """Return a time in UTC, less its seconds. Without a `timezone`, a time with no zone keeps none."""
     if course.timezone and not time.tzinfo:
         time = time.replace(tzinfo=ZoneInfo(course.timezone))
     return (time.astimezone(timezone.utc) if time.tzinfo else time).replace(second=0, microsecond=0)
 
 
-def on_the_clock(time: datetime, course: Course | Scheme) -> datetime:
+def on_the_clock(time: datetime, course: Scheme) -> datetime:
     """Return what the course's clocks show at a time. Without a `timezone`, return it as it was written."""
     if course.timezone and time.tzinfo:
         return time.astimezone(ZoneInfo(course.timezone)).replace(tzinfo=None)
     return time
 
 
-def latest_due(given: Iterable[datetime], course: Course | Scheme) -> datetime | None:
+def latest_due(given: Iterable[datetime], course: Scheme) -> datetime | None:
     """Return the latest of the course's due date and those that a platform gives a student."""
     dues = [*given, datetime.fromisoformat(course.due)] if course.due else given
     return max(dues, key=lambda due: instant(due, course), default=None)
 
 
-def days_late(submitted: datetime, due: datetime, course: Course | Scheme) -> int:
+def days_late(submitted: datetime, due: datetime, course: Scheme) -> int:
     """Count the days begun since the due time, by the clock. Work within the grace is on time."""
     handed_in = instant(submitted, course)
     if handed_in <= instant(due, course) + timedelta(minutes=course.grace_minutes):
@@ -57,15 +57,10 @@ def days_late(submitted: datetime, due: datetime, course: Course | Scheme) -> in
     return days
 
 
-def final_maximum(course: Course | Scheme) -> Decimal:
-    """Return the points of the checks and those given by hand, together."""
-    return sum((Decimal(str(most)) for most in course.by_hand.values()), Decimal(str(course.max_score)))
-
-
-def penalty_for(days: int, course: Course | Scheme) -> Decimal:
+def penalty_for(days: int, course: Scheme) -> Decimal:
     """Return the points that so many days of lateness cost."""
     percent = min(days * Decimal(str(course.percent_per_day)), Decimal(str(course.most_percent)))
-    return (final_maximum(course) * percent / 100).quantize(CENT, ROUND_HALF_UP)
+    return (course.maximum * percent / 100).quantize(CENT, ROUND_HALF_UP)
 
 
 def late_by(days: int) -> str:

@@ -1,6 +1,7 @@
 """The part of a course that makes a final grade of a score. It is plain data, so a results folder can keep it."""
 
 from dataclasses import dataclass, fields
+from decimal import Decimal
 from typing import NamedTuple
 
 from ...engine.model.course import Course
@@ -27,6 +28,11 @@ class Scheme:
     percent_per_day: float
     grace_minutes: int
     most_percent: float
+
+    @property
+    def maximum(self) -> Decimal:
+        """The points of the checks and those given by hand, together."""
+        return sum(Decimal(str(points)) for points in self.by_hand.values()) + Decimal(str(self.max_score))
 
     @classmethod
     def of(cls, course: Course) -> "Scheme":

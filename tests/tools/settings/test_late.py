@@ -22,6 +22,7 @@ from grader.tools.classroom.marks.lateness import lateness_of as class_lateness
 from grader.tools.classroom.marks.table import Mark
 from grader.tools.key.answer_key import AnswerKey
 from grader.tools.settings.late import days_late, penalty_for
+from grader.tools.settings.scheme import Scheme
 from grader.tools.settings.times import read_time
 
 NEW_YORK = replace(COURSE, timezone="America/New_York", percent_per_day=10)
@@ -114,7 +115,7 @@ def test_days_are_counted_by_the_courses_clocks(due, submitted, grace, days):
 
 
 def test_the_penalty_is_a_share_of_the_final_maximum_up_to_the_most():
-    course = replace(NEW_YORK, by_hand={"style": 10}, percent_per_day=7.5, most_percent=20)
+    course = Scheme.of(replace(NEW_YORK, by_hand={"style": 10}, percent_per_day=7.5, most_percent=20))
     assert [str(penalty_for(days, course)) for days in (0, 1, 2, 3)] == ["0.00", "8.25", "16.50", "22.00"]
 
 
@@ -130,9 +131,10 @@ def told(status, day="5 March 2026, 9:00 PM"):
         ("2026-03-04T17:00", "", told("Submitted - Extension granted until: 9. März"), None, "time_unknown"),
         ("2026-03-04T17:00", "", told("Reopened - 1 day 4 hours late"), None, "time_unknown"),
         ("2026-03-04T17:00", "", None, None, "time_unknown"),
-        ("", "", told("Submitted - 1 day 4 hours late"), None, "due_unknown"),
+        ("", "", told("Submitted - 1 day 4 hours late"), None, "time_unknown"),
         ("2026-03-04T17:00", "", told("Submitted - 1 day 4 hours late"), 2, None),
         ("2026-03-04T17:00", "", told("Submitted"), 2, "lateness_differs"),
+        ("2026-03-04T17:00", "", told("Draft (not submitted) - Assignment is overdue by: 9 days"), 2, None),
         ("2026-03-04T22:00", "", told("Submitted - 1 day 4 hours late"), 1, "lateness_differs"),
         ("2026-03-05T22:00", "", told("Submitted - 5 mins late"), 0, "lateness_differs"),
         ("2026-03-05T21:00", "", told("Submitted - 30 secs late"), 0, None),
@@ -146,9 +148,9 @@ def told(status, day="5 March 2026, 9:00 PM"):
 )
 def test_lateness_needs_a_person_only_if_it_is_in_doubt(due, own, work, days, kind):
     mark = Mark(due=read_time(own) if own else None)
-    found = class_lateness(Student("ada", "", []), work, mark, replace(NEW_YORK, due=due))
-    assert (found.days, [each.kind for each in found.concerns]) == (days, [kind] if kind else [])
-    assert all(each.blocking and each.detail for each in found.concerns)
+    found = class_lateness(Student("ada", "", []), work, mark, Scheme.of(replace(NEW_YORK, due=due)))
+    assert (found.days, found.doubt and found.doubt.kind) == (days, kind)
+    assert not kind or (found.doubt.blocking and found.doubt.detail)
 
 
 @pytest.mark.parametrize(

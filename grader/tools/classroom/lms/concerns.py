@@ -5,13 +5,12 @@ from typing import Any
 
 from ....engine.report.notes import NOTES
 from ....engine.report.wording import Wording
-from . import download_concerns, grade_concerns
+from . import concern_words
 
+HELD = {*concern_words.HELD, *concern_words.HELD_NOTES}
+OURS = concern_words.HELD | concern_words.OTHERS
 # A report's note keeps its kind, and has one fact: the sentence that the student is shown.
-FROM_REPORTS = {kind: wording._replace(sentence="{note}") for kind, wording in NOTES.items()}
-HELD = {*download_concerns.HELD, *grade_concerns.HELD, *grade_concerns.HELD_NOTES}
-OURS = download_concerns.HELD | download_concerns.OTHERS | grade_concerns.HELD | grade_concerns.OTHERS
-WORDINGS = FROM_REPORTS | OURS
+WORDINGS = {kind: wording._replace(sentence="{note}") for kind, wording in NOTES.items()} | OURS
 # The word that accepts each kind, in a file of marks. Those files are kept, so a word must not change.
 ACCEPTED_AS = {kind: kind if kind in OURS or kind in HELD else "notes" for kind in WORDINGS}
 

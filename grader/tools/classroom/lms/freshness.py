@@ -13,26 +13,28 @@ from statistics import median_low
 from zoneinfo import ZoneInfo
 
 from ...settings.times import read_time
-from .concerns import Concern, concern
+from .concerns import concern
 from .downloads import Download
 from .gradebook import Gradebook
-from .matching import Matching
+from .platforms.plain import Found
 
 # Where the zone is not known, a time is no earlier than on the first of these clocks, and no later than on the second.
 EASTERNMOST, WESTERNMOST = timezone(timedelta(hours=14)), timezone(timedelta(hours=-12))
 MINUTE = timedelta(minutes=1)
 
 
-def compare_times(download: Download, book: Gradebook, matching: Matching, zone_name: str) -> None:
+def compare_times(download: Download, book: Gradebook, matches: dict[str, Found], zone_name: str) -> None:
     """Note until when each row's grade is known, and hold those who handed in again after the download was made."""
     zone = ZoneInfo(zone_name) if zone_name else None
-    if (column := book.layout.changed_at) is not None:
-        downloaded = _saved_at(Path(book.sheet.name)) if book.layout.is_as_downloaded else None
-        for row in book.rows:
-            row.as_of = _known_until(row.cells[column].strip(), zone, downloaded)
+    saved = _saved_at(Path(book.sheet.name))
+    for row in book.rows:
+        if row.work:
+            row.work.saved = saved.timestamp()
+        if (column := book.layout.changed_at) is not None:
+            row.as_of = _known_until(row.cells[column].strip(), zone, saved if book.layout.is_as_downloaded else None)
     handed_in = {}
-    for id, rows in matching.rows.items():
-        if rows[0].work and (time := _moment(rows[0].work.time)):
+    for id, rows in matches.items():
+        if isinstance(rows, list) and rows[0].work and (time := _moment(rows[0].work.time)):
             handed_in[id] = time.replace(tzinfo=zone or EASTERNMOST)
     if handed_in and (made := _made_by(download.path, sorted(handed_in.values()))):
         for student in download.students:
@@ -40,13 +42,13 @@ def compare_times(download: Download, book: Gradebook, matching: Matching, zone_
                 student.concerns.append(concern("old_download", time=f"{handed_in[student.id]:%Y-%m-%d %H:%M}"))
 
 
-def handed_in_again(earlier: str, now: str) -> list[Concern]:
-    """Return a concern if the worksheet's time for the same files has moved on, as no change of zone explains."""
-    then, time = _moment(earlier), _moment(now)
-    if not then or not time or then.tzinfo or time.tzinfo or time <= then:
-        return []
-    is_other_zone = time - then <= 26 * 60 * MINUTE and not (time - then) % (30 * MINUTE)
-    return [] if is_other_zone else [concern("old_download", time=f"{time:%Y-%m-%d %H:%M}")]
+def moved_on(times: list[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Given a class's earlier and present times for the same files, return those that no change of zone explains."""
+    moments = [(pair, _moment(pair[0]), _moment(pair[1])) for pair in times]
+    shifts = {pair: now - then for pair, then, now in moments if then and now and not (then.tzinfo or now.tzinfo)}
+    least = min(shifts.values(), default=timedelta(0))
+    of_the_zone = least if len(times) > 1 and abs(least) <= timedelta(hours=26) else timedelta(0)  # it moves them all
+    return {pair for pair, shift in shifts.items() if shift > of_the_zone}
 
 
 def _made_by(path: Path, handed_in: list[datetime]) -> datetime | None:

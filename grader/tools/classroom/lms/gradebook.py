@@ -48,6 +48,15 @@ class Gradebook:
         """Return whether a row has a grade or an excusal in the column."""
         return tidy(self.cell(row)) not in NO_GRADE
 
+    def cell_key(self, row: Row) -> str:
+        """Return what names a row's cell in every export of this gradebook."""
+        return f"{self.platform.name}/{tidy(self.column.title)}/{row.id}"
+
+    def awaiting(self, row: Row) -> str:
+        """Return the old grade in a cell which says that newer work waits for one, as "Needs Grading(12.00)" does."""
+        cell = re.fullmatch(r"(.+?) ?\((.+)\)", tidy(self.cell(row)))
+        return cell[2] if cell and cell[1] in NO_GRADE else ""
+
     def rounded(self, grade: Decimal) -> Decimal:
         """Return a grade as the platform shows it."""
         return grade.quantize(Decimal(10) ** -min(self.column.decimals, 5), ROUND_HALF_UP)

@@ -34,7 +34,8 @@ class Work:
     late: str  # such as "2 days 3 hours late"; empty if it is not called late
     time: str
     dues: list[str]
-    minutes_late: list[int]  # the least and the most that `late` can mean
+    minutes_late: list[int]  # the least and the most that `late` can mean; none for a draft
+    saved: float = 0  # when the gradebook's file was saved
 
 
 @dataclass(eq=False)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 
 from .concerns import Concern, concern
 from .downloads import Download
@@ -10,7 +9,7 @@ from .entries import Student
 from .gradebook import Gradebook
 from .layout import Row
 from .links import Links, link_key
-from .names import are_alike, is_same_name, names_differ
+from .names import ALIKE, SAME, contradicts, likeness
 from .platforms.plain import Found
 from .sheets import id_key, tidy
 from .words import named, who
@@ -18,40 +17,35 @@ from .words import named, who
 Index = dict[str, list[Row]]
 
 
-@dataclass
-class Matching:
-    """The rows that take each submission's grade, and why the other submissions have none."""
-
-    rows: dict[str, list[Row]] = field(default_factory=dict)  # by the download's id
-    unmatched: dict[str, Concern] = field(default_factory=dict)
-    absent: list[Row] = field(default_factory=list)  # those that no submission leads to
-    concerns: list[Concern] = field(default_factory=list)  # about the two files as a whole
-
-
-def match(download: Download, book: Gradebook, links: Links) -> Matching:
-    """Match every submission. Where the instructor gave links, they replace what the ids would say."""
-    by_ids = _by_ids(download, book)
-    any_id = _index(book.rows, lambda row: row.ids)
-    matching = Matching()
+def match(download: Download, book: Gradebook, links: Links) -> dict[str, Found]:
+    """Return each submission's rows, or why it has none, by its id. A link replaces what the ids would say."""
+    found, any_id = _by_ids(download, book), _index(book.rows, lambda row: row.ids)
+    claims = defaultdict(list)
     for student in download.students:
         linked = links.get(link_key(student.id))
-        found = _by_links(student, linked, any_id, book.rows) if linked else student.doubt or by_ids[student.id]
-        if isinstance(found, Concern):
-            matching.unmatched[student.id] = found
-        else:
-            matching.rows[student.id] = list(dict.fromkeys(found))
-            _take_name(student, found)
-    _drop_rivals(matching)
-    taken = {row for rows in matching.rows.values() for row in rows}
-    matching.absent = [row for row in book.rows if row not in taken]
-    if len(matching.unmatched) > 1 and not taken and concern("no_shared_id") not in matching.unmatched.values():
-        for id, why in matching.unmatched.items():
-            matching.unmatched[id] = concern("other_gradebook", why=why.detail)
-    titles = {tidy(student.title): student.title for student in download.students}
-    if tidy(book.column.title) not in titles:
-        others = [titles[tidy(column.title)] for column in book.layout.columns if tidy(column.title) in titles]
-        matching.concerns += [concern("other_column", title=title, column=book.heading) for title in others if title]
-    return matching
+        rows = found[student.id] = (
+            _by_links(student, linked, any_id, book.rows) if linked else student.doubt or found[student.id]
+        )
+        if isinstance(rows, list):
+            _take_name(student, rows)
+            for row in rows:
+                claims[row].append(student.id)
+    for row, ids in claims.items():
+        if len(ids) > 1:
+            found |= dict.fromkeys(ids, concern("rivals", count=len(ids), id=row.id))
+    why = {id: each for id, each in found.items() if isinstance(each, Concern) and each.kind != "no_shared_id"}
+    if 1 < len(why) == len(found):
+        return {id: concern("other_gradebook", why=each.detail) for id, each in why.items()}
+    return found
+
+
+def other_columns(download: Download, book: Gradebook) -> list[Concern]:
+    """Return a concern if the download is named for another column than the one to fill."""
+    titles = {tidy(student.title): student.title for student in download.students if student.title}
+    others = [titles[tidy(column.title)] for column in book.layout.columns if tidy(column.title) in titles]
+    if tidy(book.column.title) in titles:
+        return []
+    return [concern("other_column", title=title, column=book.heading) for title in others]
 
 
 def _by_ids(download: Download, book: Gradebook) -> dict[str, Found]:
@@ -66,8 +60,8 @@ def _by_ids(download: Download, book: Gradebook) -> dict[str, Found]:
         index = _index_for_folders(students, own, shared) if platform.name == "plain" else shared
         found = {student.id: _one_student(student.known_as, index) for student in students}
     for student in students:
-        rows = found[student.id]
-        if platform.checks_names and isinstance(rows, list) and names_differ(student.name, rows[0].name):
+        rows, everyone = found[student.id], (row.name for row in book.rows)
+        if platform.checks_names and isinstance(rows, list) and contradicts(student.name, [rows[0].name], everyone):
             found[student.id] = concern("other_name", id=rows[0].id, name=student.name)
     return found
 
@@ -83,7 +77,7 @@ def _index_for_folders(students: list[Student], own: Index, shared: Index) -> In
 
 def _one_student(ids: list[str], index: Index) -> Found:
     """Return the rows that one student's ids lead to."""
-    rows = [row for id in ids for row in index.get(id_key(id), [])]
+    rows = list(dict.fromkeys(row for id in ids for row in index.get(id_key(id), [])))
     if not ids:
         return concern("no_shared_id")
     if not rows:
@@ -99,39 +93,25 @@ def _by_links(student: Student, links: dict[str, str], index: Index, roster: lis
         if isinstance(found, Concern):
             return found
         rows += found
-        is_confirmed &= is_same_name(called, found[0].name)
-    if not is_confirmed and _contradicts(student.name, rows, roster):
-        return concern("link_contradicted", name=student.name, linked=named([who(row.name, row.id) for row in rows]))
-    return rows
-
-
-def _contradicts(name: str, linked: list[Row], roster: list[Row]) -> bool:
-    """Return whether a submission's name is not that of the one who is linked, or is that of someone who is not."""
-    if not name or any(is_same_name(name, row.name) for row in linked):
-        return False
-    is_team = len({row.id for row in linked}) > 1  # which has a name of its own
-    return (not is_team and names_differ(name, linked[0].name)) or any(is_same_name(name, row.name) for row in roster)
+        is_confirmed &= likeness(called, found[0].name) >= SAME
+    if student.name and len({row.id for row in rows}) == 1:
+        is_doubtful = contradicts(student.name, [rows[0].name], (row.name for row in roster))
+    else:  # a team or a folder may be called anything, but for the name or the id of someone else
+        meant = {row for row in roster if likeness(student.name or student.id, row.name) >= SAME}
+        meant.update(row for id in student.known_as for row in index.get(id_key(id), []))
+        is_doubtful = bool(meant) and meant.isdisjoint(rows)
+    if is_doubtful and not is_confirmed:
+        linked = named([who(row.name, row.id) for row in rows])
+        return concern("link_contradicted", name=student.name or student.id, linked=linked)
+    return list(dict.fromkeys(rows))
 
 
 def _take_name(student: Student, rows: list[Row]) -> None:
     """Give a submission the gradebook's names, if it has none or one that is run together, as "quillada" is."""
     student.is_team |= len({row.id for row in rows}) > 1
-    is_squeezed = " " not in student.name and are_alike(student.name, rows[0].name)
+    is_squeezed = " " not in student.name and likeness(student.name, rows[0].name) >= ALIKE
     if not student.name or (is_squeezed and not student.is_team):
         student.name = "; ".join(dict.fromkeys(row.name for row in rows if row.name))
-
-
-def _drop_rivals(matching: Matching) -> None:
-    """Give a row no grade if two submissions claim it."""
-    claims = defaultdict(list)
-    for id, rows in matching.rows.items():
-        for row in rows:
-            claims[row].append(id)
-    for row, ids in claims.items():
-        if len(ids) > 1:
-            for id in ids:
-                matching.rows.pop(id, None)
-                matching.unmatched[id] = concern("rivals", count=len(ids), id=row.id)
 
 
 def _index(rows: list[Row], ids_of: Callable[[Row], Iterable[str]]) -> Index:

@@ -78,7 +78,7 @@ def decoded(data: bytes) -> str:
     """Return the text of a file in UTF-8, in UTF-16 with a byte order mark, or in Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "" if data else ""
 
 
 def read_sheet(path: Path, is_header: IsHeader, wanted: str) -> Sheet:
@@ -195,6 +195,11 @@ def number(cell: str) -> Decimal | None:
     if re.fullmatch(r"\d{1,3}(,\d{3})+\.\d+|\d{1,3}(\.\d{3})+,\d+", cell):
         cell = re.sub(r"[.,](?=.*[.,])", "", cell)
     return Decimal(cell.replace(",", ".")) if re.fullmatch(r"\d{1,12}([.,]\d*)?(E[-+]0?\d)?|[.,]\d+", cell) else None
+
+
+def same_grade(one: str, other: str) -> bool:
+    """Return whether two cells hold one grade, however it is written."""
+    return tidy(one) == tidy(other) or (number(one) is not None and number(one) == number(other))
 
 
 def bare_id(cell: str) -> str:

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from ....engine.intake.files import MB
@@ -11,12 +12,14 @@ from ....engine.model.errors import UsageError
 MOST_UNPACKED = 200 * MB
 MOST_CELLS = 5_000_000
 SAVE_AS_CSV = "save the sheet as 'CSV UTF-8'"
-# Calamine gives an error as an empty cell and 80% as 0.8, so these are looked for in the workbook's own XML.
-MISREAD = {
-    "an error, such as #N/A": rb'<c [^<>]*\bt="e"|:value-type="error"',
-    "a formula that was never worked out": rb'<c (?![^<>]*\bt="str")[^<>]*><f>[^<>]*</f>(<v ?/>|<v></v>)?</c>',
-    "a value below row 99,999": rb'<c r="[A-Z]+\d{6}[^<>/]*>',  # room for all above it would be set aside
-    "a percentage": rb':value-type="percentage"|formatCode="[0#.,]+\\? ?%"|<cellXfs((?!</cellXfs).)*?numFmtId="(9|10)"',
+FAR_DOWN = re.compile(r'<c r="[A-Z]+\d{6}[^<>/]*>')  # room for all the rows above such a value would be set aside
+# Calamine gives 80% as 0.8, and an error or a formula with no result as nothing. So these cells are made text first.
+AS_TEXT: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r'(<c [^<>]*\bt=)"e"': r'\1"str"',
+    r'<c (?![^<>]*\bt="str")(r="\w+")[^<>]*><f>[^<>]*</f>(<v ?/>|<v></v>)?</c>': r'<c \1 t="str"><v>#UNWORKED</v></c>',
+    r'<table:table-cell[^<>]*:value-type="(percentage|error)"[^<>]*>': lambda cell: re.sub(
+        r' office:(string-)?value="[^"]*"', "", cell[0].replace('"percentage"', '"string"')
+    ),
 }
 
 
@@ -30,8 +33,7 @@ def sheets_of(data: bytes, name: str) -> dict[str, list[list[str]]]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     try:
-        _vet(zipfile.ZipFile(io.BytesIO(data)), name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(_as_shown(zipfile.ZipFile(io.BytesIO(data)), name))
         titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         sheets = [book.get_sheet_by_name(title) for title in titles]
     except UsageError:
@@ -46,20 +48,40 @@ def sheets_of(data: bytes, name: str) -> dict[str, list[list[str]]]:
     return {sheet.name: [[*map(_text, row)] for row in sheet.to_python(skip_empty_area=False)] for sheet in sheets}
 
 
-def _vet(archive: zipfile.ZipFile, name: str) -> None:
-    """Refuse a workbook that is too large, or that has a cell whose value would not be what its author sees."""
+def _as_shown(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
+    """Return a copy of a workbook in which percentages and errors are text, as they would be in a CSV file."""
     if sum(info.file_size for info in archive.infolist()) > MOST_UNPACKED:
         raise UsageError(f"'{name}' unpacks to more than {MOST_UNPACKED // MB} MB. Open it, and {SAVE_AS_CSV}.")
-    for xml in (archive.read(part) for part in archive.namelist() if part.endswith(".xml")):
-        for what, pattern in MISREAD.items():
-            if re.search(pattern, xml, re.DOTALL):
-                raise UsageError(f"'{name}' has a cell with {what}. Put a plain value there, or {SAVE_AS_CSV}.")
+    parts = {part: archive.read(part).decode("latin-1") for part in archive.namelist()}
+    in_percent = rf'<c (r="\w+")[^<>]*\bs="(?:{"|".join(_percent_styles(parts.get("xl/styles.xml", "")))})"(?: t="n")?>'
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w") as new:
+        for part, xml in parts.items():
+            if FAR_DOWN.search(xml):
+                raise UsageError(f"'{name}' has a cell with a value below row 99,999. Delete it, or {SAVE_AS_CSV}.")
+            for pattern, text in AS_TEXT.items():
+                xml = re.sub(pattern, text, xml)
+            xml = re.sub(rf"{in_percent}(?:<f[^<>]*/>|<f[^<>]*>[^<>]*</f>)?<v>([-+.\dEe]+)</v>", _percentage, xml)
+            new.writestr(part, xml.encode("latin-1"))
+    copy.seek(0)
+    return copy
+
+
+def _percent_styles(styles: str) -> list[str]:
+    """Return the numbers of those styles of an .xlsx that show a cell as a percentage."""
+    own = re.findall(r'<numFmt (?=[^<>]*formatCode="[^"]*%)[^<>]*numFmtId="(\d+)"', styles)
+    formats = re.findall(r'<xf (?:[^<>]*numFmtId="(\d+)")?', styles.partition("<cellXfs")[2])
+    return [str(style) for style, format in enumerate(formats) if format in ("9", "10", *own)]
+
+
+def _percentage(cell: re.Match[str]) -> str:
+    return f'<c {cell[1]} t="str"><v>{100 * float(cell[2]):.10g}%</v>'
 
 
 def _text(value: object) -> str:
     """Return a cell's value as text that can be read in only one way."""
     if isinstance(value, float):
-        digits = f"{value:.15g}"  # as many as a spreadsheet keeps, so the id 4821.0 is 4821
+        digits = f"{round(value, 12) + 0:.15g}"  # as many as a spreadsheet keeps, so the id 4821.0 is 4821
         return f"{digits}0" if re.search(r"\.\d{3}$", digits) else digits  # 7.125 might be thousands
     if isinstance(value, datetime):
         return f"{value + timedelta(seconds=0.5):%Y-%m-%d %H:%M:%S}"

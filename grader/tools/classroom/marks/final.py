@@ -3,10 +3,10 @@
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 
-from ...settings.late import CENT, final_maximum, late_by, penalty_for
+from ...settings.late import CENT, late_by, penalty_for
 from ...settings.scheme import Scheme
 from ..lms.words import shown
-from ..results.summary import Summary
+from ..results.groups import Summary
 from .records import Final, Line
 from .table import Mark
 
@@ -18,8 +18,7 @@ def final_of(summary: Summary | None, mark: Mark, days_late: int | None, scheme:
     """Add up a grade, and write its sum line by line. Empty work needs no hand mark."""
     by_hand = (dict.fromkeys(scheme.by_hand, Decimal(0)) if summary and summary.is_empty else {}) | mark.by_hand
     final = Final(
-        points=None,
-        maximum=final_maximum(scheme),
+        maximum=scheme.maximum,
         comments=mark.comments,
         line_comments=mark.line_comments,
         by_hand=by_hand,

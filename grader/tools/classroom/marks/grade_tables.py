@@ -62,7 +62,7 @@ def as_number(points: Decimal | int | None) -> Decimal | None:
 
 def notes_of(record: Record) -> str:
     """Return all that there is to say of a record, the urgent first."""
-    notes = ["Held."] if any(final.held for final in record.finals) else []
+    notes = ["Held."] if any(share.final.held for share in record.shares) else []
     notes += [concern.detail for concern in record.concerns] + (record.summary.notes if record.summary else [])
     if any(posting.name not in record.name for posting in record.postings):
         notes.append(f"Counts for {'; '.join(who(each.name, each.id) for each in record.postings)}.")

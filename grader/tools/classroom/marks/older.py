@@ -2,66 +2,68 @@
 
 import json
 from decimal import Decimal
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ....engine.model.errors import UsageError
+from ...settings.scheme import Scheme
 from ..lms.gradebook import Gradebook, read_gradebook
 from ..lms.links import link_key
-from ..lms.matching import Matching
-from ..lms.sheets import bare_id, number, read_sheet
+from ..lms.sheets import bare_id, number, read_sheet, same_grade
 from ..results.folder import CODE, GRADEBOOK, GRADES, REPORT, STUDENTS, ResultsFolder
-from ..results.history import HISTORY, NO_WORK, Handed, History, cell_key, same_grade
-from ..results.origin import Origin
-from ..results.summary import Result
-from .people import key_of
+from ..results.origin import Input, Origin
+from .history import HISTORY, History
+from .records import NO_WORK, UNKNOWN, Handed, Record
 
-UNKNOWN = "unknown"  # in place of a fingerprint or a time: it equals none of today's
 Grades = dict[str, dict[str, str]]  # the rows of grades.csv, by id
 
 
-def older_origin(out: Path, stored: dict[str, Any] | None) -> Origin | None:
-    """Return what an older folder's files tell of the run that made them."""
+def older_origin(out: Path, stored: dict[str, Any] | None, now: Origin, scheme: Scheme) -> Origin | None:
+    """Return the assignment that an older folder's files tell of, with those of its inputs that this run lacks."""
     report = next(map(_report_at, (out / STUDENTS).glob(f"*/{REPORT}")), {})
     if "tasks" not in report:
         return None
-    origin = Origin(report.get("title", ""), [task["id"] for task in report["tasks"]])
-    for row in _grades_in(out):
-        if row.get("final_max", row["max_score"]) != row["max_score"] or number(row.get("penalty", "")):
-            origin.options = ["config"]
-    if stored and stored["marks"]:
-        origin.options.append("marks")
+    points, rows = {task["id"]: task["max_score"] for task in report["tasks"]}, _grades_in(out)
+    origin = Origin(report.get("title", ""), list(points))
+    has_other_points = any(points.get(task.id, task.points) != task.points for task in scheme.tasks)
+    hand_points = scheme.maximum - Decimal(str(scheme.max_score))
+    has_other_hand_marks = any(_final_in(row)[1] - (number(row["max_score"]) or 0) > hand_points for row in rows)
+    lacks_penalty = not scheme.percent_per_day and any(number(row.get("penalty", "")) for row in rows)
+    if has_other_points or has_other_hand_marks or lacks_penalty:
+        origin.inputs.append(Input("config", "--config that gave other points or a penalty"))
+    if set(now.tasks) - set(points):
+        origin.inputs.append(Input("parts", "--parts that had fewer tasks"))
+    marks = stored["marks"] if stored else ""
+    if marks and PureWindowsPath(marks).name not in {Path(each.path).name for each in now.marks}:
+        origin.inputs.append(Input("marks", f"--marks '{marks}'"))
     return origin
 
 
-def older_history(folder: ResultsFolder, results: list[Result], book: Gradebook | None, matching: Matching) -> History:
+def older_history(folder: ResultsFolder, records: list[Record], book: Gradebook | None) -> History:
     """Return the history of a folder that keeps none of today's form. That of a new folder is empty."""
     stored = folder.recall(HISTORY)
-    ids = {link_key(result.student.id): result.student.id for result in results}
+    ids = {link_key(record.id): record.id for record in records}
     grades = {ids.get(link_key(bare_id(row["id"])), row["id"]): row for row in _grades_in(folder.out)}
-    overrides = stored["overrides"] if stored else {}
-    works, handed = {}, {}
-    for row in matching.absent:
-        if row.id in overrides:
-            handed[key_of(row)] = Handed(NO_WORK, "", None, Decimal(0), overridden=True, cell=overrides[row.id]["cell"])
-    for result in results:
-        student, cells = result.student, grades.get(result.student.id, {})
-        # A folder with no history kept no code to compare.
-        work = UNKNOWN if stored and not _has_same_code(folder, result) else result.work
-        keys = {key_of(row): row.id for row in matching.rows.get(student.id, [])} | {key_of(student): student.id}
-        for key, id in keys.items():
-            override = overrides.get(id, {})
-            is_outgrown = override and not same_grade(override["score"], cells.get("score", ""))
-            if stored:
-                works[key] = NO_WORK if not cells.get("score") else UNKNOWN if is_outgrown else work
-            if cells:
-                handed[key] = Handed(work, UNKNOWN, *_final_in(cells), bool(override), override.get("cell", ""))
     if stored:
-        kept = {name: stored[name] for name in ("finals", "written", "comments")}
-        return History(**kept, works=works, handed=handed)
-    finals = {id: [row.get("name", ""), row.get("final", row["score"])] for id, row in grades.items()}
-    written = _written_in(folder.out, grades, book, matching) if book else {}
-    return History(finals=finals or None, written=written, handed=handed)
+        history = History(finals=stored["finals"], written=stored["written"], comments=stored["comments"])
+    else:
+        finals = {id: [row.get("name", ""), row.get("final", row["score"])] for id, row in grades.items()}
+        history = History(finals=finals or None, written=_written_in(folder.out, grades, records, book) if book else {})
+    for record in records:
+        cells = grades.get(record.id, {})
+        # A folder with no history kept no code to compare.
+        work = UNKNOWN if stored and not _has_same_code(folder, record) else record.work
+        for share in record.shares:
+            overrides = stored["overrides"] if stored else {}
+            override = overrides.get(share.id) or overrides.get(record.id, {})
+            is_outgrown = override and not same_grade(override["score"], cells.get("score", ""))
+            if stored and record.student:
+                seen = NO_WORK if not cells.get("score") else UNKNOWN if is_outgrown else work
+                history.works |= dict.fromkeys(share.known_by, seen)
+            if cells:
+                grade = Handed(work, UNKNOWN, *_final_in(cells), bool(override), override.get("cell", ""))
+                history.handed |= dict.fromkeys(share.known_by, grade)
+    return history
 
 
 def _grades_in(out: Path) -> list[dict[str, str]]:
@@ -78,28 +80,28 @@ def _final_in(row: dict[str, str]) -> tuple[Decimal | None, Decimal]:
     return number(row.get("final", row["score"])), number(row.get("final_max", row["max_score"])) or Decimal(0)
 
 
-def _has_same_code(folder: ResultsFolder, result: Result) -> bool:
+def _has_same_code(folder: ResultsFolder, record: Record) -> bool:
     """Return whether the code that was just graded is what the last run left in the student's folder."""
-    place = result.student.folder
-    now = folder.documents(place).code.values() if result.summary else []
+    place = record.student.folder if record.student else record.id
+    now = folder.documents(place).code.values() if record.summary else []
     then = (folder.out / STUDENTS / place / CODE).glob("*.py")
     return {text.encode("latin-1") for text in now} == {path.read_bytes() for path in then}
 
 
-def _written_in(out: Path, grades: Grades, book: Gradebook, matching: Matching) -> dict[str, list[str]]:
+def _written_in(out: Path, grades: Grades, records: list[Record], book: Gradebook) -> dict[str, list[str]]:
     """Return the cells of an old gradebook.csv that hold just what its run's own grades would put there."""
     try:
         old = read_gradebook(out / GRADEBOOK, book.heading, book.maximum)
     except UsageError:  # what cannot be read shows no grade to be ours, so none is replaced
         return {}
-    old_rows, written = {row.id: row for row in old.rows}, {}
-    for id, cells in grades.items():
-        points, out_of = _final_in(cells)
-        reported = _report_at(out / STUDENTS / id / REPORT).get("score", cells["score"])
-        if points is not None and same_grade(cells["score"], str(reported)):  # or else someone edited grades.csv
-            for row in filter(None, (old_rows.get(each.id) for each in matching.rows.get(id, []))):
-                if same_grade(old.cell(row), old.scaled(points, out_of)):
-                    written[cell_key(old, row)] = [old.cell(row)]
+    authors, written = {share.id: record.id for record in records for share in record.postings}, {}
+    for row in old.rows:
+        if cells := grades.get(authors.get(row.id, "")):
+            points, out_of = _final_in(cells)
+            reported = _report_at(out / STUDENTS / authors[row.id] / REPORT).get("score", cells["score"])
+            is_unedited = same_grade(cells["score"], str(reported))
+            if points is not None and is_unedited and same_grade(old.cell(row), old.scaled(points, out_of)):
+                written[old.cell_key(row)] = [old.cell(row)]
     return written
 
 

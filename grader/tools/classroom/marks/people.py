@@ -4,12 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..lms.entries import Student
-from ..lms.layout import Row
 from ..lms.links import link_key
-from ..lms.matching import Matching
-from ..lms.names import names_differ
 from ..lms.sheets import bare_id, letters
+from .records import Record
 
 
 @dataclass(eq=False)
@@ -21,28 +18,11 @@ class Person:
     ids: list[str]
 
 
-def key_of(whom: Student | Row) -> str:
-    """Return the key of a submission's author, or of a student of the gradebook."""
-    return f"work/{whom.id}" if isinstance(whom, Student) else f"row/{whom.id}"
-
-
-def people_in(students: list[Student], matching: Matching) -> list[Person]:
-    """List them. One who works alone is one person, with the ids of the download and of the gradebook."""
-    people = []
-    for student in students:
-        rows, ids = matching.rows.get(student.id, []), [student.id, *student.known_as]
-        ids += [student.name] if student.is_team else [id for row in rows for id in row.ids]
-        people.append(Person(key_of(student), [student.name, *(row.name for row in rows)], [*ids, student.folder]))
-        if student.is_team:
-            people += [Person(key_of(row), [row.name, student.name], row.ids) for row in rows]
-    return people + [Person(key_of(row), [row.name], row.ids) for row in matching.absent]
-
-
 class People:
     """A class's people, by their keys, their ids and their names."""
 
-    def __init__(self, people: list[Person]) -> None:
-        self.by_key = {person.key: person for person in people}
+    def __init__(self, records: list[Record]) -> None:
+        self.by_key = {person.key: person for record in records for person in _people_in(record)}
         self.by_id: dict[str, list[Person]] = defaultdict(list)
         self.without_zeros: dict[str, list[Person]] = defaultdict(list)  # as a spreadsheet saves 007
         self.by_name: dict[str, list[Person]] = defaultdict(list)
@@ -81,9 +61,11 @@ class People:
         return ", or ".join(f"{self.id_for(person)} for {person.names[0] or person.ids[0]}" for person in people)
 
 
-def could_be(name: str, person: Person) -> bool:
-    """Return whether a name has something in common with one of a person's, or there is none to compare it with."""
-    known = list(filter(None, person.names))
-    words = re.findall(r"\w{3,}", name.casefold())
-    is_within = any(word in each.casefold() for word in words for each in known if " " not in each)  # "quillada"
-    return not known or is_within or not all(names_differ(name, each) for each in known)
+def _people_in(record: Record) -> list[Person]:
+    """Return a team and its members, or else one person, with the ids of the download and of the gradebook."""
+    student, key = record.student, record.shares[0].keys[0]
+    names = [record.name, *(share.name for share in record.postings)]
+    if not student or not student.is_team:
+        return [Person(key, names, [*record.ids, student.folder] if student else record.ids)]
+    members = [Person(each.keys[-1], [each.name, record.name], each.row.ids) for each in record.shares if each.row]
+    return [Person(key, names, [student.id, *student.known_as, student.name, student.folder]), *members]

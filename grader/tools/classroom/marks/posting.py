@@ -1,57 +1,96 @@
 """Put final grades into the gradebook's column. A grade that a person gave stays, unless a person says otherwise."""
 
-import re
 from dataclasses import dataclass
 
-from ..lms.concerns import Concern, concern
+from ..lms.concerns import concern
 from ..lms.gradebook import Gradebook
 from ..lms.layout import Row
-from ..lms.sheets import number, tidy
+from ..lms.sheets import number, same_grade, tidy
 from ..lms.words import shown
-from ..results.history import History, cell_key, same_grade
-from .records import Action, Final, Line, Posting
+from .history import History
+from .records import Action, Final, Line, Record, Share
+
+LATE_POLICY = " The work was late: if this is the platform's late policy, leave it, and put no penalty in an override."
 
 
 @dataclass
 class Poster:
-    """Fills a gradebook."""
+    """Fills a gradebook, and notes in each share what came of that."""
 
     book: Gradebook
     history: History
     overwrite: bool
 
-    def post(self, row: Row, final: Final, came_late: bool, whose: str) -> tuple[Posting, list[Concern]]:
-        """Write one grade if it may be written. `whose` names a team's member in a concern."""
-        book, old = self.book, self.book.cell(row)
-        new = book.platform.excusal if final.excused else ""
-        if final.points is not None:
-            new = book.scaled(final.points, final.maximum)
-        facts = {"old": old, "new": new, "whose": whose, "platform": book.platform.name.title()}
-        if not new:
-            concerns = [concern("excuse_by_hand", **facts)] if final.excused else []
-            return Posting(row.id, row.name, final, old, old, "left"), concerns
-        if book.platform.not_assigned and tidy(old) == book.platform.not_assigned:
-            return Posting(row.id, row.name, final, old, old, "left"), [concern("not_assigned", **facts)]
+    def post(self, record: Record) -> None:
+        """Write each of a settled record's grades that may be written."""
+        platform, came_late = self.book.platform, bool(record.student and record.student.late)
+        for share in record.shares:
+            if share.row:
+                new = self.cell_for(share.final)
+                kinds = self.fill(share, share.row, new, came_late)
+                facts = {"old": share.before, "new": new, "whose": share.whose, "platform": platform.name.title()}
+                facts["more"] = LATE_POLICY if came_late and platform.deducts else ""
+                share.posted = [
+                    concern(kind, "" if kind == "grade_time_unknown" else "accept", **facts) for kind in kinds
+                ]
+        if platform.row_sets_team and len({share.after for share in record.postings if not share.is_held}) > 1:
+            record.shares[0].posted.append(concern("team_differs", "accept", platform=platform.name.title()))
 
-        action, concerns = self.action_for(row, new, final), []
-        if action == "kept" and book.platform.writes_zeros and came_late and number(old) == 0:
+    def cell_for(self, final: Final) -> str:
+        """Return a grade as the gradebook takes it, or nothing if there is none that it can take."""
+        if final.points is not None:
+            return self.book.scaled(final.points, final.maximum)
+        return self.book.platform.excusal if final.excused else ""
+
+    def fill(self, share: Share, row: Row, new: str, came_late: bool) -> list[str]:
+        """Write one cell if it may be written, and return the kinds of concern that this raises."""
+        book, platform, final, before = self.book, self.book.platform, share.final, share.handed
+        old = share.before = share.after = book.cell(row)
+        kinds = ["withdrawn"] if before and before.overridden and old and book.shows(row, before.cell) else []
+        if not new:
+            return [*kinds, "excuse_by_hand"] if final.excused else kinds
+        if old and tidy(old) == platform.not_assigned:
+            return ["not_assigned"]
+        ours = self.still_ours(row)
+        action = self.action_for(row, new, ours, final.overridden)
+        if action == "kept" and platform.writes_zeros and came_late and number(old) == 0:
             action = "replaced"
-            concerns.append(concern("automatic_zero", **facts))
+            kinds.append("automatic_zero")
         if action == "kept":
-            kind = "kept_late" if came_late and book.platform.deducts else "kept"
-            return Posting(row.id, row.name, final, old, old, action), [concern(kind, **facts)]
+            share.action = action
+            return ["kept"]
         if row.as_of is None and (action != "same" or final.comments):
-            return Posting(row.id, row.name, final, old, old, "left"), [concern("grade_time_unknown", **facts)]
-        if final.points is not None and final.points > final.maximum and book.platform.stops_at_maximum:
-            concerns.append(concern("above_maximum", **facts))
-        ours, lines = self.still_ours(row) or self.history.written.get(cell_key(book, row), []), self.lines(final, new)
-        if action == "same" and same_grade(old, new):
-            return Posting(row.id, row.name, final, old, old, action, ours, lines), concerns
+            return ["grade_time_unknown"]
+        if final.points and final.points > final.maximum and platform.stops_at_maximum:
+            kinds.append("above_maximum")
         if row.locked and action != "same":
-            concerns.append(concern("locked", **facts))
-        ours = [*(grade for grade in ours if grade != new), new]
-        row.cells[book.column.index] = new
-        return Posting(row.id, row.name, final, old, new, action, ours, lines), concerns
+            kinds.append("locked")
+        share.action, share.lines = action, self.lines(final, new)
+        share.ours = ours or self.history.written.get(book.cell_key(row), [])
+        if action != "same" or not same_grade(old, new):
+            share.after = row.cells[book.column.index] = new
+            share.ours = [*(grade for grade in share.ours if grade != new), new]
+        return kinds
+
+    def action_for(self, row: Row, new: str, ours: list[str], is_override: bool) -> Action:
+        """Return what is to be done with a cell."""
+        old = self.book.cell(row)
+        if not self.book.has_grade(row):
+            return "filled"
+        if same_grade(new, ours[0] if len(ours) == 1 else old):  # the cell may show ours rounded
+            return "same"
+        if ours:
+            return "updated"
+        return "replaced" if self.overwrite or is_override or self.book.awaiting(row) else "kept"
+
+    def still_ours(self, row: Row) -> list[str]:
+        """Return the cell's grade, if a run wrote it, and those written since, which may yet be imported.
+
+        Older ones are forgotten: if one of them comes back, a person has put it back.
+        """
+        written = self.history.written.get(self.book.cell_key(row), [])
+        starts = [index for index, grade in enumerate(written) if self.book.shows(row, grade)]
+        return written[starts[0] :] if starts else []
 
     def lines(self, final: Final, cell: str) -> list[Line]:
         """Return the lines that carry a grade's sum on to the number that the gradebook will show."""
@@ -63,25 +102,3 @@ class Poster:
         if points and self.book.layout.is_as_downloaded and (rounded := self.book.rounded(points)) != points:
             lines.append(Line("Rounded, as the gradebook shows it", f"{shown(rounded)} of {shown(maximum)}"))
         return lines
-
-    def action_for(self, row: Row, new: str, final: Final) -> Action:
-        """Return what is to be done with a cell."""
-        old, awaiting = self.book.cell(row), self.book.platform.awaiting
-        if not self.book.has_grade(row):
-            return "filled"
-        if ours := self.still_ours(row):
-            is_same = same_grade(new, old if len(ours) > 1 else ours[0])  # the cell may show it rounded
-            return "same" if is_same else "updated"
-        if same_grade(old, new):
-            return "same"
-        is_stale = bool(awaiting and re.fullmatch(awaiting, tidy(old)))
-        return "replaced" if self.overwrite or final.overridden or is_stale else "kept"
-
-    def still_ours(self, row: Row) -> list[str]:
-        """Return the cell's grade, if a run wrote it, and those written since, which may yet be imported.
-
-        Older ones are forgotten: if one of them comes back, a person has put it back.
-        """
-        written = self.history.written.get(cell_key(self.book, row), [])
-        starts = [index for index, grade in enumerate(written) if self.book.shows(row, grade)]
-        return written[starts[0] :] if starts else []

@@ -1,16 +1,19 @@
 """What a class run knows of each student. The tables, the pages and the upload are made from it."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from ..lms.concerns import Concern
 from ..lms.entries import Student
-from ..lms.layout import Work
-from ..lms.words import shown
-from ..results.history import NO_WORK, Handed
-from ..results.summary import Summary
+from ..lms.layout import Row, Work
+from ..lms.words import shown, who
+from ..results.groups import Summary
+
+NO_WORK, UNKNOWN = "none", "unknown"  # in place of a fingerprint
+# filled: the cell was empty. same: it held this grade. updated: it held an earlier run's grade.
+# replaced: it held another grade. kept: it holds another grade. left: there is no grade to write.
+Action = Literal["filled", "same", "updated", "replaced", "kept", "left"]
 
 
 class Line(NamedTuple):
@@ -32,8 +35,8 @@ class LineComment(NamedTuple):
 class Final:
     """A final grade, and how it came about."""
 
-    points: Decimal | None  # None if they are excused, if it is held, or if a score or a hand mark is missing
-    maximum: Decimal
+    points: Decimal | None = None  # None if they are excused, if it is held, or if a score or a hand mark is missing
+    maximum: Decimal = Decimal(0)
     excused: bool = False
     lines: list[Line] = field(default_factory=list)  # the last is the total; empty if it is just the score
     comments: list[str] = field(default_factory=list)
@@ -55,69 +58,100 @@ class Final:
         return "" if self.points is None else shown(self.points)
 
 
-# filled: the cell was empty. same: it held this grade. updated: it held an earlier run's grade.
-# replaced: it held another grade. kept: it holds another grade. left: there is no grade to write.
-Action = Literal["filled", "same", "updated", "replaced", "kept", "left"]
+@dataclass(frozen=True)
+class Handed:
+    """A final grade that an earlier run made ready to hand back. The history stores it by these names."""
 
-
-@dataclass
-class Posting:
-    """What became of one row of the gradebook."""
-
-    id: str
-    name: str
-    final: Final  # a team's member may have marks of their own
-    before: str  # the cell as it was exported
-    after: str  # the cell now, scaled to the column's maximum
-    action: Action
-    ours: list[str] = field(default_factory=list)  # if it is uploaded: the grades that runs have put in the cell
-    lines: list[Line] = field(default_factory=list)  # from the final grade to the number that the gradebook shows
-
-    @property
-    def is_uploaded(self) -> bool:
-        """Whether the row is in the file to import."""
-        return self.action not in ("kept", "left")
+    work: str
+    time: str  # of handing in, as it was written; "" if there was none
+    points: Decimal | None  # None for an excusal
+    maximum: Decimal
+    overridden: bool = False
+    cell: str = ""  # as the gradebook got it
+    mending: str = ""
+    saved: float = 0  # when the worksheet that gave its time was saved
 
 
 @dataclass
 class Share:
-    """One person's part in a record: what their final grade depends on, apart from the score and the marks."""
+    """One person's part in a record: their row of the gradebook, their grade, and what became of it."""
 
-    keys: list[str]  # of those whose rows of marks are theirs: the submission's, then their own
-    known_by: list[str]  # the keys that the history has for them
-    whose: str = ""  # names a team's member in a concern
-    told: Work | None = None  # what the gradebook says of their work
-    cell: str = ""  # the grade that the gradebook has for them
-    handed: Handed | None = None  # the last grade that a run handed back for them
-    found: list[Concern] = field(default_factory=list)  # in the download and the grading
-    posted: list[Concern] = field(default_factory=list)  # in filling their cell
+    id: str
+    name: str
+    keys: list[str]  # of those whose rows of marks are theirs: the submission's, and then a team's member's own
+    row: Row | None = None
+    handed: Handed | None = None
+    has_moved_on: bool = False  # the gradebook has a later time than it had then, and the files are the same
+    # settling.py works these out from the marks.
+    final: Final = field(default_factory=Final)
+    concerns: list[Concern] = field(default_factory=list)  # those that no person has settled
+    # posting.py notes here what it did with their cell.
+    action: Action = "left"
+    before: str = ""  # the cell as it was exported
+    after: str = ""  # the cell now, scaled to the column's maximum
+    ours: list[str] = field(default_factory=list)  # if it is uploaded: the grades that runs have put in the cell
+    lines: list[Line] = field(default_factory=list)  # from the final grade to the number that the gradebook shows
+    posted: list[Concern] = field(default_factory=list)
+
+    @property
+    def known_by(self) -> list[str]:
+        """The keys that the history has for them. A team's member may be in another team next time."""
+        return [key_of(self.row), self.keys[-1]] if self.row else self.keys
+
+    @property
+    def whose(self) -> str:
+        """The words that name a team's member in a concern."""
+        return f" for {who(self.name, self.id)}" if len(self.keys) > 1 else ""
+
+    @property
+    def told(self) -> Work | None:
+        """What the gradebook says of their work."""
+        return self.row.work if self.row else None
+
+    @property
+    def is_held(self) -> bool:
+        """Whether their grade waits for a person."""
+        return any(each.blocking for each in self.concerns)
+
+    @property
+    def is_uploaded(self) -> bool:
+        """Whether their row is in the file to import."""
+        return self.action not in ("kept", "left")
 
 
 @dataclass
 class Record:
-    """One submission, or one student of the gradebook who has none. settling.py fills in `final` and all after it."""
+    """One submission, or one student of the gradebook who has none."""
 
     id: str
     name: str
     ids: list[str]  # every id that the download or the gradebook shows, a team's members' too
+    shares: list[Share]  # one for each of its rows of the gradebook, and at least one
     student: Student | None = None  # None if there is no work
-    summary: Summary | None = None  # None if there is no score
-    work: str = NO_WORK  # the fingerprint of their files
-    mending: str = ""  # as in Result
-    shares: list[Share] = field(default_factory=list)  # one for each of its rows of the gradebook, and at least one
     unmatched: Concern | None = None  # why it has no row
-    platform_deducts: bool = False  # the platform takes points off for late work by itself
-    postings: list[Posting] = field(default_factory=list)  # one for each share; none without a row
-
-    final: Final = field(default_factory=lambda: Final(None, Decimal(0)))
-    finals: list[Final] = field(default_factory=list)  # one for each share
+    found: list[Concern] = field(default_factory=list)  # in the download and the grading
+    # grading.py fills these in.
+    work: str = NO_WORK  # the fingerprint of their files
+    mending: str = ""  # if mended files were graded in their place: their id, and those files' fingerprint
+    summary: Summary | None = None  # None if there is no score
+    reused: bool = False  # an earlier run graded it
+    # settling.py works these out from the marks.
+    final: Final = field(default_factory=Final)
     late: bool = False
-    submitted: datetime | None = None
-    due: datetime | None = None
-    concerns: list[Concern] = field(default_factory=list)  # those that no person has settled
+    concerns: list[Concern] = field(default_factory=list)  # all that no person has settled
+
+    @property
+    def postings(self) -> list[Share]:
+        """Those of its shares that have a row of the gradebook."""
+        return [share for share in self.shares if share.row]
 
     def time_of(self, share: Share) -> str:
         """Return the time of handing in, as the download or the gradebook wrote it."""
         if self.student and self.student.submitted:
             return self.student.submitted.isoformat()
         return share.told.time if share.told else ""
+
+
+def key_of(whom: Student | Row) -> str:
+    """Return what names a submission's author, or a student of the gradebook, from run to run."""
+    return f"work/{whom.id}" if isinstance(whom, Student) else f"row/{whom.id}"

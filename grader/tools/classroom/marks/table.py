@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Literal
 
 from ....engine.model.errors import UsageError
-from ...settings.late import final_maximum
 from ...settings.scheme import Scheme
 from ...settings.times import read_time
 from ..lms.concerns import ACCEPTED_AS
 from ..lms.links import link_key
 from ..lms.sheets import THOUSANDS_OR_DECIMAL, Sheet, bare_id, from_text, number, read_sheet, tidy
 from ..lms.words import shown
-from ..results.fingerprint import FINGERPRINT
+from ..results.digests import FINGERPRINT
 from .records import LineComment
 
 COLUMNS = ("id", "name", "adjust", "override", "due", "comment", "bonus", "accept", "work", "file", "line")
@@ -89,13 +88,8 @@ def marks_sheet(path: Path) -> Sheet:
 def filled_cells(path: Path) -> list[str]:
     """Return the id and the column of each cell that a person has filled in, whatever the config says of it."""
     sheet = marks_sheet(path)
-    rows = [dict(zip(sheet.header, cells, strict=False)) for cells in sheet.body]
-    return [
-        f"{link_key(bare_id(row['id']))}/{column}"
-        for row in rows
-        for column, cell in row.items()
-        if cell.strip() and column not in GIVEN
-    ]
+    rows = [sheet.cells(row) for row in sheet.body]
+    return [f"{link_key(bare_id(row.get('id', '')))}/{column}" for row in rows for column in row if column not in GIVEN]
 
 
 def read_marks(path: Path, scheme: Scheme) -> list[MarkRow]:
@@ -114,9 +108,11 @@ def rows_in(sheet: Sheet, scheme: Scheme) -> list[MarkRow]:
         row = MarkRow(sheet.name, line)
         if len(cells) > len(sheet.header) and not is_even:
             raise RowError(row, 'it has more cells than the header. A number such as 7,5 needs quotes: "7,5".')
-        if any(cell.strip() for heading, cell in zip(sheet.header, cells, strict=False) if not heading):
+        if "" in (filled := sheet.cells(cells)):
             raise RowError(row, "it has a cell in a column with no heading.")
-        rows.append(row_in(dict(zip(sheet.header, cells, strict=False)), scheme, sheet.name, line))
+        if list(filled) == ["id"] and re.search("[,;\t]", filled["id"]):
+            raise RowError(row, f"its cells must be parted by {sheet.delimiter!r}, as those of the header are.")
+        rows.append(row_in(filled, scheme, sheet.name, line))
     return [row for row in rows if row.mark != Mark()]
 
 
@@ -124,7 +120,7 @@ def row_in(cells: dict[str, str], scheme: Scheme, file: str = "", line: int = 0)
     """Return what one row says, given its cells by their tidied headings."""
     cells = {heading: cell.strip() for heading, cell in cells.items() if cell.strip()}
     row = MarkRow(file, line, id=cells.get("id", ""), name=cells.get("name", ""))
-    mark, maximum, zero = row.mark, final_maximum(scheme), Decimal(0)
+    mark, maximum, zero = row.mark, scheme.maximum, Decimal(0)
     for name, most in scheme.by_hand.items():
         if cell := cells.pop(tidy(name), None):  # a hand mark keeps its column, even if it is called "bonus"
             mark.by_hand[name] = _points(row, name, cell, zero, Decimal(str(most)))

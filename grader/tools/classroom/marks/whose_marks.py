@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from ..lms.concerns import Concern, concern
 from ..lms.links import link_key
+from ..lms.names import contradicts
 from ..lms.sheets import bare_id
 from ..lms.words import shown
 from ..results.groups import Group
-from .people import People, Person, could_be, key_of
-from .records import Record, Share
+from .people import People, Person
+from .records import Record, Share, key_of
 from .table import Mark, MarkRow, RowError
 
 GROUP = "group-"  # how the id of a group with the same wrong answers begins
@@ -27,15 +28,20 @@ class Decided(NamedTuple):
     concerns: list[Concern]  # about the rows themselves
     lapsed: dict[str, Concern]  # by each word that was accepted for older work: what to say if that flag is back
 
+    def unsettled(self, concerns: list[Concern]) -> list[Concern]:
+        """Return those of some concerns that a person has not accepted for the present work."""
+        left = [each for each in concerns if not (each.cure == "accept" and each.word in self.mark.accepted)]
+        return left + [self.lapsed[each.word] for each in left if each.word in self.lapsed]
+
 
 class Marks:
     """The rows of all the files of marks, by whom they are for."""
 
-    def __init__(self, people: People, rows: Iterable[MarkRow] = ()) -> None:
+    def __init__(self, people: People, rows: Iterable[MarkRow], made_for: dict[str, str]) -> None:
         self.people = people
         self.rows: dict[str, list[MarkRow]] = defaultdict(list)  # by a person's key, or a group's id
         self.of_groups: dict[str, Mark] = {}  # by a submission's key: all of its groups' rows together
-        self.made_for: dict[str, str] = {}  # the work that each decision was made for, in rows that name none
+        self.made_for = made_for  # the work that each decision was made for, in rows that name none
         self.misnamed: set[MarkRow] = set()
         for row in rows:
             self.take(row)
@@ -63,12 +69,13 @@ class Marks:
         self.rows[key].append(row)
 
     def check_name(self, row: MarkRow, person: Person) -> None:
-        """Refuse a row that has one student's id and another's name. Note one whose name is nobody's."""
+        """Refuse a row that has one student's id and another's name. Note one whose name is in doubt."""
         called = self.people.called(row.name) if row.name else [person]
         if called and person not in called:
             choices = self.people.choices([person, called[0]])
             raise RowError(row, f"the id {row.id!r} is not that of {row.name[:100]!r}. Write {choices}.", "name")
-        if not called and not could_be(row.name, person):
+        everyone = (each.names[0] for each in self.people.by_key.values())
+        if not called and contradicts(row.name, person.names, everyone):
             self.misnamed.add(row)
 
     def take_groups(self, groups: list[Group]) -> None:
@@ -80,7 +87,7 @@ class Marks:
                 problem = f"there is no group {row.id[:100]!r}. If nobody gives its answers now, delete the row."
                 raise RowError(row, problem, "id")
             comments = [f"On {by_id[key].task}: {comment}" for comment in row.mark.comments]
-            for student in (member.student for member in by_id[key].members):
+            for student in by_id[key].members:
                 for earlier in rows_of[key_of(student)]:
                     if column := _disagreement(earlier.mark, row.mark):
                         problem = f"it disagrees with {earlier.place}, and {student.id} is in both groups."

@@ -21,7 +21,7 @@ def write_pages(folder: ResultsFolder, overview: ClassOverview) -> None:
         folder.add(f"{REVIEW}/{pages.page(record)}", pages.student_page(record))
     for group in pages.groups:
         folder.add(f"{REVIEW}/{pages.page(group)}", pages.group_page(group))
-    folder.add(GROUPS, groups_csv(pages.groups, {pages.places[each.id]: each.name for each in overview.records}))
+    folder.add(GROUPS, groups_csv(pages.groups))
     folder.add(PAGE, pages.class_page())
 
 

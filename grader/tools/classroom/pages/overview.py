@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ...settings.scheme import Scheme
 from ..lms.concerns import Concern
-from ..marks.records import Posting, Record
+from ..marks.records import Record, Share
 from ..marks.whose_marks import Marks
 from ..results.groups import Group
 
@@ -69,7 +69,6 @@ class ClassOverview:
     steps: list[str] = field(default_factory=list)  # what to upload, in order
     changes: list[tuple[str, str, str, str]] = field(default_factory=list)  # id, name, before, after
     marks: Marks | None = None
-    reused: int = 0  # how many gradings are an earlier run's
 
     @cached_property
     def in_order(self) -> list[Record]:
@@ -90,8 +89,8 @@ class ClassOverview:
         if scores:
             mean, median = statistics.fmean(scores), statistics.median(scores)
             sentences.append(f"Mean {mean:.1f}, median {median:g}, out of {self.course.max_score}.")
-        if self.reused:
-            sentences.append(f"Unchanged, and so not graded again: {self.reused:,}.")
+        if reused := sum(record.reused for record in self.records):
+            sentences.append(f"Unchanged, and so not graded again: {reused:,}.")
         return " ".join(sentences)
 
     @property
@@ -113,9 +112,9 @@ class ClassOverview:
                     given[name, row.file].append(float(points))
         return sorted(given.items())
 
-    def postings(self) -> dict[str, list[Posting]]:
+    def postings(self) -> dict[str, list[Share]]:
         """Return the gradebook's rows, by what was done with each."""
-        postings: dict[str, list[Posting]] = defaultdict(list)
+        postings: dict[str, list[Share]] = defaultdict(list)
         for record in self.in_order:
             for posting in record.postings:
                 postings[posting.action].append(posting)

@@ -67,7 +67,7 @@ class StaffPages:
         groups = defaultdict(list)
         for group in self.groups:
             for member in group.members:
-                groups[member.student.id].append(group)
+                groups[member.id].append(group)
         return groups
 
     @cached_property
@@ -82,7 +82,7 @@ class StaffPages:
 
     def members(self, group: Group) -> list[Record]:
         """Return a group's records, in order of name."""
-        ids = {member.student.id for member in group.members}
+        ids = {member.id for member in group.members}
         return [record for record in self.overview.in_order if record.id in ids]
 
     def example(self, group: Group, member: Record) -> Markup:

@@ -41,12 +41,12 @@ class Documents(NamedTuple):
     examples: dict[str, str]  # HTML for each failing task: the call, and the function
 
 
-def check_folder(out: Path, download: Path, inputs: list[Path]) -> list[str]:
+def check_folder(out: Path, download: Path, inputs: list[Path | None]) -> list[str]:
     """Refuse a folder where results would replace other files. Return its name if it lies in the download."""
     place, source, ours = out.resolve(), download.resolve(), (out / MARK).exists()
     if out.exists() and not out.is_dir():
         raise UsageError(f"--out must be a folder, and '{out}' is a file.")
-    for path in [download, *inputs]:
+    for path in filter(None, [download, *inputs]):
         if any(path.resolve().is_relative_to(place / name) for name in REPLACED):
             raise UsageError(f"The results would replace '{path}'. Move it, or choose another --out.")
     for name in REPLACED:

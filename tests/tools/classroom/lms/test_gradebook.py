@@ -22,11 +22,12 @@ from invented_class import (
 
 from grader.engine.model.errors import UsageError
 from grader.tools.classroom.lms.downloads import read_download
+from grader.tools.classroom.lms.entries import Student
 from grader.tools.classroom.lms.gradebook import read_gradebook
 from grader.tools.classroom.lms.links import offer_links, read_links, set_link
+from grader.tools.classroom.marks.history import History
 from grader.tools.classroom.marks.posting import Poster
-from grader.tools.classroom.marks.records import Final
-from grader.tools.classroom.results.history import History, cell_key
+from grader.tools.classroom.marks.records import Final, Record, Share
 
 seeded = settings(derandomize=True, max_examples=15, deadline=None, database=None)
 CANVAS = "Student,ID,Section,{}\nPoints Possible,,,{}\nAda Quill,1,A,{}\n"
@@ -45,9 +46,10 @@ def read(path, text, *options):
 def filled(book, score=97, overwrite=False, late=False, history=None):
     """Fill the first student's cell, and return it."""
     history = history or History()
-    posting, _ = Poster(book, history, overwrite).post(book.rows[0], Final(Decimal(score), Decimal(100)), late, "")
-    if posting.is_uploaded:
-        history.written[cell_key(book, book.rows[0])] = posting.ours
+    share = Share("1", "", ["work/1"], book.rows[0], final=Final(Decimal(score), Decimal(100)))
+    record = Record("1", "", [], [share], Student("1", "", [], late=late))
+    Poster(book, history, overwrite).post(record)
+    history.add(record, book)
     return book.rows[0].cells[book.column.index]
 
 

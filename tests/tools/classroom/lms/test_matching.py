@@ -22,7 +22,7 @@ from invented_class import (
 
 from grader.tools.classroom.lms.downloads import read_download
 from grader.tools.classroom.lms.gradebook import read_gradebook
-from grader.tools.classroom.lms.matching import match
+from grader.tools.classroom.lms.matching import match, other_columns
 
 NOTHING = "No submission - Assignment is overdue by: 9 days"
 
@@ -35,9 +35,12 @@ def scratch(tmp_path_factory):
 def matched(work, export, links=None):
     """Return each submission's rows, and the reason for each that has none."""
     book = read_gradebook(export)
-    matching = match(read_download(work, COURSE, book=book), book, links or {})
-    rows = {id: [row.id for row in rows] for id, rows in matching.rows.items()}
-    return rows, {id: concern.detail for id, concern in matching.unmatched.items()}
+    return parted(match(read_download(work, COURSE, book=book), book, links or {}))
+
+
+def parted(matches):
+    rows = {id: [row.id for row in found] for id, found in matches.items() if isinstance(found, list)}
+    return rows, {id: found.detail for id, found in matches.items() if id not in rows}
 
 
 def files(folder, *names):
@@ -102,16 +105,31 @@ def test_an_id_from_a_brightspace_name_counts_only_with_that_students_name(tmp_p
         ("Ada Quill", {"botarn": "", "pwren": ""}, True),
         ("Ada Quill", {"botarn": "Ada Quill"}, True),
         ("Ada Quill", {"botarn": "tarn, ben"}, False),
+        ("Adele Tarn", {"botarn": ""}, True),  # the word in common fits another student better
+        ("Wren Pia", {"pwren": ""}, True),  # and so does the order of the words
         ("Benjamin Tarn", {"botarn": ""}, False),
         ("Night Owls", {"botarn": "", "pwren": ""}, False),
     ],
 )
 def test_a_link_that_the_names_contradict_is_held_until_it_is_confirmed(tmp_path, name, linked, is_held):
     people = [ADA, Person(14, "Ben Tarn", "botarn"), Person(15, "Pia Wren", "pwren"), Person(16, "Ada M. Tarn", "at")]
+    people.append(Person(17, "Wren Pia", "wpia"))
     work = files(tmp_path, f"7301-5 - {name} - Mar 4, 2026 120 PM/a.py")
     rows, unmatched = matched(work, gradebook(tmp_path / "book.csv", "brightspace", people), {"7301": linked})
     assert len(rows.get("7301", [])) == (0 if is_held else len(linked))
-    assert ("gives it to Ben Tarn (000014)" in unmatched.get("7301", "")) == is_held
+    assert ("the file of links gives it to" in unmatched.get("7301", "")) == is_held
+
+
+@pytest.mark.parametrize(("folder", "is_held"), [("lab3-ada-quill", True), ("aquill", True), ("repo-17", False)])
+def test_a_folders_name_can_contradict_its_link(tmp_path, folder, is_held):
+    work, book = files(tmp_path, f"{folder}.zip"), gradebook(tmp_path / "book.csv", "canvas", [ADA, BEN])
+    assert matched(work, book, {folder: {BEN.username: ""}})[0] == ({} if is_held else {folder: ["4814"]})
+
+
+def test_an_id_typed_into_gradescope_counts_only_with_that_students_name(tmp_path):
+    work = download(tmp_path / "class.zip", "gradescope", [Person(ADA.number, "Ben Tarn", "new", ADA.attempts)])
+    rows, unmatched = matched(work, gradebook(tmp_path / "book.csv", "canvas"))
+    assert not rows and "is not called Ben Tarn" in unmatched[ADA.sid]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +145,7 @@ def test_a_link_that_the_names_contradict_is_held_until_it_is_confirmed(tmp_path
 def test_a_name_that_canvas_ran_together_gives_way_to_the_rosters(tmp_path, in_file, on_roster, shown):
     book = read_gradebook(canvas_book(tmp_path, {4821: on_roster}))
     found = read_download(files(tmp_path, f"{in_file}_4821_99310_a.py"), COURSE, book=book)
-    assert list(match(found, book, {}).rows) == ["4821"] and found.students[0].name == shown
+    assert list(parted(match(found, book, {}))[0]) == ["4821"] and found.students[0].name == shown
 
 
 def test_without_receipts_the_gradebook_parts_blackboards_title_from_the_username(tmp_path):
@@ -141,7 +159,7 @@ def test_a_blackboard_download_of_another_columns_assignment_is_flagged(tmp_path
     header = ["Username", "Lab 3 [Total Pts: 5 Score] |1", "Lab 4 [Total Pts: 5 Score] |2"]
     book = read_gradebook(save_table(tmp_path / "book.csv", [header, ["ada", "", ""]]), "Lab 4")
     work = read_download(files(tmp_path, "Lab 3_ada_attempt_2026-03-04-13-20-05_a.py"), COURSE)
-    assert "The download is of 'Lab 3'" in match(work, book, {}).concerns[0].detail
+    assert "The download is of 'Lab 3'" in other_columns(work, book)[0].detail
 
 
 def test_canvas_numbers_in_a_groups_name_and_its_test_student(tmp_path):
@@ -226,11 +244,11 @@ def test_whatever_the_names_no_canvas_row_gets_work_that_is_not_its_own(scratch,
     work = [(f"{name}_{id}_5{id}_{file}.py", id.encode()) for id, (name, file) in handed_in.items()]
     book = read_gradebook(canvas_book(scratch, dict.fromkeys(["7", "101", "2026", "4821", "4822"], "Quill, Ada")))
     found = read_download(save(scratch / "class.zip", work), COURSE, book=book)
-    matching = match(found, book, {})
+    rows, unmatched = parted(match(found, book, {}))
     for student in found.students:
         owners = {file.read().decode() for file in student.files()}
-        assert student.id in matching.unmatched or {row.id for row in matching.rows[student.id]} == owners
+        assert student.id in unmatched or set(rows[student.id]) == owners
     # To match nobody would pass the above. Where no name holds a number, everyone must have their row.
     if not any(re.search(r"\d", name + file) for name, file in handed_in.values()):
-        assert {id: [row.id for row in rows] for id, rows in matching.rows.items()} == {id: [id] for id in handed_in}
+        assert rows == {id: [id] for id in handed_in}
     assert sorted(file.read().decode() for each in found.students for file in each.files()) == sorted(handed_in)

@@ -139,11 +139,25 @@ def test_lateness_that_moodle_counts_otherwise_is_held_and_is_never_paid_twice(t
 
 def test_the_same_files_at_a_later_time_are_held_unless_only_the_zone_differs(tmp_path):
     work, out = work_of(tmp_path), tmp_path / "out"
-    for times in [["9:10 AM"] * 3, ["9:10 AM", "2:10 PM", "2:17 PM"]]:
+    for times in [["9:10 AM"] * 3, ["2:10 PM", "2:10 PM", "3:10 PM"]]:
         rows = [participant(id, name, time=moodle_time(3, times[id - 1])) for id, name in NAMES.items()]
         done = grade_class(work, out, "--gradebook", worksheet(tmp_path / "sheet.csv", rows))
-    assert done.returncode == 1 and "(3): The gradebook shows work handed in 2026-03-03 14:17" in done.stdout
+    assert (
+        done.returncode == 1 and "(3): The gradebook shows work handed in Tuesday, 3 March 2026, 3:10 PM" in done.stdout
+    )
     assert list(column(out / "upload/grades.csv", "Grade")) == [1, 2]
+
+
+def test_under_a_penalty_new_work_needs_a_new_worksheet(tmp_path):
+    sheet, out = (
+        worksheet(tmp_path / "sheet.csv", [participant(id, name) for id, name in NAMES.items()]),
+        tmp_path / "out",
+    )
+    for files, status in [(WRONG, 0), (WRONG | {"late.py": b""}, 1)]:
+        config = 'timezone="UTC"\nlate.percent_per_day=10'
+        done = grade_class(work_of(tmp_path, files), out, "--gradebook", sheet, config=config)
+        assert done.returncode == status
+    assert "the worksheet that gives its time has not" in done.stdout and read_rows(out / "upload/grades.csv") == {}
 
 
 @pytest.mark.parametrize(

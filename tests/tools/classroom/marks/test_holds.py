@@ -147,10 +147,21 @@ def test_work_that_was_not_graded_is_held_and_empty_work_is_a_zero(tmp_path):
     assert "made with --mended" in round.run().stderr
     assert "is not a folder named by" in round.run(None, "--mended", write(tmp_path / "other", {"9/a.py": ""})).stderr
 
+    (mended / "p2@example.edu" / "orders.py").unlink()
+    listed = needing_a_person(round.run(None, "--mended", mended))
+    assert "(2): No code was found for 'orders.py'" in listed and "from 110 to" in listed and 2 not in round.uploaded
+
     round.hand_in(2, WRONG)
     round.hand_in(3, {"items.py": b"# later"})
     listed = needing_a_person(round.run(None, "--mended", mended))
     assert "Their folder in --mended was made before" in listed and "(3): The files hold no code" in listed
+
+
+def test_work_that_may_lie_in_a_file_that_was_not_read_is_held(tmp_path):
+    items, pdf = {"items.py": RIGHT["items.py"]}, b"%PDF-1.7"
+    works = [items | {"orders.pdf": pdf}, items | {"rest.zip": b"PK"}, items | {"orders.py": pdf}]
+    round = Round(tmp_path, [*works, {"items.py": b"", "mine.pdf": pdf}, RIGHT | {"report.pdf": pdf}])
+    assert round.run().returncode == 1 and round.uploaded == {5: "100.00"}
 
 
 def test_a_bonus_passes_the_maximum_and_an_adjustment_is_seen_not_to(tmp_path):
@@ -199,7 +210,7 @@ def first_run(tmp_path_factory):
     place = tmp_path_factory.mktemp("origin")
     shop.submission(place / "class" / "ada")
     shop.submission(place / "class" / "bo")
-    write(place, {"my course.toml": STYLE, "other.toml": "seed = 1"})
+    write(place, {"my course.toml": STYLE, "other.toml": "seed = 1", "last.toml": STYLE.replace("10", "9")})
     write(place, {"ta1.csv": "id,style\nada,7\n", "ta2.csv": "id,style,adjust\nbo,8,-1\n"})
     assert run_in(place, WHOLE).returncode == 0
     assert [row["final"] for row in read_grades(place / "out").values()] == ["107", "107"]
@@ -219,6 +230,8 @@ def run_in(place, options):
     [
         ("--marks ta1.csv", "", "made with --marks '.*ta1.csv', which"),
         ("'my course.toml'", "other.toml", "made with --config '.*my course.toml', which"),
+        ("'my course.toml'", "last.toml", "made with --config '.*my course.toml', which"),
+        ("--due", "--parts items --due", "made with the task Order"),
         ("--config 'my course.toml'", "", "made with --config"),
         ("--due '2026-03-04 17:00'", "", "made with --due"),
         (LAB, "", "another assignment, 'Lab: a shop'"),

@@ -13,16 +13,13 @@ from invented_class import ADA, BEN, COURSE, GUS, download, gradebook, read_tabl
 from grader.engine.model.errors import UsageError
 from grader.tools.classroom.lms.downloads import read_download
 from grader.tools.classroom.lms.gradebook import read_gradebook
-from grader.tools.classroom.lms.matching import Matching, match
+from grader.tools.classroom.lms.matching import match
 from grader.tools.classroom.marks.final import final_of
-from grader.tools.classroom.marks.ledger import Ledger
-from grader.tools.classroom.marks.people import people_in
+from grader.tools.classroom.marks.ledger import Ledger, records_of
 from grader.tools.classroom.marks.records import LineComment
-from grader.tools.classroom.marks.roll import Roll
 from grader.tools.classroom.marks.table import Mark, read_marks
 from grader.tools.classroom.offers import blank_marks
-from grader.tools.classroom.results.history import History
-from grader.tools.classroom.results.summary import Result, Summary
+from grader.tools.classroom.results.groups import Summary
 from grader.tools.settings.scheme import Scheme, TaskPoints
 
 STYLED = replace(
@@ -46,10 +43,11 @@ def class_in(folder, names=None):
     book = read_gradebook(gradebook(folder / "book.csv", "canvas"))
     work = save(folder / "a.zip", [(f"{name}.zip", b"") for name in names or []])
     found = read_download(work if names else download(folder / "a.zip", "canvas", [ADA, BEN, GUS]), COURSE)
-    matching = Matching() if names else match(found, book, {"4817": {"gholt": "", "ifenn": ""}})
-    results = [Result(each, summary([50, 0], GROUPS.get(each.id, [])), work=WORK) for each in found.students]
-    records = Roll(found, book, matching, History()).records(results)
-    return Ledger(STYLED, None, people_in(found.students, matching), records, [], {})
+    matches = {} if names else match(found, book, {"4817": {"gholt": "", "ifenn": ""}})
+    records = records_of(found.students, matches, None if names else book)
+    for record in filter(lambda record: record.student, records):
+        record.summary, record.work = summary([50, 0], GROUPS.get(record.id, [])), WORK
+    return Ledger(STYLED, None, records)
 
 
 def marked(folder, *tables, names=None):
@@ -119,6 +117,7 @@ def test_marks_are_the_same_however_they_were_saved(
         ("id,style,adjust,comment\n4811,7,5,,", "more cells than the header"),
         ("id,style,\n4811,7,5", "column with no heading"),
         ("id,style\n,7", "no id"),
+        ("id;adjust\n4811,-10", "Line 2 .* parted by ';'"),
     ],
 )
 def test_a_row_that_is_unclear_is_refused_by_its_line(scratch, text, cause):
@@ -134,11 +133,18 @@ def test_an_id_that_may_have_lost_its_zeros_is_never_guessed(scratch):
 
 
 @pytest.mark.parametrize(
-    ("name", "final"), [("QUILL ada", "51"), ("A. Quill", "51"), ("aquill", "51"), ("Bob Roe", "")]
+    ("name", "final"),
+    [("QUILL ada", "51"), ("A. Quill", "51"), ("aquill", "51"), ("Bob Roe", ""), ("Ben Tarn-Quill", "")],
 )
 def test_a_name_that_is_nobodys_holds_the_grade_only_if_nothing_in_it_fits(scratch, name, final):
     assert marked(scratch, f"id,name,style\n4811,{name},1")["4811"].final.text == final
     assert marked(scratch, f"id,name,style,work\n4811,{name},1,{WORK}")["4811"].final.text == "51"
+
+
+def test_a_team_is_held_while_any_member_is(scratch):
+    rows = "id,style,adjust,work,accept\nteam_2,5,,,{}\nifenn,,-1,w7654321,\n"
+    for accept, finals in [("", ["", ""]), ("team_held", ["55", ""])]:
+        assert [share.final.text for share in marked(scratch, rows.format(accept))["4817"].shares] == finals
 
 
 def test_a_students_own_row_adds_to_their_groups_and_wins_over_them(scratch):

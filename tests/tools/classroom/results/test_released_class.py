@@ -56,9 +56,11 @@ def test_its_marks_and_grades_are_known_to_be_for_the_work_that_it_holds(place):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [(WHOLE[:4], "made with --marks"), ([*WHOLE[:2], *WHOLE[4:]], "made with --config")]
+    + [([*WHOLE[:5], "other.csv"], "made with --marks"), (["--out", "988c7e7"], "--parts that had fewer")]
     + [(["--out", out, *shop.ASSIGNMENT], "another assignment") for out in ("ae50394", "988c7e7")],
 )
 def test_what_made_it_is_told_from_its_files(place, options, cause):
+    (place / "other.csv").write_text("id,adjust\n2,2\n")
     done = grade(place, *options)
     assert done.returncode == 2 and cause in done.stderr
 

@@ -23,7 +23,6 @@ class Blackboard(ByPattern):
     import_step = (
         "In the Grade Center, choose Work Offline, then Upload, and upload {file}. Read the preview before you submit."
     )
-    awaiting = r"(needs grading|needs marking|in progress) ?\(.*\)"
     quotes_all = True
 
     def students(self, entries: list[Entry], roster: Roster) -> list[Student]:

@@ -21,6 +21,7 @@ class Gradescope(Platform):
     """Its export of submissions. It has no gradebook to fill."""
 
     name = "gradescope"
+    checks_names = True
 
     def named(self, entries: list[Entry]) -> list[Entry]:
         """Return the folders and the file that says whose they are, if that is there."""

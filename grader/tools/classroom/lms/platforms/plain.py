@@ -33,7 +33,7 @@ class Platform:
 
     name = "plain"
     shares_ids = True  # its download has the ids that its gradebook imports by
-    checks_names = False  # an id that it reads from a file's name counts only if the student's name fits too
+    checks_names = False  # an id of its download counts only if the student's name fits too
     deducts = False  # it takes points off for late work by itself
 
     import_step = ""  # how to import the grades in {file}
@@ -41,7 +41,6 @@ class Platform:
     has_one_column = False
     excusal = ""  # what it imports as an excusal, if anything
     not_assigned = ""  # what it shows in a cell that takes no grade
-    awaiting = ""  # a pattern for a cell that shows an old grade while newer work waits for one
     reads_any_point = False  # it reads 9.70 in every language, so that is safer than 9,70
     quotes_all = False
     takes_byte_order_mark = True

@@ -1,19 +1,58 @@
-"""Tell when an earlier grading still holds: nothing that it came from may have changed."""
+"""Digests, which tell when a mark or a stored grading still holds: nothing that it was made for may have changed."""
 
 import hashlib
 import json
 import os
 import platform
+import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ....engine.intake.archives import ARCHIVE_ENDING
+from ....engine.intake.contents import MOST_FILES, Contents
+from ....engine.intake.files import MB, File
 from ....engine.model.assignment import GRADER
 from ....engine.model.course import Course
-from ....engine.model.submission import Submission
+from ....engine.model.errors import Refused
+from ..lms.entries import Student
 from .folder import digest_of
+
+FINGERPRINT = re.compile(r"w[\da-f]{7}|none")  # it starts with a letter, or a spreadsheet might take it for a number
+MOST_READ = 50 * MB  # of one student's files, from the smallest up. The rest count by their sizes.
+DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|pyc|zip|tar|t?gz|rar|7z)$", re.IGNORECASE)  # it may hold work
+
+
+def files_of(student: Student, course: Course) -> list[File]:
+    """Return a student's files, with what an archive holds in place of the archive if it can be read."""
+    files = list(islice(student.files(), MOST_FILES))
+    if any(ARCHIVE_ENDING.search(file.name[-255:]) for file in files):
+        with suppress(Refused):
+            inner = Contents(files, course)
+            return [
+                each for each in inner.files if each.name in inner.unread or not ARCHIVE_ENDING.search(each.name[-255:])
+            ]
+    return files
+
+
+def fingerprint(files: list[File]) -> str:
+    """Return a short name for the bytes of a student's files. Their names, order and dates do not count.
+
+    Files of marks hold these, so the same work must keep its fingerprint in every later version of the kit.
+    """
+    digests, total = [], 0
+    own = [file for file in files if not file.name.lower().endswith(("thumbs.db", "desktop.ini"))]  # Windows adds those
+    for file in sorted(own, key=lambda file: file.size):
+        digest, total = str(file.size), total + file.size
+        if total <= MOST_READ:
+            with suppress(Refused):
+                digest = hashlib.sha256(file.read()).hexdigest()
+        digests.append(digest)
+    return "w" + hashlib.sha256(" ".join(sorted(digests)).encode()).hexdigest()[:7]
 
 
 def stamp_of_run(course: Course) -> str:
@@ -25,11 +64,6 @@ def stamp_of_run(course: Course) -> str:
     packages = sorted(path.name for folder in sys.path for path in Path(folder).glob("*.dist-info"))
     python = [sys.version, sys.platform, platform.release(), os.environ.get("GRADER_PORTABLE", ""), packages]
     return digest([files, course, python])
-
-
-def stamp_of(submission: Submission, run: str) -> str:
-    """Return a digest of one grading's inputs: all that is known of the work, and the run's own stamp."""
-    return digest([submission, run])
 
 
 def files_under(folder: Path) -> Iterator[Path]:
