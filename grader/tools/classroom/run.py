@@ -24,7 +24,7 @@ from .marks.records import Record
 from .offers import write_offers
 from .pages.drafting import write_pages
 from .pages.overview import ClassOverview
-from .results.folder import CHANGES, GRADEBOOK, GRADES, ResultsFolder, saved_lines
+from .results.folder import CHANGES, GRADEBOOK, GRADES, ResultsFolder
 from .upload import write_upload
 
 
@@ -39,11 +39,11 @@ def run(options: argparse.Namespace) -> int:
         overview = draft_results(folder, inputs, options.overwrite)
         overview.warnings += write_offers(inputs, options, overview.in_order)
         write_pages(folder, overview)
-        saved = folder.publish()
+        notices = folder.publish()
 
     if any(record.summary and not record.summary.confined for record in overview.records):
         print(UNCONFINED, file=sys.stderr)
-    print(ending(overview, options.out, saved_lines(saved)))
+    print(ending(overview, options.out, notices))
     return int(any(cause.blocking for cause in overview.causes))
 
 
@@ -66,7 +66,7 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, overwrite: bool) -> Cla
 
     overview = ClassOverview(ledger.scheme, records, ledger.groups, ledger.concerns, marks=marks)
     overview.warnings = inputs.warnings + late_warnings(records, inputs.course, platform)
-    overview.changes = changes_between(history.finals, finals_in(records))
+    overview.changes = [] if history.finals is None else changes_between(history.finals, finals_in(records))
     overview.steps = write_upload(folder, records, platform, book, history)
     if book:
         overview.column, overview.column_maximum = book.heading, book.maximum or ledger.scheme.maximum

@@ -25,6 +25,7 @@ def write_upload(
     finals = {row: uploaded[row] for row in book.rows if row in uploaded} if book else {}
     steps = write_grades(folder, book, finals, history) if book else []
     ready = [record for record in records if record.student and all(is_ready(each, book) for each in record.shares)]
+    page = folder.out / STUDENTS / "ID" / FEEDBACK
     if platform.feedback_step:
         unreached: list[Record] = []
         folder.add(ZIP, zip_of(feedback_files(folder, ready, platform, unreached)))
@@ -35,9 +36,9 @@ def write_upload(
             unreached += [record for record in records if not record.student and record.final.comments]
         if unreached:
             names = named([who(record.name, record.id) for record in unreached])
-            steps.append(f"Hand back {page_in(folder)} yourself to those whom the zip cannot reach: {names}.")
+            steps.append(f"Hand back {page} yourself to those whom the zip cannot reach: {names}.")
     elif ready:
-        steps.append(f"Hand back each {page_in(folder)} yourself: no upload of them all is known for this work.")
+        steps.append(f"Hand back each {page} yourself: no upload of them all is known for this work.")
     if book and steps:
         steps += book.layout.last_steps
     return steps
@@ -61,15 +62,11 @@ def write_grades(folder: ResultsFolder, book: Gradebook, finals: dict[Row, Final
     if book.platform.before_penalties and any(final.penalty for final in finals.values()):
         steps.insert(0, book.platform.before_penalties)
     if (index := book.column.comments) is not None:
-        left = [row for row in finals if row not in to_set and lacks(row.cells[index], finals[row].comments)]
+        cells = {row: row.cells[index] for row in finals if row not in to_set}
+        left = [row for row, cell in cells.items() if any(without(cell, each) == cell for each in finals[row].comments)]
         if names := named([who(row.name, row.id) for row in left]):
             steps.append(f"Add your comment by hand for these, where an import would spoil another's: {names}.")
     return [f"{book.platform.name.title()}: {step}" for step in steps]
-
-
-def page_in(folder: ResultsFolder) -> str:
-    """Return where a student's feedback lies."""
-    return str(folder.out / STUDENTS / "ID" / FEEDBACK)
 
 
 def is_ready(share: Share, book: Gradebook | None) -> bool:
@@ -147,11 +144,6 @@ def comment_cell(book: Gradebook, row: Row, comments: list[str], history: Histor
     return "\n".join(filter(None, [theirs.strip(), *map(paragraph, comments)]))
 
 
-def lacks(cell: str, comments: list[str]) -> bool:
-    """Return whether any of some comments is missing from a cell of plain text."""
-    return any(without(cell, comment) == cell for comment in comments)
-
-
 def without(text: str, passage: str) -> str:
     """Return a text less a passage, in whatever spacing, where it stands as a paragraph of its own.
 
@@ -162,12 +154,8 @@ def without(text: str, passage: str) -> str:
 
 
 def paragraph(text: str) -> str:
-    """Return plain text as a paragraph of HTML."""
-    return f"<p>{as_html(text)}</p>"
-
-
-def as_html(text: str) -> str:
-    """Return plain text as HTML that a spreadsheet, too, leaves as text."""
+    """Return plain text as a paragraph of HTML that a spreadsheet, too, leaves as text."""
     escaped = html.escape(CONTROL.sub(" ", text), quote=False).replace("\n", "<br>")
     escaped = escaped.replace("\\", "&#92;")  # before a quotation mark, PHP's reader of CSV takes it for an escape
-    return re.sub(r"(?:^|(?<=[;\t]))([\s\"]*)([-=+@])", lambda sign: f"{sign[1]}&#{ord(sign[2])};", escaped)
+    escaped = re.sub(r"(?:^|(?<=[;\t]))([\s\"]*)([-=+@])", lambda sign: f"{sign[1]}&#{ord(sign[2])};", escaped)
+    return f"<p>{escaped}</p>"

@@ -48,21 +48,15 @@ def load_course(
     course = Course.of(load_assignment(assignment))
     if assignment and (own := assignment / "course.toml").is_file():
         with naming(own):
-            defaults = [each for each in flatten(read_toml(own)) if not config or each[0].lower() == "seed"]
-            course = with_settings(course, defaults)
+            for key, value in flatten(read_toml(own)):
+                if not config or key.lower() == "seed":
+                    course = with_setting(course, key, value)
     with naming(config):
-        course = with_settings(course, settings)
+        for key, value in settings:
+            course = with_setting(course, key, value)
     if parts is not None:
         course = replace(course, parts=parse_parts(course, parts))
     return course if seed is None else replace(course, seed=seed)
-
-
-def with_settings(course: Course, settings: list[tuple[str, Any]]) -> Course:
-    """Return the course with a file's keys and values in it."""
-    for key, value in settings:
-        if key.lower() != "assignment":
-            course = with_setting(course, key, value)
-    return course
 
 
 @contextmanager
@@ -115,13 +109,14 @@ def with_setting(course: Course, key: str, value: Any) -> Course:
         require(type(value) in (int, float) and 0 < value <= 10**6, "a number above 0")
         return replace(course, by_hand={**course.by_hand, hand_mark_name(key, course): value})
     key = known(key, [*KEYS, "assignment"])
+    if key == "assignment":  # it is loaded already
+        return course
     if key == "late.due":
         return with_due(course, str(value), key)
     if key == "parts":
         names = value if isinstance(value, list) else [value]
-        require(
-            all(isinstance(name, str) for name in names), f'a list of names, such as ["{course.assignment.parts[0]}"]'
-        )
+        example = course.assignment.parts[0]
+        require(all(isinstance(name, str) for name in names), f'a list of names, such as ["{example}"]')
         return replace(course, parts=parse_parts(course, ",".join(names)))
     require(*fits(value, KEYS[key]))
     if key == "timezone" and value:
@@ -131,11 +126,9 @@ def with_setting(course: Course, key: str, value: Any) -> Course:
         require(value.lower() in zones, 'the name of a zone, such as "America/New_York"')
         value = zones[value.lower()]
     change = {KEYS[key].name: value}
-    return (
-        replace(course, limits=replace(course.limits, **change))
-        if key.startswith("limits.")
-        else replace(course, **change)
-    )
+    if key.startswith("limits."):
+        return replace(course, limits=replace(course.limits, **change))
+    return replace(course, **change)
 
 
 def fits(value: Any, setting: "Field[Any]") -> tuple[bool, str]:

@@ -164,7 +164,7 @@ def test_lateness_needs_a_person_only_if_it_is_in_doubt(due, own, work, days, ki
 )
 def test_without_a_timezone_only_times_of_one_kind_are_compared(due, submitted, days):
     student = Student("ada", "", [], submitted=read_time(submitted))
-    assert class_lateness(student, None, Mark(), replace(COURSE, due=due)).days == days
+    assert class_lateness(student, None, Mark(), Scheme.of(replace(COURSE, due=due))).days == days
 
 
 def test_a_penalty_needs_a_timezone(tmp_path):

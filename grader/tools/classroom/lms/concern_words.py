@@ -7,6 +7,10 @@ LINK = (
     "Or export the gradebook again, or take work that does not count out of the download. Then grade again."
 )
 SETTLE = "To settle it, give an override in --marks."
+TO_ACCEPT = (
+    " To let it stand, put {word} under accept in their row of --marks. "
+    "If their work has changed since that row was written, put its fingerprint, from grades.csv, under work."
+)
 UNMATCHED = {
     "no_shared_id": "the download and the gradebook share no id",
     "not_on_roster": "no row of the gradebook has the id {id}",
@@ -101,7 +105,7 @@ HELD = {
         "Correct the row's id, or correct or clear its name.",
     ),
     "lower": Wording(
-        "New or mended work would take the grade{whose} from {before} to {after}.",
+        "New or mended work would take the grade{whose} from {before} to {after}. Its fingerprint is {work}.",
         "A grade would fall",
         "To keep the earlier grade, give it as an override in --marks.",
     ),
@@ -210,11 +214,6 @@ OTHERS = {
         "The comment on {place} is on a line of other work, and is left out. The work is now {work}.",
         "A comment on a line was written for older work",
         "Delete the row, or correct its line and put the fingerprint under work.",
-    ),
-    "older_acceptance": Wording(
-        "The accept{whose} on {place} was given for other work. The work is now {work}.",
-        "A flag was accepted for older work",
-        "To accept it for the work as it is now, put its fingerprint under work.",
     ),
     "counted_twice": Wording(
         "Two files of marks give the same adjustment or bonus{whose}, and both count.",

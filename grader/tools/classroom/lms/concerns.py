@@ -41,8 +41,7 @@ class Concern:
     @property
     def step(self) -> str:
         """What to do about it."""
-        accept = f" To let it stand, put {self.word} under accept in their row of --marks."
-        return self.wording.step + (accept if self.cure == "accept" else "")
+        return self.wording.step + (concern_words.TO_ACCEPT.format(word=self.word) if self.cure == "accept" else "")
 
     @property
     def detail(self) -> str:

@@ -53,7 +53,7 @@ def read_download(
     except OSError as error:
         raise UsageError(f"'{path}' cannot be read: {error.strerror}.") from error
     platform = PLATFORMS[name or _platform_of(entries)]
-    if platform.name == "plain" and _holds_any(entries, _own_files(course)):
+    if platform.name == "plain" and _is_one_submission(entries, course):
         raise UsageError(f"'{path}' is one submission, not a class. Grade it with `grader grade`.")
     named = platform.named(entries)
     if not named:
@@ -77,7 +77,7 @@ def _unwrapped(entries: list[Entry], course: Course, ids: set[str]) -> list[Entr
     if len(work) == 1 and work[0].inside and _platform_of(entries) == "plain":
         inner = work[0].inside()
         several = sum(not is_paperwork(entry) for entry in inner) > 1
-        is_student = id_key(work[0].name) in ids or _holds_any(inner, _own_files(course) | SCRIPTS)
+        is_student = id_key(work[0].name) in ids or _is_one_submission(inner, course, SCRIPTS)
         if _platform_of(inner) != "plain" or (several and not is_student):
             return inner
     return entries
@@ -91,12 +91,9 @@ def _platform_of(entries: list[Entry]) -> str:
     return best if counts[best] and 2 * counts[best] >= work else "plain"
 
 
-def _own_files(course: Course) -> set[str]:
-    """Return the names that lie at the top of one student's work."""
-    return {course.assignment.package, *(f"{module.lower()}.py" for module in course.assignment.parts)}
-
-
-def _holds_any(entries: list[Entry], names: set[str]) -> bool:
+def _is_one_submission(entries: list[Entry], course: Course, also: Collection[str] = ()) -> bool:
+    """Return whether any of some entries has a name that lies at the top of one student's work."""
+    names = {course.assignment.package, *(f"{module.lower()}.py" for module in course.assignment.parts), *also}
     return any(entry.name.lower() in names for entry in entries)
 
 

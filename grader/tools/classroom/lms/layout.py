@@ -34,7 +34,7 @@ class Work:
     late: str  # such as "2 days 3 hours late"; empty if it is not called late
     time: str
     dues: list[str]
-    minutes_late: list[int]  # the least and the most that `late` can mean; none for a draft
+    minutes_late: list[int]  # the least and the most that `late` can mean; none if the status cannot tell
     saved: float = 0  # when the gradebook's file was saved
 
 

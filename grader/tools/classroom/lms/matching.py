@@ -19,8 +19,9 @@ Index = dict[str, list[Row]]
 
 def match(download: Download, book: Gradebook, links: Links) -> dict[str, Found]:
     """Return each submission's rows, or why it has none, by its id. A link replaces what the ids would say."""
-    found, any_id = _by_ids(download, book), _index(book.rows, lambda row: row.ids)
-    claims = defaultdict(list)
+    found, claims = _by_ids(download, book), defaultdict(list)
+    without_zeros = _index(book.rows, lambda row: [id.lstrip("0") for id in row.ids])  # as a spreadsheet saves 007
+    any_id = without_zeros | _index(book.rows, lambda row: row.ids)
     for student in download.students:
         linked = links.get(link_key(student.id))
         rows = found[student.id] = (

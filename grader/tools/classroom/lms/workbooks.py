@@ -18,7 +18,7 @@ AS_TEXT: dict[str, str | Callable[[re.Match[str]], str]] = {
     r'(<c [^<>]*\bt=)"e"': r'\1"str"',
     r'<c (?![^<>]*\bt="str")(r="\w+")[^<>]*><f>[^<>]*</f>(<v ?/>|<v></v>)?</c>': r'<c \1 t="str"><v>#UNWORKED</v></c>',
     r'<table:table-cell[^<>]*:value-type="(percentage|error)"[^<>]*>': lambda cell: re.sub(
-        r' office:(string-)?value="[^"]*"', "", cell[0].replace('"percentage"', '"string"')
+        r' office:(string-)?value="[^"]*"', "", re.sub('"(percentage|error)"', '"string"', cell[0])
     ),
 }
 

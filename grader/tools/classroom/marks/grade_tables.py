@@ -2,36 +2,23 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import NamedTuple
 
 from ....engine.model.course import Course
 from ....engine.report.harmless import harmless_line
-from ..lms.sheets import csv_text, number
+from ..lms.sheets import csv_text, same_grade
 from ..lms.words import shown, who
 from .records import Final, Record
 
-Change = tuple[str, str, str, str]  # id, name, before, after
 
-
-class Grade(NamedTuple):
-    """One row of grades.csv."""
-
-    id: str
-    name: str
-    final: Final
-    record: Record
-
-
-def grades_in(records: list[Record]) -> Iterator[Grade]:
-    """Yield each submission, each member whose grade is not their team's, and each grade given for no work."""
+def grades_in(records: list[Record]) -> Iterator[tuple[str, str, Final, Record]]:
+    """Yield the id, name and grade of each submission or grade for no work, and of each member who has their own."""
     taken = {record.id for record in records}
     for record in records:
         if record.student or record.final.text:
-            yield Grade(record.id, record.name, record.final, record)
+            yield record.id, record.name, record.final, record
         for member in record.postings:
             if member.final.text != record.final.text:
-                id = f"{record.id}/{member.id}" if member.id in taken else member.id
-                yield Grade(id, member.name, member.final, record)
+                yield f"{record.id}/{member.id}" if member.id in taken else member.id, member.name, member.final, record
 
 
 def grades_csv(records: list[Record], course: Course, has_marks: bool) -> str:
@@ -71,16 +58,14 @@ def notes_of(record: Record) -> str:
 
 def finals_in(records: list[Record]) -> dict[str, list[str]]:
     """Return each row's name and final grade, by id."""
-    return {grade.id: [grade.name, grade.final.text] for grade in grades_in(records)}
+    return {id: [name, final.text] for id, name, final, _ in grades_in(records)}
 
 
-def changes_between(before: dict[str, list[str]] | None, after: dict[str, list[str]]) -> list[Change]:
-    """Return each grade that differs from the last run's. A first run has none."""
-    if before is None:
-        return []
+def changes_between(before: dict[str, list[str]], after: dict[str, list[str]]) -> list[tuple[str, str, str, str]]:
+    """Return the id, the name and both grades of everyone whose grade differs between two runs."""
     changes = []
     for id, (name, _) in (before | after).items():
         old, new = (finals.get(id, ["", ""])[1] for finals in (before, after))
-        if old != new and (number(old) is None or number(old) != number(new)):
+        if not same_grade(old, new):
             changes.append((id, name, old, new))
     return changes

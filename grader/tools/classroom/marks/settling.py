@@ -68,16 +68,16 @@ def changed_work(record: Record, share: Share, final: Final, mark: Mark, scheme:
     before, told = share.handed, share.told
     if not before or not record.student:
         return []
-    if scheme.percent_per_day and told and told.saved == before.saved and record.work != before.work:
-        return [concern("old_worksheet")]
+    is_same_worksheet = scheme.percent_per_day and told and told.saved == before.saved
+    concerns = [concern("old_worksheet")] if is_same_worksheet and record.work != before.work else []
     old, new = before.points, final.points
     if old is not None and new is not None and new * before.maximum < old * final.maximum:
         facts = {"whose": share.whose, "before": shown(old), "after": final.text}
         if (before.work, before.mending) != (record.work, record.mending):
-            return [concern("lower", **facts)]
+            return [*concerns, concern("lower", work=record.work, **facts)]
         if final.penalty and before.time not in ("", record.time_of(share)):
             return [concern("resent", **facts)]
-    return [concern("old_download", time=told.time)] if told and share.has_moved_on and not mark.due else []
+    return [concern("old_download", time=told.time)] if told and share.has_moved_on and not mark.due else concerns
 
 
 def idle_marks(record: Record, share: Share, own: Mark, final: Final) -> list[Concern]:

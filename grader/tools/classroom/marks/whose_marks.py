@@ -26,12 +26,10 @@ class Decided(NamedTuple):
     mark: Mark
     own: Mark  # less their groups' rows
     concerns: list[Concern]  # about the rows themselves
-    lapsed: dict[str, Concern]  # by each word that was accepted for older work: what to say if that flag is back
 
     def unsettled(self, concerns: list[Concern]) -> list[Concern]:
         """Return those of some concerns that a person has not accepted for the present work."""
-        left = [each for each in concerns if not (each.cure == "accept" and each.word in self.mark.accepted)]
-        return left + [self.lapsed[each.word] for each in left if each.word in self.lapsed]
+        return [each for each in concerns if not (each.cure == "accept" and each.word in self.mark.accepted)]
 
 
 class Marks:
@@ -110,7 +108,6 @@ class Marks:
         older = [row for row in rows if self.work_of(row, record.work) != record.work]
         present = _together(row.mark for row in rows if row not in older)
         marks, concerns = [], []
-        lapsed: dict[str, Concern] = {}
         for row in rows:
             facts = {"whose": share.whose, "place": row.place, "work": record.work}
             if row in self.misnamed and row.work != record.work:  # a fingerprint shows that the id is right
@@ -118,7 +115,6 @@ class Marks:
             if row not in older:
                 marks.append(row.mark)
                 continue
-            lapsed |= dict.fromkeys(row.mark.accepted, concern("older_acceptance", cure="confirm", **facts))
             if row.mark.line_comments:
                 concerns.append(concern("older_comment", cure="confirm", **facts))
             unconfirmed = " and ".join(column for column in row.mark.points if column not in present.points)
@@ -135,7 +131,7 @@ class Marks:
         if self.made_for.get(record.mending, record.work) != record.work and present.override is None:
             concerns.append(concern("older_mending", cure="accept"))
         own = _together(marks)
-        return Decided(self.of_groups.get(share.keys[0], Mark()).then(own), own, concerns, lapsed)
+        return Decided(self.of_groups.get(share.keys[0], Mark()).then(own), own, concerns)
 
 
 def decisions_in(row: MarkRow) -> list[str]:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ....engine.model.errors import UsageError
-from ....engine.report.harmless import harmless_line
 from .store import Store
 
 GRADES, GRADEBOOK, CHANGES, GROUPS, PAGE = "grades.csv", "gradebook.csv", "changes.csv", "groups.csv", "index.html"
@@ -17,17 +16,9 @@ REPORT, FEEDBACK, CODE = "report.json", "feedback.html", "code"
 REPLACED = (GRADES, GRADEBOOK, CHANGES, GROUPS, PAGE, STUDENTS, REVIEW, UPLOAD)
 MARK = ".grader-class"  # says that an earlier run wrote here
 STORE, DRAFTS = ".grader-class.sqlite", ".grader-class.drafts"
-# What is taken for a run's work in a folder that has no record of its files.
+# What is taken for a run's work in a folder that has no record of its files, as the first release left it.
 UNRECORDED = (GRADES, GRADEBOOK, PAGE, f"{STUDENTS}/*/{REPORT}", f"{STUDENTS}/*/{FEEDBACK}", f"{UPLOAD}/{GRADES}")
 MOST_NAMED = 5
-
-
-class Saved(NamedTuple):
-    """A file that was moved to previous/."""
-
-    name: str
-    path: Path  # where it is now
-    edited: bool  # if not, there was no record to tell by
 
 
 class Documents(NamedTuple):
@@ -122,10 +113,11 @@ class ResultsFolder:
             except OSError as error:
                 raise UsageError(f"Cannot write {self.out / name}: {error.strerror}.") from None
 
-    def publish(self) -> list[Saved]:
-        """Put the drafts in place of the last run's files, all or none. Return the files that went to previous/."""
-        moves, saved = Moves(), []
-        gone = [name for name in self.recorded or self.unrecorded() if name not in self.added]
+    def publish(self) -> list[str]:
+        """Put the drafts in place of the last run's files, all or none. Return lines on any that went to previous/."""
+        moves, saved = Moves(), dict[str, Path]()
+        unrecorded = (path.relative_to(self.out).as_posix() for each in UNRECORDED for path in self.out.glob(each))
+        gone = [name for name in self.recorded or sorted(unrecorded) if name not in self.added]
         try:
             for number, name in enumerate([*gone, *self.drafted]):
                 path = self.out / name
@@ -133,8 +125,8 @@ class ResultsFolder:
                 if digest and digest in (self.recorded.get(name), self.added.get(name)):
                     moves.make(path, self.drafts / f"old-{number}")
                 elif digest or path.is_file():
-                    saved.append(Saved(name, unused(self.out / PREVIOUS / name), edited=name in self.recorded))
-                    moves.make(path, saved[-1].path)
+                    saved[name] = unused(self.out / PREVIOUS / name)
+                    moves.make(path, saved[name])
                 if name in self.drafted:
                     moves.make(self.drafted[name], path)
             self.store.put(self.memories | {"files": self.added})
@@ -148,11 +140,19 @@ class ResultsFolder:
             raise
         for name in gone:
             remove_empty_folders(self.out / name, self.out)
-        return saved
+        return self.saved_lines(saved)
 
-    def unrecorded(self) -> list[str]:
-        """Return the files of results that are here with no record, as the kit's first release left them."""
-        return sorted(path.relative_to(self.out).as_posix() for each in UNRECORDED for path in self.out.glob(each))
+    def saved_lines(self, saved: dict[str, Path]) -> list[str]:
+        """Say which files went to previous/, and why."""
+        edited = [name for name in saved if name in self.recorded]
+        lines = [f"{name} had been edited, and is saved as {saved[name]}." for name in edited[:MOST_NAMED]]
+        if len(edited) > MOST_NAMED:
+            lines.append(f"Edited files that are also in {PREVIOUS}/: {len(edited) - MOST_NAMED:,}.")
+        if others := len(saved) - len(edited):
+            why = "may have been edited, since the folder has no record of them"
+            lines.append(f"Files that {why}, are saved in {PREVIOUS}/: {others:,}.")
+        advice = "No run reads such edits. Put marks, overrides and comments in a file of your own, for --marks."
+        return [*lines, advice] if saved else []
 
 
 class Moves:
@@ -199,19 +199,3 @@ def remove_empty_folders(file: Path, top: Path) -> None:
     with suppress(OSError):
         for folder in file.parents[: file.parents.index(top)]:
             folder.rmdir()
-
-
-def saved_lines(saved: list[Saved]) -> list[str]:
-    """Say what went to previous/, and why."""
-    edited = [each for each in saved if each.edited]
-    lines = [f"{each.name} had been edited, and is saved as {each.path}." for each in edited[:MOST_NAMED]]
-    if len(edited) > MOST_NAMED:
-        lines.append(f"Edited files that are also in {PREVIOUS}/: {len(edited) - MOST_NAMED:,}.")
-    if len(saved) > len(edited):
-        lines.append(
-            f"Files that may have been edited, since the folder has no record of them, are saved in {PREVIOUS}/: "
-            f"{len(saved) - len(edited):,}."
-        )
-    if saved:
-        lines.append("No run reads such edits. Put marks, overrides and comments in a file of your own, for --marks.")
-    return [harmless_line(line) for line in lines]

@@ -126,6 +126,11 @@ def test_a_folders_name_can_contradict_its_link(tmp_path, folder, is_held):
     assert matched(work, book, {folder: {BEN.username: ""}})[0] == ({} if is_held else {folder: ["4814"]})
 
 
+def test_a_link_may_have_lost_its_zeros_in_a_spreadsheet(tmp_path):
+    work, book = files(tmp_path, "repo-17.zip"), gradebook(tmp_path / "book.csv", "brightspace")
+    assert matched(work, book, {"repo-17": {"11": ""}})[0] == {"repo-17": [ADA.sid]}
+
+
 def test_an_id_typed_into_gradescope_counts_only_with_that_students_name(tmp_path):
     work = download(tmp_path / "class.zip", "gradescope", [Person(ADA.number, "Ben Tarn", "new", ADA.attempts)])
     rows, unmatched = matched(work, gradebook(tmp_path / "book.csv", "canvas"))
@@ -240,6 +245,7 @@ canvas_names = st.lists(numbers | st.sampled_from(["lab", "late", "quillada"]), 
 @settings(max_examples=80)
 @given(st.dictionaries(st.sampled_from(["2026", "4821", "4822"]), st.tuples(canvas_names, canvas_names), min_size=1))
 @example({"4821": ("quillada", "lab"), "4822": ("lab_late", "late")})
+@example({"2026": ("7", "7"), "4821": ("7_late_late", "7_7_7")})
 def test_whatever_the_names_no_canvas_row_gets_work_that_is_not_its_own(scratch, handed_in):
     work = [(f"{name}_{id}_5{id}_{file}.py", id.encode()) for id, (name, file) in handed_in.items()]
     book = read_gradebook(canvas_book(scratch, dict.fromkeys(["7", "101", "2026", "4821", "4822"], "Quill, Ada")))

@@ -62,6 +62,15 @@ def test_a_workbooks_numbers_and_dates_are_what_was_typed(workbook, id, points, 
     assert (second, sheet.lines[sheet.top]) == (["007", "0.3", "", ""], 2)
 
 
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [(0.8, "0%", "80%"), (-0.1, "0.0%;[Red]-0.0%", "-10%"), ("#N/A", None, "#N/A"), ("=1+1", None, "#UNWORKED")],
+)
+def test_a_percentage_or_an_error_is_text_and_never_points(value, number_format, text):
+    assert marks_in(xlsx([["id", "adjust"], [1, value]], number_format=number_format)).body == [["1", text]]
+    assert number(text) is None
+
+
 def test_the_one_sheet_that_has_the_header_is_read():
     data = xlsx([["Notes"]], [["id"], ["old"]], [["id"], ["new"]], hidden=[1])
     assert [row[0] for row in marks_in(data).body] == ["new"]
@@ -72,10 +81,6 @@ def test_the_one_sheet_that_has_the_header_is_read():
     [
         (lambda: xlsx([["id"]], [["id"]]), "several sheets that could be meant: 'Week 0', 'Week 1'"),
         (lambda: xlsx([["name"]]), "is not a file of marks"),
-        (lambda: xlsx([["id", "style"], [1, 0.8]], number_format="0%"), "a percentage"),
-        (lambda: xlsx([["id", "style"], [1, 0.8]], number_format="0.0%"), "a percentage"),
-        (lambda: xlsx([["id", "adjust"], [1, "#N/A"]]), "an error, such as #N/A"),
-        (lambda: xlsx([["id", "adjust"], [1, "=1+1"]]), "a formula that was never worked out"),
         (lambda: xlsx([["id"], *[[]] * 9000, {"ZZ": 1}]), "more than 5,000,000 cells"),
         (lambda: xlsx([["id"], *[[]] * 100_000, [1]]), "below row 99,999"),
         (lambda: xlsx([["id"]])[:-100], "it is damaged"),

@@ -15,7 +15,7 @@ from ..sheets import Sheet, letters, number, tidy
 from .plain import LONGEST_NAME, Feedback, Platform, Roster, zip_of
 
 FILE = r"_(?:(?P<file_id>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"  # text and link entries have no id
-AFTER_NAME = re.compile(rf"(?<!_LATE)(?<!_late)(?=_(?P<late>LATE_|late_)?(?P<id>\d+){FILE})")
+AFTER_NAME = re.compile(rf"(?<!_LATE)(?<!_late)(?=_(?P<late>LATE_|late_)*(?P<id>\d+){FILE})")
 ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]{{5}}){FILE}")
 IDENTITY = ["student", "lastname", "firstname", "id", "sis user id", "sis login id", "integration id", "root account"]
 TEST_NAMES = ("student, test", "test student")

@@ -152,7 +152,7 @@ def work_in(cells: dict[str, str]) -> Work | None:
     dues = [due for due in (cells.get("due date", ""), *extensions) if due not in ("", "-")]
     late = "".join(LATE.findall(status)[:1]).lower()
     time = cells.get("last modified (submission)", "")
-    return Work(states[0] if states else "submitted", late, time, dues, [] if states else minutes_in(late))
+    return Work(states[0] if states else "submitted", late, time, dues, [] if states and not late else minutes_in(late))
 
 
 def minutes_in(late: str) -> list[int]:
