@@ -75,7 +75,8 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, overwrite: bool) -> Cla
 
     for record in records:
         history.add(record, book)
-    history.origin, history.finals, history.made_for = ledger.origin, finals_in(records), ledger.made_for
+    history.origin, history.finals = ledger.origin, finals_in(records)
+    history.made_for |= ledger.made_for
     ledger.records = records
     folder.remember(HISTORY, history)
     folder.remember(LEDGER, ledger.storable())

@@ -102,7 +102,7 @@ HELD = {
     "misnamed": Wording(
         "The row{whose} on {place} has their id, and the name '{name}'.",
         "A row of marks may be someone else's",
-        "Correct the row's id, or correct or clear its name.",
+        "Correct the row's id, or correct or clear its name. If its letters look wrong, save the file as 'CSV UTF-8'.",
     ),
     "lower": Wording(
         "New or mended work would take the grade{whose} from {before} to {after}. Its fingerprint is {work}.",

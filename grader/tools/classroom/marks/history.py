@@ -8,7 +8,7 @@ from ..lms.gradebook import Gradebook
 from ..lms.sheets import number
 from ..results.origin import Origin
 from .records import NO_WORK, UNKNOWN, Handed, Record, Share
-from .whose_marks import Marks, decisions_in
+from .whose_marks import Marks
 
 HISTORY = "grades"  # its name in the store
 VERSION = 2  # older.py reads the forms before this one
@@ -61,7 +61,7 @@ class History:
                 works[record.mending] = last_or_new
             for row in (row for row in marks.rows_of(share) if not row.work):
                 gives_points = row.mark.points and row.mark.override is None
-                works |= dict.fromkeys(decisions_in(row), last_or_new if gives_points else last)
+                works |= dict.fromkeys(marks.decisions_in(row), last_or_new if gives_points else last)
         return {name: self.made_for.get(name, work) for name, work in works.items()}
 
     def add(self, record: Record, book: Gradebook | None) -> None:

@@ -97,10 +97,18 @@ class Marks:
         """Return the rows of a person's team, and then their own."""
         return [row for key in share.keys for row in self.rows.get(key, [])]
 
+    def decisions_in(self, row: MarkRow) -> list[str]:
+        """Name each thing in a row that holds for one piece of work alone, by the row's id and by whom that means."""
+        mark, whose = row.mark, [link_key(bare_id(row.id)), *(person.key for person in self.people.named_by(row.id))]
+        cells = [f"{column}={cell if isinstance(cell, str) else shown(cell)}" for column, cell in mark.points.items()]
+        cells += [f"accept={word}" for word in mark.accepted]
+        cells += [f"{each.file}:{each.line}={each.text}" for each in mark.line_comments]
+        return [f"{key}/{cell}" for key in whose for cell in cells]
+
     def work_of(self, row: MarkRow, present: str) -> str:
         """Return the work that a row was written for."""
-        first_seen_with = (self.made_for.get(decision, present) for decision in decisions_in(row))
-        return row.work or next((work for work in first_seen_with if work != present), present)
+        works = [row.work] if row.work else [self.made_for.get(name, present) for name in self.decisions_in(row)]
+        return next((work for work in works if work != present), present)
 
     def decided(self, record: Record, share: Share) -> Decided:
         """Add up the rows that bear on one person, and say what is in doubt about them."""
@@ -132,15 +140,6 @@ class Marks:
             concerns.append(concern("older_mending", cure="accept"))
         own = _together(marks)
         return Decided(self.of_groups.get(share.keys[0], Mark()).then(own), own, concerns)
-
-
-def decisions_in(row: MarkRow) -> list[str]:
-    """Return a name for each thing in a row that holds for one piece of work alone."""
-    mark = row.mark
-    cells = [f"{column}={cell if isinstance(cell, str) else shown(cell)}" for column, cell in mark.points.items()]
-    cells += [f"accept={word}" for word in mark.accepted]
-    cells += [f"{each.file}:{each.line}={each.text}" for each in mark.line_comments]
-    return [f"{link_key(bare_id(row.id))}/{cell}" for cell in cells]
 
 
 def _is_main(row: MarkRow) -> bool:

@@ -85,9 +85,11 @@ def test_a_mark_for_older_work_is_held_until_its_row_names_the_new(tmp_path):
     for id in (1, 2, 3, 5):
         round.hand_in(id, RIGHT)
     round.hand_in(4, {"b.zip": zipped(reversed(WRONG.items()))})
-    for text in (marks, marks.replace(",\n", ",A new comment\n")):
+    for text in (marks, marks.replace(",\n", ",A new comment\n").replace("\n2,", "\np2@example.edu,")):
         done = round.run(text)
         assert done.returncode == 1 and round.uploaded == {4: "90.00"}
+        if text == marks:  # marks that are left out for one run are not new when they return
+            round.run("id\n")
     assert "(5): The override on line 6" in done.stdout and "not known yet" in round.feedback(1)
     assert read_grades(round.out)["1"]["final"] == ""
 

@@ -72,3 +72,11 @@ def test_a_folder_with_no_history_still_knows_its_own_grades(place):
     done = grade(place, "--out", out, "--parts", "twod", "--marks", "mine.csv")
     assert done.returncode == 0 and "Ben Tarn (2): '83.33' becomes 90.00" in done.stdout
     assert read_table(out / "changes.csv")[1:] == [["2", "Ben Tarn", "25", "27"]]
+
+
+def test_in_a_folder_with_no_history_a_lower_score_is_held(place):
+    files = unzipped((place / "download.zip").read_bytes())
+    files["Ada Quill_1_assignsubmission_file/twod.py"] = files["Ben Tarn_2_assignsubmission_file/twod.py"]
+    save(place / "download.zip", files.items())
+    done = grade(place, "--out", "988c7e7", "--parts", "twod")
+    assert done.returncode == 1 and "from 30 to 25" in needing_a_person(done)
