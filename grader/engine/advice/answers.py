@@ -61,7 +61,7 @@ def explain_none(function: Function, call: Call | None, clues: Clues | None) -> 
     if not (clues and clues.ran) or reached:
         return ""
     if empty := function.empty_parameter(call):
-        if said := function.other_kind_of_empty(*empty):
+        if said := function.other_kind_of_empty(*empty, clues.ran):
             return said
         for loop in function.all(ast.For):
             over_it = empty[0] in (name.id for name in inside(ast.Expr(loop.iter), ast.Name))

@@ -40,7 +40,7 @@ BY_MESSAGE = {
         "One number stands where a list of items is needed. Where did that value come from?"
     ),
     r"concatenate str \(not|operand type.* for \+=?: '(int|float)' and 'str'": (
-        "+ joins text only to other text. Turn the other value into text with str(), or the text into a number."
+        "+ joins text only to other text. Should both sides be text, or both numbers?"
     ),
     r'concatenate (list|tuple) \(not "(list|tuple)"': "+ joins two lists or two tuples, but not one of each.",
     r"concatenate list \(not": "+ joins a list only to another list. To add one item, write [item], or use append.",
@@ -53,7 +53,7 @@ BY_MESSAGE = {
     ),
     r"'(tuple|str)' object (does not|doesn't) support item|'(tuple|str)' object has no attribute "
     r"'(append|extend|insert|remove|pop|sort|reverse)'": (
-        "Tuples and text cannot be changed once they are made. Build a new one, or work on a list."
+        "Tuples and text cannot be changed once they are made. Is this line meant to change one?"
     ),
     r"indices must be integers.*not '?float|slice indices must be|'float' object cannot be interpreted": (
         "A position or a count must be an int. Note that / always gives a float, and // does not."
@@ -128,7 +128,7 @@ def explain_index(function: Function, line: int, call: Call | None) -> str:
     lookups = [node for node in function.on_line(line) if isinstance(node, ast.Subscript)]
     lookups = [node for node in lookups if not isinstance(node.slice, ast.Slice)]
     if (empty := function.empty_parameter(call)) and empty[0] in (code_of(node.value) for node in lookups):
-        return function.other_kind_of_empty(*empty) or (
+        return function.other_kind_of_empty(*empty, range(line + 1)) or (
             f"Here {empty[0]} is empty, so it has no item at any index, not even 0 or -1. "
             "Deal with that case before this line."
         )

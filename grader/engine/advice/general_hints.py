@@ -11,7 +11,7 @@ from ..model.reply import Reply
 from ..running.wire import to_wire
 
 CHANGES = "Does it assign to, add to or remove from something that it was given? Can you build a new value instead?"
-NO_RETURN = "Does it return its answer? Each call gave None, and only return hands a value to the caller."
+NO_RETURN = "Each call gave None. Where is the answer worked out, and is that what it returns?"
 BARE_NUMBERS = "The numbers are right. Which class should hold them?"
 MISNAMED = "Is each attribute stored on self, under exactly the name that the handout gives?"
 NO_PRINT = "Does it print its text? No call printed anything, and only print() shows text."

@@ -1,7 +1,7 @@
 """Look for a line where one small edit makes a failing task pass."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ...answers import agrees, answering
@@ -34,6 +34,7 @@ class Trials:
     source: Source
     code: Reruns
     neighbours: list[Check]  # of the other tasks that pass, which an edited helper must not break
+    nearby: Callable[[], list[Case]]  # more cases, which an edit must not break either
     steps: int  # that an edit may take on the failing call
     effort: int
 
@@ -54,7 +55,7 @@ class Trials:
         edits = [edit for edit in edits if edit.rank <= 0] if outcome.hint else edits
         boundaries, fault = [], outcome.fault
         for edit in self.promising([*self.renamings(fault), *edits]):
-            if self.passes(edit, dict.fromkeys(self.task.checks)):
+            if self.passes(edit, dict.fromkeys(self.task.checks)) and not self.breaks_nearby(edit):
                 return self.pointing(edit, crashes_remain=False)
             boundaries += [edit] if edit.kind == "comparison" and self.cases and not fault else []
         uncrashed = self.cases_with_no_crash() if boundaries else {}
@@ -85,7 +86,7 @@ class Trials:
         self.effort -= (
             AN_EDIT * len(edits) + self.code.observe(Plan(most=self.steps, in_all=self.effort, edits=sent)).used
         )
-        replies = [answering(reply, case, self.task) for reply in self.code.edited_answers(self.task, case, len(sent))]
+        replies = self.code.edited_answers(self.task, case, len(sent))
         return [edit for edit, reply in zip(edits, replies, strict=False) if is_right(self.task, case, reply)]
 
     def passes(self, edit: Edit, checks: dict[Check, list[Case] | None]) -> bool:
@@ -97,6 +98,21 @@ class Trials:
             if self.code.run(check, cases):
                 return False
         return True
+
+    def breaks_nearby(self, edit: Edit) -> bool:
+        """Return whether an edit only fits the task's few cases: it spoils a nearby call that was right without it."""
+        if not (cases := self.nearby()):
+            return False
+        self.code.observe(Plan(most=MOST_STEPS, in_all=2 * MOST_STEPS))
+        right = self.right_among(cases)
+        self.make(edit)
+        self.effort -= 100 * (len(cases) + len(right))
+        return len(self.right_among(right)) < len(right) if right else False
+
+    def right_among(self, cases: list[Case]) -> list[Case]:
+        """Return those of some cases that the code gets right."""
+        pairs = zip(cases, self.code.make_calls(self.check, cases), strict=False)
+        return [case for case, reply in pairs if is_right(self.task, case, reply)]
 
     def cases_with_no_crash(self) -> dict[Check, list[Case] | None]:
         """Return the cases of each check on which the code, as it is, raises nothing."""
@@ -151,6 +167,7 @@ class Trials:
 def is_right(task: Task, case: Case, reply: Reply) -> bool:
     """Return whether a reply answers a case. A task's own comparison may raise on what no student has given."""
     try:
+        reply = answering(reply, case, task)
         return not (reply.fault or reply.changed) and agrees(task, case.call, reply.value, case.expected)
     except Exception:
         return False

@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TypeVar
@@ -171,9 +171,9 @@ class Function:
                     return name, value
         return None
 
-    def other_kind_of_empty(self, name: str, value: object) -> str:
-        """Say so if it tests a parameter for () alone and was given [], or the other way round."""
-        tests = {code_of(node) for node in self.all(ast.Compare)}
+    def other_kind_of_empty(self, name: str, value: object, lines: Container[int]) -> str:
+        """Say so if, on some lines, it tests a parameter for () alone and was given [], or the other way round."""
+        tests = {code_of(node) for node in self.all(ast.Compare) if node.lineno in lines}
         wrong = {"[]": "()", "()": "[]"}.get(repr(value))
         if f"{name} == {wrong}" in tests and f"{name} == {value!r}" not in tests:
             return f"Here {name} is {value!r}, which is not equal to {wrong}. The test len({name}) == 0 fits both."

@@ -141,12 +141,21 @@ class Search:
             ran = {line for file, line in seen.lines if file == source.name}
             if ran and not found.pointer:
                 steps = 200 + (1 if seen.stopped else 3) * seen.used if cases else MOST_STEPS // 4
-                trials = Trials(check, cases, source, self.code, neighbours, steps=steps, effort=effort)
+                trials = Trials(
+                    check, cases, source, self.code, neighbours, partial(self.nearby, check), steps=steps, effort=effort
+                )
                 found.meant = found.meant or trials.meant(outcome.fault)
                 found.pointer, effort = trials.pointer(ran, outcome), trials.effort
         if found.pointer and not found.pointer.crashes_remain:
             for other in clues.values():
                 other.pointer = found.pointer
+
+    def nearby(self, check: Check) -> list[Case]:
+        """Return some calls that the key makes from a check's largest cases, if it has no generated ones."""
+        if check.by_laws or self.key.generated(check):
+            return []
+        largest = sorted(check.cases, key=lambda case: size_of(case.call))[-2:]
+        return [near for case in largest for near in self.key.smaller(check, case)]
 
     def never_true(self, clues: Clues) -> list[int]:
         """Return the conditions that are false on the failing call, and on every other that students may see."""

@@ -80,6 +80,7 @@ UNEXPLAINED = [
 WITHOUT_PREMISE = {
     "if len(items) > 5:\n    day = 1\nreturn days": "Did you mean",
     "return items.pop([items[0]])": "length",
+    "for item in items:\n    if items == ():\n        return []\n    return items": "not equal to ()",
     "return items[:].sort()": "Printing",
     "kept = items[:]\nwhile True:\n    kept.remove(max(kept))": "What should happen when",
     "if len(items) > 5:\n    return items.sort()": ".sort() changes",
