@@ -263,6 +263,13 @@ def test_a_blank_function_is_not_written_yet(reports):
     assert set(failed) == {"work.dot", "work.halve"}
 
 
+def test_a_blank_function_still_has_its_group_in_a_class(folder):
+    write(folder / "class" / "ada", OTHERS["blank"])
+    done = grader("class", folder / "class", "--assignment", folder / "lab", "--out", folder / "results", "--jobs", 1)
+    assert done.returncode == 0, done.stderr
+    assert "work.dot" in (folder / "results" / "groups.csv").read_text(encoding="utf-8-sig")
+
+
 def page_for(folder, name):
     """Return what `grader grade` prints, and the page that it writes."""
     page = folder / f"{name}.html"

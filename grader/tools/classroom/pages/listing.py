@@ -66,7 +66,7 @@ def examples_of(report: Report) -> dict[str, str]:
     """Return, for each task that gave a wrong answer, the failed call and the student's function."""
     examples = {}
     for task in report.tasks:
-        if task.status in WRONG:
+        if task.status in WRONG or task.worst.outcome.call:  # a blank function is to do, and has its group
             quoted = [(each.source, each.lines()) for each in listings_for(task, report)]
             code = [listing(source, [text for _, text in lines], lines[0][0], {}) for source, lines in quoted if lines]
             examples[task.id] = render("example.html", message=message_for_staff(task), listings=code)
