@@ -27,7 +27,7 @@ PROSE = re.compile(r'(class="(?:comment|string)">|<code>|<q>|<pre>)([^<]+)')  # 
 VEIL = "▒▒▒"
 STEPS = {  # by cure, in place of the steps that speak of files
     "mark": "Give it on their page.",
-    "confirm": "On their page, see what has changed in the code. Change or clear what no longer holds, and confirm.",
+    "confirm": "Read what has changed in the code. Change or clear what no longer holds, and confirm.",
     "link": "Choose whose work it is. If they are not offered, export the gradebook again, or remove the work.",
 }
 
