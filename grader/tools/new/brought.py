@@ -25,6 +25,9 @@ class Brought:
         among = found_in(options.tests)
         self.tests = [path for path in among if path.suffix == ".py" and has_tests(path)]
         self.runs = [path for path in among if path.suffix == ".in"]
+        for path in among:
+            if path.suffix == ".out" and not path.with_suffix(".in").is_file():
+                raise UsageError(f"{path} has no {path.stem}.in beside it. For a run with no input, make an empty one.")
         self.given = by_name([each for top in options.given for each in named_from(top)])
         taken = {*self.tests, *self.given.values()}
         solution = [path for path in modules_in(options.solution, "--solution") if path not in taken]

@@ -206,12 +206,15 @@ def test_a_solution_of_several_files_may_have_one_that_no_test_is_about(tmp_path
         ("--solution sizes.py --tests sizes.py", "no file with a test_ function"),
         ("--solution sizes.py --tests tests/later.py", "no test can be used"),
         ("--solution sizes.py --solution old/sizes.py", "have the same name"),
+        ("--solution sizes.py --tests old", "has no 1.in beside it"),
         ("--solution broken.py", "broken.py, line 1"),
         ("--solution ex1.2.py", "no other dot"),
         ("--solution sizes.py Grains.py --starter broken.py", "Is it for --given?"),
     ],
 )
 def test_a_wrong_call_names_its_cure_and_writes_nothing(tmp_path, options, said):
-    done = new(tmp_path, COURSE | {"old/sizes.py": "", "broken.py": "def (", "ex1.2.py": ""}, *options.split())
+    done = new(
+        tmp_path, COURSE | {"old/sizes.py": "", "old/1.out": "", "broken.py": "def (", "ex1.2.py": ""}, *options.split()
+    )
     assert done.returncode == 2 and said in done.stderr and len(done.stderr.splitlines()) == 1, done.stderr
     assert not (tmp_path / "lab").exists()
