@@ -125,6 +125,15 @@ def test_right_code_may_print_what_the_code_page_lacks(desk, options):
     assert done.returncode == 0 and points_lost(done) == 0
 
 
+def test_the_guard_stops_a_write_outside_and_lets_right_work_be(desk, tmp_path):
+    fair = (
+        "import asyncio, os, tempfile; asyncio.run(asyncio.sleep(0)); tempfile.TemporaryFile(); open(os.devnull, 'w')"
+    )
+    assert points_lost(python("check.py", cwd=solve(desk, twod=(DIFF, f"        {fair}\n{DIFF}")))) == 0
+    done = python("check.py", cwd=solve(desk, twod=(DIFF, f"        open({str(tmp_path / 'out')!r}, 'w')\n{DIFF}")))
+    assert "may use only its own folder" in done.stdout and not (tmp_path / "out").exists()
+
+
 def test_the_debugger_opens_in_the_call_that_fails(desk):
     done = python("check.py", "--in-process", "--pdb", cwd=solve(desk, ball=CORNER), typed="p self.coords\nq\n")
     assert "(Pdb) TwoD(19, 11)" in done.stdout and "Left the debugger" in done.stdout

@@ -3,7 +3,6 @@
 The config loads it after grader.engine.front.plugin, to which it adds.
 """
 
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -29,7 +28,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     option = config.option
     config.stash[LOAD_COURSE] = lambda: load_course(option.config, option.parts, option.seed, option.assignment)
-    config.stash[MAKE_KEY] = partial(vetted_key, public=option.public)
+    config.stash[MAKE_KEY] = lambda course, launcher: vetted_key(course, launcher, option.public)
 
 
 def vetted_key(course: Course, launcher: Launcher, public: bool) -> AnswerKey:

@@ -43,6 +43,13 @@ SLIPS = {
         {"items": changed("items", "        return self.price", "return self.price")},
         {"Item.cost": "error"},
     ),
+    "a constant straight below a broken function": (
+        {
+            "items": changed("items", "percent / 100)", "percent / HUNDRED)")
+            + "def broken(x)\n    print(x)\nHUNDRED = 100"
+        },
+        {},
+    ),
     "line among methods": ({"items": changed("items", "    def cost", "print(1)\n    def cost")}, {}),
     "open docstring": ({"items": changed("items", 'pieces cost."""', 'pieces cost.""')}, {"Item.cost": "error"}),
     "default that raises": ({"items": changed("items", "factor: int)", "factor=ONE)")}, {"Item.times": "error"}),

@@ -8,12 +8,13 @@ import ast
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 DEFINITION = re.compile(r"\s*(?:async\s+)?(def|class)\s+(\w+)")
 METHOD = re.compile(r"\s*def\s+\w+\W*self\b")
 GOES_ON = re.compile(r"\s*(else|elif|except|finally)\b")
 PLAIN_DECORATOR = re.compile(r"\s*@(property|staticmethod|classmethod)\s*$")
+OPENS_BLOCK = re.compile(r"[^#]*:\s*(#.*)?")
 NO_BODY = re.compile(r"\s*@|if __name__\b")  # a line that is no part of the function above it
 MOST_ENDS = 500  # that are tried for one piece; a string may hold that many lines which look like statements
 MOST_BROKEN = 50
@@ -141,32 +142,33 @@ class BrokenFile:
         definition = self.definition_in(function)
         if function.end == len(self.lines) or (definition and is_finished(definition.body)):
             return
-        below = [
-            *takewhile(lambda index: not self.starts_other(index, function, members), self.code_from(function.end))
-        ]
-        depth = len(self.indent(function.end))
-        is_empty = bool(definition and all(map(is_filler, definition.body)))
-        signs = [r"^\s*(return|yield)\b", *([r"^(?!.*\blambda\b).*\bself\."] if function.margin else [])]
-        if definition and is_empty:  # then a line that reads a parameter is no trial, unless it calls the function
-            signs += [rf"^(?!.*\b{function.name}\().*\b{each.arg}\b(?! *=[^=])" for each in definition.args.args]
-        else:
-            below = list(takewhile(lambda index: index == function.end or self.follows(index), below))
-        own = [index for index in below if re.search("|".join(signs), self.lines[index])]
-        if function.broken and self.follows(function.end):  # it lacks a body, or has been cut in two
-            own += takewhile(self.follows, below)
-        elif self.follows(function.end):  # one line is out of step with those around it
-            own += [line for above, line in pairwise(below[:2]) if self.is_deeper(line, above)]
-        if own:
+        rest = self.code_from(function.end)
+        below = list(takewhile(lambda index: not self.starts_other(index, function, members), rest))
+        if own := below and self.lines_of_its_own(function, definition, below):
+            depth = len(self.indent(function.end))
+            ends = [index for index in below if index > max(own) and self.is_end(index, depth)]
+            ends = [index for index in ends if self.lines[index].lstrip()[0] not in ")]}"]
             function.stray, function.broken = function.end if definition else 0, True
-            later = [*self.code_from(max(own))[1:], len(self.lines)]
-            is_in_brackets = re.compile(r"\s*[)\]}]").match
-            function.end = next(
-                index
-                for index in later
-                if index == len(self.lines)
-                or self.starts_other(index, function, members)
-                or (self.is_end(index, depth) and not is_in_brackets(self.lines[index]))
-            )
+            function.end = [*ends, *rest[len(below) :], len(self.lines)][0]
+
+    def lines_of_its_own(self, function: Piece, definition: ast.FunctionDef | None, below: list[int]) -> list[int]:
+        """Return those of the lines below an unfinished function that show themselves to be a part of it."""
+        paragraph = [below[0], *takewhile(self.follows, below[1:])]
+        is_empty = bool(definition and all(map(is_filler, definition.body)))
+        signs = [r"^\s*(return|yield)\b"]
+        if function.margin and (is_empty or self.follows(below[0])):
+            signs.append(r"^(?!.*\blambda\b).*\bself\.")
+        own = [index for index in (below if is_empty else paragraph) if re.search("|".join(signs), self.lines[index])]
+        text = "\n".join(self.lines[index] for index in paragraph)
+        for name in [each.arg for each in definition.args.args] if definition and is_empty else []:
+            is_trial = re.search(rf"\b{function.name}\(|\b{name} *=[^=]|\bfor {name}\b", text)
+            own += paragraph if re.search(rf"\b{name}\b", text) and not is_trial else []
+        if self.follows(below[0]):
+            two_lines = self.error_in(Piece(below[0], paragraph[:2][-1] + 1, self.indent(below[0])))
+            is_out_of_step = two_lines is not None and two_lines.msg == "unexpected indent"
+            lacks_body = OPENS_BLOCK.fullmatch(self.lines[self.code[self.place[below[0]] - 1]])
+            own += paragraph if is_out_of_step or lacks_body else []
+        return own
 
     def definition_in(self, function: Piece) -> ast.FunctionDef | None:
         """Return the tree of a function, if it is sound or lacks only its body."""
@@ -184,12 +186,6 @@ class BrokenFile:
     def follows(self, index: int) -> bool:
         """Return whether no blank line stands between a line of code and the one before it."""
         return all(line.strip() for line in self.lines[self.code[self.place[index] - 1] : index])
-
-    def is_deeper(self, index: int, above: int) -> bool:
-        """Return whether a line is indented further than the one above it, which opens no block and no bracket."""
-        return len(self.indent(index)) > len(self.indent(above)) and not re.search(
-            r"[:,(\[{\\]\s*(#.*)?$", self.lines[above]
-        )
 
     def text(self, piece: Piece) -> str:
         """Return a piece's lines."""

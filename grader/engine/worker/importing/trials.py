@@ -5,6 +5,7 @@ A name is given back only if no function uses it as a variable, so that no funct
 
 import ast
 import builtins
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -15,13 +16,16 @@ from .records import Raised, Rescued
 from .rescue import Function, names_of, one_name_each
 
 DEFINITIONS = Function | ast.ClassDef | ast.Import | ast.ImportFrom
+HEADING = re.compile(r"(?:def|class) +\w+|import +(?:\([\w\s,]*|.*)")
 TAKES_A_FUNCTION = {"map": 0, "filter": 0, "defaultdict": 0, "reduce": 0, "isinstance": 1, "issubclass": 1}  # and where
 
 
 def undo_trials(names: dict[str, Any], text: bytes | str, filename: str, called: Collection[str]) -> Iterator[Rescued]:
     """Give back such names in a module that has just run, and yield each. `called` are those that the checks call."""
     values = [name for name, value in names.items() if not (callable(value) or isinstance(value, ModuleType))]
-    for name in [name for name in values if not name.startswith("__")]:
+    headings = HEADING.findall(text if isinstance(text, str) else text.decode("latin-1")) if values else []
+    known = {*vars(builtins), *re.findall(r"\w+", " ".join(headings))}  # so that few files need to be parsed
+    for name in [name for name in values if name in known and not name.startswith("__")]:
         tree = tree_of(text)
         binders = [each for node in tree.body for each in one_name_each(node) if name in names_of(each)]
         definitions = [node for node in binders if isinstance(node, DEFINITIONS)]

@@ -26,6 +26,8 @@ class Lookout:
         self.in_comprehensions = "comprehension" not in require  # or a ban on loops would leave no way to write one
         self.found: dict[str, Place] = {}
         self.seen: set[CodeType | ast.AST] = set()
+        # The names between the words' dots, which rule out most calls quickly. heapq's functions are _heapq's.
+        self.steps = {mark + step for word in self.wanted for step in word.split(".") for mark in ("", "_")}
         owners = {*package.sources, *package.setup["shapes"]}
         # The assignment's own functions and methods, such as primes.is_prime, by their last names.
         self.own_words = {word.rpartition(".")[2]: word for word in self.wanted if word.rpartition(".")[0] in owners}
@@ -48,18 +50,20 @@ class Lookout:
                 module.setprofile(None)
 
     def notice(self, frame: FrameType, event: str, called: Any) -> None:
-        """Look at a function as it is called."""
-        if event == "c_call" and frame.f_code.co_filename in self.package.filenames:
-            self.note(names_of(called), frame)
+        """Look at a function as it is called. This runs on the student's clock, so it does little for most."""
+        if event == "c_call":
+            is_like = called.__name__ in self.steps or called.__module__ in self.steps
+            if is_like and frame.f_code.co_filename in self.package.filenames:
+                self.note(names_of(called), frame)
         elif event == "call":
             code, caller = frame.f_code, frame.f_back
-            is_theirs = code.co_filename in self.package.filenames
-            if is_theirs and code not in self.seen:
-                self.seen.add(code)
-                self.read(frame)
-            elif is_theirs and caller and "recursion" in self.wanted and is_recursive(frame):
-                self.note(["recursion"], caller)
-            if caller and (self.own_words or not is_theirs) and caller.f_code.co_filename in self.package.filenames:
+            if code.co_filename in self.package.filenames:
+                if code not in self.seen:
+                    self.seen.add(code)
+                    self.read(frame)
+                elif caller and "recursion" in self.wanted and is_recursive(frame):
+                    self.note(["recursion"], caller)
+            if code.co_name in self.steps and caller and caller.f_code.co_filename in self.package.filenames:
                 self.note(self.names_of_entered(frame), caller)
 
     def note(self, words: list[str], frame: FrameType, line: int = 0) -> None:

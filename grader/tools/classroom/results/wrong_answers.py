@@ -23,6 +23,7 @@ from ....engine.model.outcome import (
     Unloadable,
     Unmet,
     Unread,
+    Unused,
     Withheld,
     WrongAnswer,
 )
@@ -125,6 +126,8 @@ def record_of(value: Any) -> tuple[str, dict[str, Any]] | None:
             return "Unread", {"read": value.read}
         case Forbidden():
             return "Forbidden", {"name": value.name}
+        case Unused():
+            return "Unused", {"name": value.name}
         case Reply():
             seen = {"value": value.value, "after": value.after, "earlier": value.earlier}
             return "Reply", {**seen, "forbidden": value.forbidden, "fault": value.fault, "changed": value.changed}
