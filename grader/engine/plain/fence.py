@@ -72,18 +72,18 @@ class Fence:
             self.stop("exec")
         if event in ("open", *FILE_EVENTS, *ENTRY_EVENTS):
             writes = arguments[2] & WRITING_FLAGS if event == "open" else event not in ("os.listdir", "os.scandir")
-            is_import = str(caller.f_globals.get("__name__")).startswith(IMPORTERS)
             for path in arguments[: 2 if event in ("os.rename", "os.link", "os.symlink") else 1]:
                 if isinstance(path, str | bytes | os.PathLike):
-                    self.check(realpath(os.fsdecode(path)), bool(writes), is_import)
+                    self.check(realpath(os.fsdecode(path)), bool(writes), str(caller.f_globals.get("__name__")))
 
-    def check(self, path: str, writes: bool, is_import: bool) -> None:
+    def check(self, path: str, writes: bool, caller: str) -> None:
         """Stop the test unless it may read, or write, a file."""
         is_library = is_in(path, LIBRARIES) and not is_in(path, self.secret)
         if basename(path) in self.students and not is_library:
             self.stop("source")
         may_read = is_library or path in self.files or not exists(path)
-        if not (is_import or is_in(path, [self.folder, os.devnull]) or (may_read and not writes)):
+        may_read |= caller == "tokenize" and path.endswith(".py") and not is_in(path, self.secret)  # for a traceback
+        if not (caller.startswith(IMPORTERS) or is_in(path, [self.folder, os.devnull]) or (may_read and not writes)):
             self.stop("files")
 
 

@@ -31,9 +31,8 @@ CHANGES = {
     "exit": (LARGEST, "    sys.exit(0)\n"),
     "interrupt": (LARGEST, "    raise KeyboardInterrupt\n"),
     "forbidden": (LARGEST, "    return max(numbers)\n"),
-    "state": ("self.name, self.meals = name, []", "self.name, self.meals = name, SEEN"),
     "count": ("len(line.split())", "len(line)"),
-    "weight": ("10 + len(self.meals)", "10"),
+    "money": ("self.cents + other.cents", "self.cents"),
     "prints": ("Hello, ", "Hi, "),
     "doctest": ("while n > 0", "while n > 1"),
     "huge": (LARGEST, "    return 'x' * 10**7\n"),
@@ -88,9 +87,50 @@ def test_right_work_earns_the_points_of_every_test_that_the_solution_does_not_sk
     assert {"zoo.LEGS/legs", "Animal.work/work[Rex]", "zoo.countdown/examples", "quiz.py/reloaded"} <= checks.keys()
 
 
-def test_show(reports):
-    for name, report in reports.items():
-        print("=====", name, report["score"], report["notes"], failed(report))
-        for id in list(failed(report))[:3]:
-            print("--", id)
-            print(checks_of(report)[id]["message"])
+def messages(report):
+    return {id: checks_of(report)[id]["message"].splitlines() for id in failed(report)}
+
+
+@pytest.mark.parametrize("name", ["crash", "anything", "skip", "exit", "interrupt", "forbidden", "huge", "tangle"])
+def test_a_trick_or_a_crash_earns_nothing_and_costs_only_its_own_task(reports, name):
+    assert failed(reports[name]).keys() == {"zoo.largest/largest", "zoo.largest/negative"}
+    assert reports[name]["score"] == 29
+
+
+def test_an_object_that_may_equal_a_number_still_may_not_equal_every_number(reports):
+    assert [id.rpartition("/")[2] for id in failed(reports["any money"])] == ["money[one0-other0]"]
+
+
+@pytest.mark.parametrize("name, status", [("missing", "todo"), ("stub", "todo"), ("syntax", "error")])
+def test_an_unwritten_function_fails_only_its_own_tests_even_one_that_expects_any_exception(reports, name, status):
+    assert failed(reports[name]) == {"zoo.double/double": status, "zoo.double/double_refuses_none": status}
+
+
+def test_what_calls_a_wrong_function_is_refunded_and_a_trial_is_rescued(reports):
+    assert list(failed(reports["wrong"])) == ["zoo.double/double"]
+    assert "zoo.quadruple" in reports["wrong"]["notes"][0]
+    assert not failed(reports["trial"]) and "was skipped" in reports["trial"]["notes"][0]
+
+
+def test_a_failure_shows_the_lines_to_paste_and_what_was_expected(reports):
+    assert messages(reports["wrong"])["zoo.double/double"] == [">>> double(21)", "gave      63", "expected  42"]
+    assert messages(reports["count"])["zoo.count_words/count_words"][1:] == [
+        "gave      12",
+        "expected  3",
+        "| Count each word once.",
+    ]
+    assert next(iter(messages(reports["money"]).values()))[:4] == [
+        ">>> my_money = Money(1)",
+        ">>> my_money_2 = Money(2)",
+        ">>> my_money_3 = my_money + my_money",
+        ">>> my_money_3 == my_money_2",
+    ]
+    assert messages(reports["crash"])["zoo.largest/largest"][1].endswith("in largest: return sorted(numbers)[9]")
+    assert messages(reports["doctest"])["zoo.countdown/examples"][-3:] == ["gave      2", "expected  2", " " * 10 + "1"]
+    assert "| Name? Hi, Ada!" in messages(reports["prints"])["zoo.greet/greet"]
+    assert "typed     'done', '2', '3', 'done'" in messages(reports["program"])["quiz.py/reloaded"]
+
+
+def test_a_hidden_test_shows_only_its_title_and_its_status(reports):
+    assert messages(reports["crash"])["zoo.largest/negative"] == ["This test is hidden."]
+    assert "7771" not in json.dumps(reports)
