@@ -22,6 +22,7 @@ GRADESCOPE = [
     "gradescope_utils",
     *(f"gradescope_utils.autograder_utils{each}" for each in ("", ".decorators", ".files")),
 ]
+REFUSED = ("partial_credit", "leaderboard", "hide_errors")
 HONOURED = ("weight", "visibility", "number", "tags")  # of the decorators of gradescope-utils
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 
@@ -97,7 +98,8 @@ class Importer:
         elif spec.origin:
             self.run(Path(spec.origin), module)
         elif spec.name.startswith("gradescope_utils"):
-            vars(module)["__getattr__"] = self.gradescope
+            decorators = {name: decorator(name) for name in (*HONOURED, *REFUSED)}
+            vars(module).update(decorators, check_submitted_files=self.missing_files, JSONTestRunner=None)
 
     def get_code(self, name: str) -> NoReturn:
         """Refuse runpy, and `inspect.getsource`."""
@@ -187,23 +189,23 @@ class Importer:
                     raise
                 vars(module).update(dict.fromkeys(names, self.lost(error)))
 
-    def gradescope(self, name: str) -> Callable[..., Any]:
-        """Return one of the names of gradescope-utils, which need not be installed."""
-        if name.startswith("__") or name in ("autograder_utils", "decorators", "files"):
-            raise AttributeError(name)
-        if name == "check_submitted_files":
-            modules, self.link.said = self.link.code.submission.modules, None
-            return lambda paths, base="": [path for path in paths if Path(path).stem not in modules]
+    def missing_files(self, paths: list[str], base: str = "") -> list[str]:
+        """Stand in for check_submitted_files of gradescope-utils."""
+        self.link.said = None
+        return [path for path in paths if Path(path).stem not in self.link.code.submission.modules]
 
-        def decorator(*arguments: Any, **named: Any) -> Callable[[Any], Any]:
-            def mark(function: Any) -> Any:
-                value = next(iter([*arguments, *named.values()]), None)
-                setattr(function, *((f"__{name}__", value) if name in HONOURED else ("__refused__", name)))
-                return function
 
-            return mark
+def decorator(name: str) -> Callable[..., Any]:
+    """Return one of the decorators of gradescope-utils, which need not be installed."""
 
-        return decorator
+    def given(*arguments: Any, **named: Any) -> Callable[[Any], Any]:
+        def mark(function: Any) -> Any:
+            setattr(function, f"__{name}__", next(iter([*arguments, *named.values()]), True))
+            return function
+
+        return mark
+
+    return given
 
 
 @cache

@@ -20,6 +20,7 @@ from ..running.launcher import Launcher
 from ..running.student_code import StudentCode
 from .examples import run_examples
 from .failures import failure_of
+from .importing import REFUSED
 from .inner_pytest import needs_pytest
 from .running import Run, inner_pytest
 from .subjects import Subjects
@@ -120,8 +121,8 @@ class Surveyor:
         title = f"{getattr(function, '__number__', '')} {title} {item.name.removeprefix(item.originalname)}".strip()
         test = replace(file, name=name, needs_pytest=needs_pytest(item), visibility=visibility)
         found = Found(test, title or name, points, self.task.target)
-        if refused := getattr(function, "__refused__", ""):
-            found.problem = f"Its decorator @{refused} cannot be honoured: a test earns all of its points, or none."
+        if refused := [name for name in REFUSED if hasattr(function, f"__{name}__")]:
+            found.problem = f"Its decorator @{refused[0]} cannot be honoured. Take it off."
         elif not is_points(points):
             found.problem = "Its points must be 0 or more, in whole numbers, halves or tenths."
         elif visibility not in ("", "visible") and not file.hidden:

@@ -106,7 +106,8 @@ class Transcript(reprlib.Repr):
         ends = [index + 1 for index, step in enumerate(steps) if any(step.value is each for each in gave)]
         lines = [step.line for step in steps[: ends[-1] if ends else None]]
         is_short = len(lines) <= MOST_SHOWN // 3
-        names, kept = {name for line in lines if " = " not in line for name in NAME.findall(line) if is_short}, []
+        names = {name for line in lines if " = " not in line for name in NAME.findall(line) if is_short}
+        kept: list[str] = []
         for line in reversed(lines):
             if not kept or names & set(NAME.findall(line)) or (is_short and not NAME.search(line)):
                 names.update(NAME.findall(line))

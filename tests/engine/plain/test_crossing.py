@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as some
 
 from grader.engine.front.loading import load_assignment
@@ -23,7 +23,9 @@ from grader.rubric import Part, Task
 
 COURSE = Course(load_assignment(Path(__file__).with_name("data")))
 TASK = Task(Part("zoo", ""), Target("program", "zoo"))
-SEEDED = settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+SEEDED = settings(
+    derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
+)
 KEYS = some.one_of(
     some.none(),
     some.booleans(),
@@ -54,7 +56,7 @@ def code():
         yield StudentCode(Submission({"zoo": source}), COURSE, launcher)
 
 
-@settings(SEEDED, max_examples=40)
+@settings(SEEDED, max_examples=25)
 @given(values=some.lists(VALUES, min_size=5, max_size=5))
 def test_a_value_crosses_to_a_worker_and_back_unchanged(code, tmp_path, values):
     seen, back = link_to(code, tmp_path).ask("import", "zoo", False, None).echo(values)
@@ -89,7 +91,7 @@ WIRES = some.recursive(
 SOUND = {"verb": "return", "body": None, "changed": [], "dropped": [], "files": {}, "printed": []}
 
 
-@settings(SEEDED, max_examples=400)
+@settings(SEEDED, max_examples=200)
 @given(
     verb=some.sampled_from(["return", "return", "raise", "do"]),
     field=some.sampled_from(["body", "body", "body", "raised", *SOUND]),

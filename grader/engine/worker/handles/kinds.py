@@ -41,6 +41,10 @@ def from_flat(cls: Any, parts: list[Any]) -> Any:
     return cls(dict(zip(parts[::2], parts[1::2], strict=True)))
 
 
+def with_fold(cls: Any, parts: list[Any]) -> Any:
+    return cls(*parts[:-1], fold=parts[-1])
+
+
 def update(old: Any, new: Any) -> None:
     old.clear()
     (old.update if hasattr(old, "update") else old.extend)(new)
@@ -84,7 +88,7 @@ def start_again(old: Any, new: Any) -> None:
     type(old).__init__(old, new)
 
 
-MAPPING, CLOCK = Kind(flat, from_flat, update), "hour minute second microsecond tzinfo"
+MAPPING, CLOCK = Kind(flat, from_flat, update), "hour minute second microsecond tzinfo fold"
 KINDS = {
     "builtins.list": Kind(iter, from_items, update),
     "builtins.tuple": Kind(iter, from_items),
@@ -109,8 +113,8 @@ KINDS = {
     "decimal.Decimal": Kind(lambda value: [str(value)], fits=lambda value: abs(value.adjusted()) < LARGEST_EXPONENT),
     "fractions.Fraction": Kind(fields("numerator denominator"), lambda cls, parts: cls(*map(int, parts))),
     "datetime.date": Kind(fields("year month day")),
-    "datetime.time": Kind(fields(CLOCK)),
-    "datetime.datetime": Kind(fields(f"year month day {CLOCK}")),
+    "datetime.time": Kind(fields(CLOCK), with_fold),
+    "datetime.datetime": Kind(fields(f"year month day {CLOCK}"), with_fold),
     "datetime.timedelta": Kind(fields("days seconds microseconds")),
     "datetime.timezone": Kind(lambda value: value.__getinitargs__()),
     "zoneinfo.ZoneInfo": Kind(fields("key")),
