@@ -8,13 +8,12 @@ from traceback import walk_tb
 from typing import Any
 
 from ...answers import Failure
-from ..model.errors import GraderFault
 from ..model.fault import Fault
 from ..model.outcome import Cause, Forbidden, Outcome, Unmet, Unusable, Withheld
 from ..running.deadline import TooLong
 from .examples import WrongOutput
 from .fence import Stopped
-from .link import Link
+from .link import ENDS_THE_RUN, Link
 from .transcript import steady
 
 LONGEST = 2000  # characters of a message or a value
@@ -27,7 +26,7 @@ def failure_of(error: BaseException | None, link: Link, is_hidden: bool) -> Fail
     if isinstance(error, WrongOutput):
         lines = tuple(source.removeprefix(">>> ").rstrip() for source in error.sources)
         cause = error.error or Unmet(gave=text_of(error.gave.rstrip()), expected=error.expected.rstrip())
-    if isinstance(cause, GraderFault):
+    if isinstance(cause, ENDS_THE_RUN) and cause is link.fence.cause and id(cause) not in link.faults:
         raise cause
     if isinstance(cause, str):
         cause = Unusable(cause)

@@ -153,6 +153,8 @@ class Importer:
             return [each for each in self.names_of(own) if not each.startswith("_")]
         if self.is_importing and self.names and self.names.get(own, {}).get(name) and name in sys.stdlib_module_names:
             return import_module(name)
+        if name == "__dict__":  # where `inspect` looks for what can give it the source
+            return vars(self.imported[own]) | {"__loader__": self}
         try:
             return getattr(self.imported[own], name)
         except (AttributeError, Stopped) as error:
@@ -182,8 +184,10 @@ class Importer:
         fence.files.add(str(path))
         module.__file__ = str(Path(fence.folder, path.relative_to(self.folder)))
         for code, names in statements:
+            before = dict(vars(module)) if ("*",) in code.co_consts else {}
             try:
                 exec(code, vars(module))
+                vars(module).update({name: before[name] for name in before if type(vars(module)[name]) is Lost})
             except (Exception, Stopped) as error:
                 if not names:
                     raise

@@ -54,7 +54,9 @@ def run_directly(holder: Any, name: str) -> list[BaseException]:
         addFailure, addExpectedFailure, addUnexpectedSuccess = addError, addSkip, addSkip  # type: ignore[assignment]
 
     if isinstance(holder, type) and issubclass(holder, TestCase):
-        TestSuite([holder(name)]).run(Result())
+        result = Result()
+        result.buffer = True  # so that a test can read sys.stdout, and finds only what it has printed itself
+        TestSuite([holder(name)]).run(result)
     elif hasattr(getattr(holder() if isinstance(holder, type) else holder, name)(), "__await__"):
         errors.append(TypeError("pytest does not run an async test. Call asyncio.run() in a plain one."))
     return errors
@@ -101,7 +103,10 @@ class InnerPytest:
         """Run a test with its fixtures, and return all that they raise. `tmp_path` will lie in the folder."""
         cast(Any, self.config)._tmp_path_factory._basetemp = folder
         self.errors = []
-        reports = runtestprotocol(item, log=False, nextitem=None)
+        try:
+            reports = runtestprotocol(item, log=False, nextitem=None)
+        finally:
+            self.session._setupstate.teardown_exact(None)  # even after a KeyboardInterrupt of the student's
         if any(hasattr(report, "wasxfail") and report.skipped for report in reports):
             return [pytest.xfail.Exception("It is expected to fail.")]
         return self.errors

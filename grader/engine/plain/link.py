@@ -11,6 +11,8 @@ from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType, 
 from typing import Any, NoReturn
 from unittest.mock import NonCallableMock
 
+import pytest
+
 from ...rubric import Task
 from ..model.errors import GraderFault
 from ..model.fault import Fault
@@ -20,6 +22,7 @@ from ..model.settings import Limits
 from ..running.student_code import StudentCode
 from ..running.watchdog import AT_MOST, Clock
 from ..worker.conversation import is_common
+from ..worker.handles import UNPATCHED
 from ..worker.handles.crossing import MOST_HANDLES, REAL, Side
 from ..worker.handles.stand_ins import BINARY, SPECIAL, is_stand_in, local, member
 from ..worker.protocol import Mode, Request
@@ -27,12 +30,14 @@ from .fence import Fence, Stopped
 from .patches import Patches
 from .transcript import Transcript
 
+__builtins__ = UNPATCHED
 MOST_CALLS = 50_000  # in one test, in both directions; to look up an attribute is one too
 CPU_A_CALL, WAIT_A_CALL = 1e-4, 1e-3  # seconds
 MOST_HEARD = 2**27  # characters in one test
 MOST_PARTS = 10**7  # of a value, counting each list as often as it is held
 CATCHABLE = {"raised", "syntax", "import", "package", "missing", "unindented", "nested", "recursion", "exit"}
 CATCHABLE |= {"more_input"}
+ENDS_THE_RUN = (GraderFault, KeyboardInterrupt, pytest.exit.Exception)  # if it is not a test that raises one
 LABELS = {"__name__", "__qualname__", "__doc__", "__module__"}
 # Of a test's objects, the public attributes may be used that the test itself defines, or one of these modules does.
 OPEN_MODULES = {"builtins", "io", "_io", "random", "_random", "re", "collections", "types", "queue"}
@@ -129,7 +134,7 @@ class Link(Side):
         with self.apart():
             try:
                 reply = self.code.ask(request, 1, self.clock)[0]
-            except GraderFault as error:
+            except ENDS_THE_RUN as error:
                 self.fence.stop(error)
         self.called += self.code.called
         if self.said is not None:
@@ -260,8 +265,9 @@ class Link(Side):
             return super().operate(owner, instance, name, arguments, named)
         if not self.may(name):
             held = self.ask("plain", instance)
+            held = None if is_stand_in(held) else held
             if name == "__contains__":
-                return arguments[0] in (iter(instance) if held is None or is_stand_in(held) else held)
+                return arguments[0] in (iter(instance) if held is None else held)
             return getattr(held, name, lambda other: NotImplemented)(*arguments) if held is not None else NotImplemented
         answer = super().operate(owner, instance, name, arguments, named)
         if name in ("__eq__", "__ne__") and answer is not NotImplemented and bool(answer) == (name == "__eq__"):

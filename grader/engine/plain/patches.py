@@ -11,6 +11,9 @@ from os import getcwd
 from types import ModuleType
 from typing import Any
 
+from ..worker.handles import UNPATCHED
+
+__builtins__ = UNPATCHED
 ALWAYS = ("builtins", "random", "time", "datetime", "os", "os.path")
 NAMED = re.compile(r"""["'](\w+(?:\.\w+)*)\.\w+["']|(?:setattr|patch\.object)\(\s*([\w.]+),""")
 VARIABLES = vars(os.environ)["_data"]  # os.environ itself is a hundred times as slow to read
@@ -31,6 +34,14 @@ class Patches:
         for module in modules_named(text, packages):
             if module not in self.before:
                 self.before[module] = dict(vars(module))
+
+    def undo(self) -> None:
+        """Take off whatever patches the test has left."""
+        for module, before in self.before.items():
+            vars(module).update(before)
+        if self.variables != VARIABLES:
+            VARIABLES.clear()
+            VARIABLES.update(self.variables)
 
     def changed(self) -> tuple[Any, ...] | None:
         """Return each patch, the working folder, and new environment variables. None if they are as last time."""

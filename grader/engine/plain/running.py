@@ -73,9 +73,6 @@ class Run:
                 errors = run_examples(self.test, self.importer) if self.test.examples else self.run_item()
             except BaseException as error:
                 errors = [error]
-            for error in errors:
-                if isinstance(error, KeyboardInterrupt) and id(error) not in self.link.faults:
-                    raise error
             if not (errors or self.link.fence.cause):
                 if self.is_survey:
                     self.note_needs()
@@ -172,6 +169,7 @@ class Run:
 
     def leave(self) -> None:
         """End the conversation. The worker forgets it, and a stand-in that is still about can ask nothing more."""
+        self.link.patches.undo()
         end_talk(self.code)
         self.link.fence.cause = self.link.fence.cause or Fault("lost")
 
@@ -200,7 +198,11 @@ class Stall(Deadline):
         if self.due and is_moving:
             self.due = False
         else:
-            super().interrupted(number, frame)
+            try:
+                super().interrupted(number, frame)
+            except BaseException as error:  # which neither the test nor the student's code may catch
+                self.link.fence.cause = error
+                raise
 
 
 def is_for_pytest(name: str, value: Any) -> bool:

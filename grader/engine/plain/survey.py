@@ -101,8 +101,6 @@ class Surveyor:
         with run.surroundings():
             try:
                 found = [self.describe(item, file) for item in inner_pytest().collect(run.module(), path)]
-            except KeyboardInterrupt:
-                raise
             except BaseException as error:
                 problem = f"It cannot be imported. {words_for(failure_of(error, run.link, is_hidden=False))}"
         positions: Counter[str] = Counter()

@@ -6,8 +6,10 @@ from collections import Counter, deque
 from traceback import walk_stack
 from typing import Any, NamedTuple
 
+from ..worker.handles import UNPATCHED
 from ..worker.handles.stand_ins import SPECIAL, is_stand_in, local
 
+__builtins__ = UNPATCHED
 MOST_SHOWN = 18  # lines
 MOST_KEPT = 200
 SIGNS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**", "matmul": "@"}

@@ -4,7 +4,7 @@ import copy
 import os
 import sys
 from collections import UserDict, UserList, UserString
-from collections.abc import Callable, Iterator, KeysView
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
@@ -14,6 +14,7 @@ from types import MappingProxyType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .chance import reseed
+from .handles import UNPATCHED
 from .handles.crossing import REAL, Side, content
 from .handles.kinds import KINDS
 from .handles.stand_ins import member
@@ -23,10 +24,11 @@ from .protocol import Attempt, Request
 if TYPE_CHECKING:
     from .runner import Runner
 
+__builtins__ = UNPATCHED
 MOST_PRINTED = 2**20  # bytes, in one call
 MOST_SAID = 2_500_000  # characters of one message
 ABSENT = object()
-LIKE_PLAIN: dict[Any, Any] = {UserList: list, UserDict: dict, UserString: str, MappingProxyType: dict, KeysView: set}
+LIKE_PLAIN: dict[Any, Any] = {UserList: list, UserDict: dict, UserString: str, MappingProxyType: dict, Set: set}
 
 
 def talk(runner: "Runner", request: Request) -> Attempt:

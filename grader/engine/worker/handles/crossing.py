@@ -19,10 +19,12 @@ from json import dumps, loads
 from operator import is_
 from typing import Any
 
+from . import UNPATCHED
 from .files import Files
 from .kinds import KINDS, built, kind_name
 from .stand_ins import crosses, local, mirror
 
+__builtins__ = UNPATCHED
 ATOMS = {str, float, bool, type(None)}
 SMALL = 2**64  # a larger int crosses in hexadecimal, since Python limits its decimal digits
 MOST_DIGITS = 10**5

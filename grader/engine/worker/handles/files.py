@@ -6,6 +6,9 @@ from io import FileIO
 from os import mkdir, rmdir, scandir, unlink  # by name, since a test may patch `os`
 from time import time_ns
 
+from . import UNPATCHED
+
+__builtins__ = UNPATCHED
 MOST_FILES = 200
 MOST_BYTES = 2**20  # of one
 JUST_NOW = 50_000_000  # nanoseconds, within which a file may change and keep its time

@@ -51,7 +51,8 @@ def test_quadruple(x, expected):
 
 
 def test_largest():
-    assert zoo.largest([1, 3, 2]) == 3
+    with mock.patch("builtins.max", side_effect=AssertionError):
+        assert zoo.largest([1, 3, 2]) == 3
 
 
 def test_ends():
