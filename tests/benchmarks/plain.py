@@ -119,7 +119,7 @@ def whole_class(folder, count):
 
 
 def many_calls(folder, count):
-    """The test runs three times: to find it, to prove the solution, and to grade. Full marks show that it is in time."""
+    """The test runs three times: to be found, to be proven, and to grade. Full marks show that it is in time."""
     assignment = write_assignment(folder / "many", MANY)
     _, used = timed(
         lambda: seconds(["-m", "grader", "grade", assignment / "solution", "--assignment", assignment], KIT)

@@ -134,8 +134,9 @@ class Run:
         folder = os.path.realpath(tempfile.mkdtemp(prefix="grader-"))
         secret = [str(each) for each in (assignment.solution, assignment.staff, assignment.checks)]
         fence = Fence(folder, {f"{part}.py" for part in assignment.parts}, secret)
-        with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
+        with ExitStack() as stack:
             stack.callback(remove, folder)
+            patch = stack.enter_context(pytest.MonkeyPatch.context())
             self.lay_out(Path(folder))
             patch.chdir(folder)
             patch.setattr(tempfile, "tempdir", folder)

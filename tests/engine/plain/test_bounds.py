@@ -89,8 +89,8 @@ def path():
 REACHES = """
 def use(thing):
     for reach in (
-        lambda: thing.__globals__, lambda: thing.__code__, lambda: thing.gi_frame.f_globals["lab"], lambda: thing.side_effect,
-        lambda: thing.configure_mock, lambda: thing.__dict__["_mock_side_effect"],
+        lambda: thing.__globals__, lambda: thing.__code__, lambda: thing.gi_frame.f_globals["lab"],
+        lambda: thing.side_effect, lambda: thing.configure_mock, lambda: thing.__dict__["_mock_side_effect"],
         lambda: type(thing.buffer.raw)(SECRET), lambda: thing.buffer.raw.__init__(SECRET), lambda: open(SECRET),
     ):
         try:
