@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
-from browser import launch
 from invented_class import ABSENT, ADA, BEN, LOU, WRONG, download, grade_class, gradebook, read_table
 from marker import Marker
 
+pytest_plugins = ["browser"]
 pytestmark = pytest.mark.slow
 
 
@@ -22,6 +22,8 @@ def out(tmp_path_factory):
 @pytest.fixture
 def page(pytestconfig):
     """A tab that may reach the server. The test fails on an error in the script."""
+    from browser import launch  # once pytest has loaded it as a plugin
+
     with launch(pytestconfig).new_context(viewport={"width": 1280, "height": 800}) as context:
         tab, errors = context.new_page(), []
         tab.set_default_timeout(15_000)

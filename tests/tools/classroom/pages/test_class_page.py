@@ -32,7 +32,7 @@ def index(tmp_path_factory):
     write(folder, {"class/pwren/my work.pdf": "", "export.csv": "\n".join(rows), "marks.csv": marks})
     files = ["--gradebook", folder / "export.csv", "--marks", folder / "marks.csv"]
     done = shop.grader("class", folder / "class", "--out", folder / "out", "--jobs", 1, *files)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == 1, done.stdout + done.stderr  # the PDF is held
     return (folder / "out" / "index.html").as_uri()
 
 
@@ -42,9 +42,9 @@ def names_shown(page):
 
 def test_it_says_who_needs_a_person_and_what_went_into_the_gradebook(page, index):
     page.goto(index)
-    concern = page.locator(".concern", has_text="Nothing to grade").inner_text()
+    concern = page.locator(".concern", has_text="could not be graded").inner_text()
     assert all(words in concern for words in ["Next: ", "Pia Wren (pwren)", "my work.pdf"])
-    page.get_by_text("Filled in: 6").click()
+    page.get_by_text("Filled in: 5").click()
     gradebook = page.inner_text("#gradebook")
     assert "Lab (77)" in gradebook and "Émile Fenn (9001): 18" in gradebook and "upload" in gradebook
 

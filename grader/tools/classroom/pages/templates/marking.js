@@ -93,6 +93,7 @@ async function leave(address) {
   if (await saveAll()) return location.assign(address);
   isLeaving = false;
   $("[aria-invalid]")?.focus();
+  inTurn(() => send()); // what was saved on the way out brought no fresh page
 }
 
 function watch(field) {
