@@ -11,7 +11,7 @@ from ..marks.records import Record
 from ..marks.table import Mark, RowError, row_in
 from ..results.groups import Group
 from .desk import Desk
-from .saving import add_row, cells_of, remove_row, set_cell
+from .saving import add_row, remove_row
 
 ON_A_LINE = {"id", "name", "work", "file", "line", "comment"}  # the columns of a row that is only a comment on a line
 
@@ -73,31 +73,31 @@ class Changes:
         """Fill a cell. Given a record, the row is now for their present work, and accepts no flag of older work."""
         row = self.row_for(sheet, cell)
         if self.older(sheet, row, record).accepted:
-            set_cell(sheet, row, "accept", "")
+            row[sheet.column("accept")] = ""
         if record:
-            set_cell(sheet, row, "work", record.work)
-        set_cell(sheet, row, cell.column, as_text(value) if cell.column == "comment" else value)
-        if cell.file and cells_of(sheet, row).keys() <= ON_A_LINE - {"comment"}:
+            row[sheet.column("work")] = record.work
+        row[sheet.column(cell.column)] = as_text(value) if cell.column == "comment" else value
+        if cell.file and sheet.cells(row).keys() <= ON_A_LINE - {"comment"}:
             remove_row(sheet, row)
 
     def row_for(self, sheet: Sheet, cell: Cell) -> list[str]:
         """Return the row in which a cell belongs. If there is none, it is added."""
         ids = sheet.header.index("id")
         for row in sheet.body:
-            if self.desk.key_of(row[ids].strip()) == cell.key and cell.is_in(cells_of(sheet, row)):
+            if self.desk.key_of(row[ids].strip()) == cell.key and cell.is_in(sheet.cells(row)):
                 return row
         people, row = self.desk.ledger.people, add_row(sheet)
         person = people.by_key.get(cell.key)
         names = {"id": people.id_for(person), "name": person.names[0]} if person else {"id": cell.key}
         for column, text in (names | {"file": cell.file, "line": cell.line}).items():
             if text:
-                set_cell(sheet, row, column, as_text(text))
+                row[sheet.column(column)] = as_text(text)
         return row
 
     def older(self, sheet: Sheet, row: list[str], record: Record | None) -> Mark:
         """Return what a row says of other work than a student's present work."""
         with suppress(RowError):  # a faulty cell may be the one that is being mended
-            read = row_in(cells_of(sheet, row), self.desk.ledger.scheme)
+            read = row_in(sheet.cells(row), self.desk.ledger.scheme)
             if record and self.desk.marks.work_of(read, record.work) != record.work:
                 return read.mark
         return Mark()

@@ -19,7 +19,7 @@ from ..pages.overview import by_name
 from ..results.folder import LINKS, STORE, Documents
 from ..results.groups import Group
 from ..results.store import Store
-from .saving import cells_of, locked, refuse_workbook, replace_whole
+from .saving import locked, refuse_workbook, replace_whole
 
 
 @dataclass
@@ -114,7 +114,7 @@ class Desk:
             except RowError as error:
                 self.unusable.append(str(error))
             for line, row in zip(sheet.lines[start:], sheet.rows[start:], strict=True):
-                cells = cells_of(sheet, row)
+                cells = sheet.cells(row)
                 typed[self.key_of(cells.get("id", ""))].append(Typed(sheet.name, cells, line))
         changed = {key for key in {*typed, *self.typed} if typed.get(key) != self.typed.get(key)}
         self.typed = dict(typed)

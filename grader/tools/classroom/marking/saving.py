@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ....engine.model.errors import UsageError
-from ..lms.sheets import Sheet, tidy
+from ..lms.sheets import Sheet
 from ..lms.workbooks import is_workbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
@@ -59,11 +59,6 @@ def replace_whole(path: Path, before: bytes, after: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def cells_of(sheet: Sheet, row: list[str]) -> dict[str, str]:
-    """Return the cells of a row that are filled in, by their headings."""
-    return {heading: cell.strip() for heading, cell in zip(sheet.header, row, strict=False) if cell.strip()}
-
-
 def add_row(sheet: Sheet) -> list[str]:
     """Add a row at the end, with as many empty cells as the others have, and return it."""
     sheet.rows.append([""] * max(map(len, sheet.rows[sheet.top :])))
@@ -75,14 +70,3 @@ def remove_row(sheet: Sheet, row: list[str]) -> None:
     """Take one row out."""
     sheet.rows = [each for each in sheet.rows if each is not row]
     sheet.lines = sheet.lines[:-1]
-
-
-def set_cell(sheet: Sheet, row: list[str], heading: str, text: str) -> None:
-    """Fill a cell. A column that the table lacks is added at its right."""
-    if tidy(heading) not in sheet.header:
-        width = len(sheet.header)
-        for each in filter(None, sheet.rows[sheet.top :]):
-            each.insert(width, "")
-        sheet.rows[sheet.top][width] = heading
-        sheet.header.append(tidy(heading))
-    row[sheet.header.index(tidy(heading))] = text

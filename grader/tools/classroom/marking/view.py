@@ -12,7 +12,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ..lms.concerns import Concern
-from ..lms.names import is_same_name
+from ..lms.names import likeness
 from ..lms.sheets import from_text
 from ..marks.records import LineComment, Record
 from ..pages.line_comments import lines_in
@@ -139,10 +139,10 @@ class View:
         return STEPS.get(concern.cure, concern.wording.step)
 
     def unclaimed(self, record: Record) -> list[tuple[str, Record]]:
-        """Return the students whom some work could be linked to, each with a clear id. A namesake comes first."""
+        """Return the students whom some work could be linked to, each with a clear id. The likeliest come first."""
         people, linked = self.desk.ledger.people, [each for some in self.desk.linked.values() for each in some]
         free = sorted((each for each in self.desk.absent.values() if each not in linked), key=by_name)
-        free.sort(key=lambda each: not is_same_name(each.name, record.name))
+        free.sort(key=lambda each: -likeness(each.name, record.name))
         return [(people.id_for(people.by_key[key_for(each)]), each) for each in free]
 
     def on_lines(self, record: Record) -> list[LineComment]:
