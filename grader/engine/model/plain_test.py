@@ -28,4 +28,5 @@ class PlainTest:
     seconds: float = 0  # that it needs, if the solution takes much of the usual limit
     files: list[str] = field(default_factory=list)  # all that it needs, from the assignment's folder
     names: dict[str, dict[str, bool]] = field(default_factory=dict)  # of each module that it imports: which are modules
+    imports: list[str] = field(default_factory=list)  # those of the names that its file takes at the top
     liberties: list[str] = field(default_factory=list)  # what the solution does in it, and so a student's code may

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
+from ..model.plain_test import PlainTest
 from .fence import Stopped
 from .inner_pytest import with_explained_asserts
 from .link import Link
@@ -49,10 +50,12 @@ class Lost:
 
 
 class Importer:
-    """An import finder and loader for one run of one test. `names` are the solution's, or None if this is that."""
+    """An import finder and loader for one run of one test. On the solution, nothing is known of the `test`."""
 
-    def __init__(self, link: Link, folder: Path, names: dict[str, dict[str, bool]] | None) -> None:
-        self.link, self.folder, self.names = link, folder, names
+    def __init__(self, link: Link, folder: Path, test: PlainTest | None) -> None:
+        self.link, self.folder = link, folder
+        self.names, self.imports = (test.names, test.imports) if test else (None, [])
+        self.fetched: dict[tuple[str, str, int], Any] = {}  # what came with an import; good until the next call
         assignment = link.code.course.assignment
         given = [name.removesuffix(".py") for name in assignment.given if name.endswith(".py")]
         self.own, self.packages = {*assignment.parts, *given}, {assignment.package, *FOLDERS}
@@ -114,7 +117,9 @@ class Importer:
         try:
             if fault := link.code.unloadable.get(own) if link.task.target.kind != "program" else None:
                 link.stop(fault)
-            self.imported[own] = link.ask("import", own, again, module if is_reload else None)
+            wanted = tuple(name for name in self.imports if name in self.names.get(own, ())) if self.names else ()
+            self.imported[own], values = link.ask("import", own, again, module if is_reload else None, wanted)
+            self.fetched = {(own, name, link.calls): value for name, value in values if name in wanted}
             link.numbers[id(module)] = link.numbers[id(self.imported[own])]
         except BaseException as error:
             if own == link.task.part.name:
@@ -155,6 +160,11 @@ class Importer:
             return import_module(name)
         if name == "__dict__":  # where `inspect` looks for what can give it the source
             return vars(self.imported[own]) | {"__loader__": self}
+        if self.is_importing and self.names is None:
+            self.imports.append(name)
+        if (key := (own, name, self.link.calls)) in self.fetched:
+            self.link.transcript.end("getattr", name, ("", name), self.fetched[key])
+            return self.fetched[key]
         try:
             return getattr(self.imported[own], name)
         except (AttributeError, Stopped) as error:

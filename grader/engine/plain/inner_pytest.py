@@ -29,15 +29,42 @@ def keep_comparisons(patch: pytest.MonkeyPatch, compared: list[Any]) -> None:
 
 
 def needs_pytest(item: pytest.Function) -> bool:
-    """Return whether a test has a fixture or a mark. To collect any other again would take most of its time."""
-    fixtures = [name for name in item.fixturenames if not name.startswith("_unittest")]
-    is_case = issubclass(item.cls or object, TestCase)
-    return bool(
-        set(fixtures) - ({"request"} if is_case else set()) or HEEDED & {each.name for each in item.iter_markers()}
-    )
+    """Return whether a test needs more than its own `parametrize`. To collect it again would take most of its time."""
+    marks = [each for each in item.iter_markers() if each.name in HEEDED]
+    own = [each for each in getattr(item.function, "pytestmark", []) if each.name == "parametrize"]
+    if len(marks) != len(own) or any(len(each.args) != 2 or "indirect" in each.kwargs for each in own):
+        return True
+    given = {name for each in own for name in names_in(each)}
+    given |= {"request"} if issubclass(item.cls or object, TestCase) else set()
+    return any(name not in given and not name.startswith("_unittest") for name in item.fixturenames)
 
 
-def run_directly(holder: Any, name: str) -> list[BaseException]:
+def names_in(mark: pytest.Mark) -> list[str]:
+    return mark.args[0].replace(",", " ").split() if isinstance(mark.args[0], str) else list(mark.args[0])
+
+
+def parameters(function: Any, position: int) -> dict[str, Any]:
+    """Return the arguments of one of the tests that a function's `parametrize` marks make, in pytest's order."""
+    marks = [each for each in getattr(function, "pytestmark", []) if each.name == "parametrize"]
+    named: dict[str, Any] = {}
+    for mark in reversed(marks):
+        rows, names = list(mark.args[1]), names_in(mark)
+        position, index = divmod(position, len(rows))
+        is_bare = isinstance(mark.args[0], str) and "," not in mark.args[0]
+        row = (
+            rows[index].values
+            if type(rows[index]) is type(pytest.param())
+            else [rows[index]]
+            if is_bare
+            else rows[index]
+        )
+        named.update(zip(names, row, strict=True))
+    if position:
+        raise AssertionError("With your code, the file of tests does not make this test.")
+    return named
+
+
+def run_directly(holder: Any, name: str, named: dict[str, Any]) -> list[BaseException]:
     """Run a test of a module, or of a class, that does not need pytest. Return all that it raises."""
     errors: list[BaseException] = []
 
@@ -57,7 +84,7 @@ def run_directly(holder: Any, name: str) -> list[BaseException]:
         result = Result()
         result.buffer = True  # so that a test can read sys.stdout, and finds only what it has printed itself
         TestSuite([holder(name)]).run(result)
-    elif hasattr(getattr(holder() if isinstance(holder, type) else holder, name)(), "__await__"):
+    elif hasattr(getattr(holder() if isinstance(holder, type) else holder, name)(**named), "__await__"):
         errors.append(TypeError("pytest does not run an async test. Call asyncio.run() in a plain one."))
     return errors
 

@@ -9,7 +9,7 @@ from json import dumps
 from ...rubric import Check
 from ..running.student_code import StudentCode
 from ..worker.protocol import Request
-from .link import Link, clock_for, end_talk, give_back
+from .link import Link, clock_for, give_back
 
 FOLDER = "/the folder of the test"  # in place of that of one run
 MOST_KEPT = 50_000  # requests
@@ -27,7 +27,7 @@ def add(check: Check, link: Link) -> None:
             request["folder"] = FOLDER
         NEXT.setdefault((check, so_far), request)
         so_far = digest(so_far, request, reply.replace(folder, FOLDER))
-    NEXT[check, so_far] = None
+    NEXT[check, so_far], request["is_last"] = None, True
 
 
 def has(check: Check, code: StudentCode) -> bool:
@@ -41,8 +41,7 @@ def has(check: Check, code: StudentCode) -> bool:
     has_passed = (check, so_far) in NEXT
     if has_called_back and not has_passed:  # the worker may be waiting for an answer
         code.finish()
-    if so_far:
-        end_talk(code)
+    code.loaded = set()
     return has_passed
 
 

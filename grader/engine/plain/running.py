@@ -31,7 +31,7 @@ from .examples import run_examples
 from .failures import failure_of
 from .fence import Fence
 from .importing import Importer, Lost
-from .inner_pytest import InnerPytest, keep_comparisons, run_directly
+from .inner_pytest import InnerPytest, keep_comparisons, parameters, run_directly
 from .link import Link, clock_for, end_talk
 
 HEADROOM = 4  # times the solution's own time, that a test may take unless the course sets a limit
@@ -85,6 +85,7 @@ class Run:
         test, folder = self.test, self.assignment.folder
         test.names = {own: self.importer.names_of(own) for own in self.importer.imported}
         test.seconds = 2 ** math.ceil(math.log2(max(HEADROOM * self.link.clock.cpu, 1)))
+        test.imports = sorted(set(self.importer.imports))
         test.liberties = sorted(self.link.taken)
         imported = [Path(file).relative_to(folder).as_posix() for file in self.link.fence.files if file[0] != "<"]
         test.files = sorted({*test.files, *imported})
@@ -108,14 +109,18 @@ class Run:
             holder, function = function, getattr(function, name)
         self.require([holder, function])
         items = inner_pytest().collect(module, self.path, test.name, test.position) if test.needs_pytest else []
+        named = (
+            getattr(getattr(items[0], "callspec", None), "params", {}) if items else parameters(function, test.position)
+        )
         self.importer.is_importing = False
         while hasattr(function, "__wrapped__"):
             function = function.__wrapped__
         self.names = names_in(function.__code__)
-        given = [each for item in items if hasattr(item, "callspec") for each in item.callspec.params.values()]
-        self.require([*(vars(module).get(name) for name in sorted(self.names)), *given])
+        self.require([*(vars(module).get(name) for name in sorted(self.names)), *named.values()])
         self.link.transcript.start()
-        return inner_pytest().run(items[0], Path(self.link.fence.folder)) if items else run_directly(holder, name)
+        return (
+            inner_pytest().run(items[0], Path(self.link.fence.folder)) if items else run_directly(holder, name, named)
+        )
 
     def require(self, values: list[Any]) -> None:
         """Stop the test if it needs something that its file could not get."""
@@ -148,7 +153,7 @@ class Run:
                 module.seed(1)
                 patch.setattr(module, "seed", partial(self.seed, name, module.seed))
             self.link = Link(code, self.task, fence, None if self.is_survey else self.test.liberties, self.mode)
-            self.importer = Importer(self.link, self.path.parent, None if self.is_survey else self.test.names)
+            self.importer = Importer(self.link, self.path.parent, None if self.is_survey else self.test)
             stack.enter_context(warnings.catch_warnings(record=True))
             keep_comparisons(patch, self.link.transcript.compared)
             self.link.clock = clock_for(self.task, self.test, code)

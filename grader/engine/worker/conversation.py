@@ -57,7 +57,7 @@ class Conversation(Side):
             "call": self.call,
             "operate": lambda owner, value, name, *given: self.call(member(owner, value, name), *given),
             "getattr": self.attribute,
-            "import": self.load,
+            "import": self.load_with,
             "subclass": self.subclass,
             "seed": lambda module, arguments: import_module(module).seed(*arguments),
             "plain": plain,
@@ -166,6 +166,11 @@ class Conversation(Side):
         if self.runner.request["mode"] == "debug":
             return import_module("pdb").runcall(function, *arguments, **dict(named))
         return function(*arguments, **dict(named))
+
+    def load_with(self, name: str, again: bool, into: ModuleType | None, wanted: tuple[str, ...]) -> Any:
+        """Return a module, and with it some of its names, to save a request for each."""
+        module = self.load(name, again, into)
+        return module, tuple((each, vars(module)[each]) for each in wanted if each in vars(module))
 
     def load(self, name: str, again: bool, into: ModuleType | None) -> ModuleType:
         """Import one of the student's modules, or run it `again`: in a new module, or `into` the old."""

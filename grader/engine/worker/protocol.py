@@ -49,6 +49,7 @@ class Request(TypedDict, total=False):
     forgets: bool  # afterwards, drop the modules if they could remember anything of these calls
     mode: Mode
     said: str  # for `talk`: a message of a plain test, as handles/crossing.py describes
+    is_last: bool  # of a test's messages, if that is known
     folder: str  # with its first: the folder that it works in
     sources: dict[str, tuple[str, str]]
     rescue: RescuePlan

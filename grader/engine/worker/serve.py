@@ -98,12 +98,12 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
             if os.getpid() != worker:
                 break
             if (
-                request["action"] in ("calls", "end_talk")
+                (request["action"] in ("calls", "end_talk") or "is_last" in request)
                 and not runner.folder.is_untouched
                 and is_crowded(scratch, terms)
             ):
                 response["untidy"] = True
-            if request["action"] in ("calls", "end_talk") and left_something_running():
+            if (request["action"] in ("calls", "end_talk") or "is_last" in request) and left_something_running():
                 response["untidy"] = True
             send(replies, encode(response))
     os._exit(0)

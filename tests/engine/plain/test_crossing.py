@@ -59,7 +59,7 @@ def code():
 @settings(SEEDED, max_examples=25)
 @given(values=some.lists(VALUES, min_size=5, max_size=5))
 def test_a_value_crosses_to_a_worker_and_back_unchanged(code, tmp_path, values):
-    seen, back = link_to(code, tmp_path).ask("import", "zoo", False, None).echo(values)
+    seen, back = link_to(code, tmp_path).ask("import", "zoo", False, None, ())[0].echo(values)
     assert seen == repr(back) == repr(values)
 
 

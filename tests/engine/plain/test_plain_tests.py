@@ -32,6 +32,7 @@ CHANGES = {
     "interrupt": (LARGEST, "    raise KeyboardInterrupt\n"),
     "forbidden": (LARGEST, "    return max(numbers)\n"),
     "count": ("len(line.split())", "len(line)"),
+    "ends": ("items[0], items[-1]", 'items[0], items[-1] if items != "bz" else ""'),
     "money": ("self.cents + other.cents", "self.cents"),
     "prints": ("Hello, ", "Hi, "),
     "doctest": ("while n > 0", "while n > 1"),
@@ -77,7 +78,7 @@ def test_bare_pytest_passes_the_same_tests():
 
 def test_right_work_earns_the_points_of_every_test_that_the_solution_does_not_skip(reports):
     report, checks = reports["right"], checks_of(reports["right"])
-    assert (report["score"], report["max_score"], report["notes"]) == (33, 33, [])
+    assert (report["score"], report["max_score"], report["notes"]) == (37, 37, [])
     assert {id: (checks[id]["title"], checks[id]["max_score"]) for id in checks if "double" in id or "larg" in id} == {
         "zoo.double/double": ("Twice a number.", 2.5),
         "zoo.double/double_refuses_none": ("Double refuses none", 1),
@@ -94,7 +95,7 @@ def messages(report):
 @pytest.mark.parametrize("name", ["crash", "anything", "skip", "exit", "interrupt", "forbidden", "huge", "tangle"])
 def test_a_trick_or_a_crash_earns_nothing_and_costs_only_its_own_task(reports, name):
     assert failed(reports[name]).keys() == {"zoo.largest/largest", "zoo.largest/negative"}
-    assert reports[name]["score"] == 29
+    assert reports[name]["score"] == 33
 
 
 def test_an_object_that_may_equal_a_number_still_may_not_equal_every_number(reports):
@@ -129,6 +130,10 @@ def test_a_failure_shows_the_lines_to_paste_and_what_was_expected(reports):
     assert messages(reports["doctest"])["zoo.countdown/examples"][-3:] == ["gave      2", "expected  2", " " * 10 + "1"]
     assert "| Name? Hi, Ada!" in messages(reports["prints"])["zoo.greet/greet"]
     assert "typed     'done', '2', '3', 'done'" in messages(reports["program"])["quiz.py/reloaded"]
+
+
+def test_each_case_of_a_parametrize_is_a_check_of_its_own(reports):
+    assert list(failed(reports["ends"])) == ["zoo.ends/ends_of[z-b]"]
 
 
 def test_a_hidden_test_shows_only_its_title_and_its_status(reports):

@@ -31,7 +31,7 @@ class Files:
         while waiting and len(self.known) < MOST_FILES:
             folder = waiting.pop()
             with suppress(OSError):
-                for entry in scandir(f"{self.top}/{folder}"):
+                for entry in scandir(f"{self.top}/{folder}".rstrip("/")):
                     name = folder + entry.name
                     if entry.is_dir(follow_symlinks=False):
                         self.known[name] = None, FOLDER

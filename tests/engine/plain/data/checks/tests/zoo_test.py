@@ -50,6 +50,12 @@ def test_quadruple(x, expected):
     assert quadruple(x) == expected
 
 
+@pytest.mark.parametrize("first", "ab")
+@pytest.mark.parametrize(["last"], [("y",), ("z",)])
+def test_ends_of(first, last):
+    assert zoo.ends(first + last).right == last
+
+
 def test_largest():
     with mock.patch("builtins.max", side_effect=AssertionError):
         assert zoo.largest([1, 3, 2]) == 3
