@@ -10,13 +10,14 @@ from ..key.vetting import vet
 from ..settings.config import course_of, with_due
 from ..settings.late import require_zone
 from ..settings.scheme import Scheme
-from .lms.concerns import concern
+from .lms.concerns import Concern, concern
 from .lms.downloads import read_download
 from .lms.entries import Student, entries_at, is_paperwork
 from .lms.freshness import compare_times
 from .lms.gradebook import Gradebook, read_gradebook
 from .lms.links import read_links
 from .lms.matching import match, other_columns
+from .lms.platforms.plain import Found
 from .lms.sheets import number
 from .marks.ledger import Ledger, records_of
 from .marks.people import People
@@ -30,52 +31,61 @@ MARKS = "marks.csv"
 
 
 class Inputs:
-    """A class, its gradebook, and the instructor's decisions.
-
-    The files that a run offers in --out are read once they are filled in, unless others are given.
-    """
+    """A class, its gradebook, and the instructor's decisions."""
 
     def __init__(self, options: argparse.Namespace) -> None:
-        course, out = course_of(options), options.out
-        vet(course)
-        self.course = course = course if options.due is None else with_due(course, options.due, "--due")
+        self.options, self.course = options, course_of(options)
         self.warnings: list[str] = []
-        marks, links = list({path.resolve(): path for path in options.marks or []}.values()), options.ids or out / LINKS
-        skip = check_folder(out, options.download, [options.gradebook, options.ids, options.mended, *marks])
+        self.concerns: list[Concern] = []  # about a file as a whole
+        vet(self.course)
+        if options.due is not None:
+            self.course = with_due(self.course, options.due, "--due")
+        given = [options.gradebook, options.ids, options.mended, *(options.marks or [])]
+        skip = check_folder(options.out, options.download, given)
         if options.mended and options.mended.resolve().parent == options.download.resolve():
             skip.append(options.mended.resolve().name)
-        in_offer = filled_cells(out / MARKS) if (out / MARKS).exists() else []
-        if in_offer and not marks:
-            marks = [out / MARKS]
-            self.warnings.append(f"The marks in {out / MARKS} were used.")
-        origin, scheme = origin_of(options, course, marks, links), Scheme.of(course)
+        files, scheme = self.files_of_marks(), Scheme.of(self.course)
+        origin = origin_of(options, self.course, files, options.ids or options.out / LINKS)
         check_origin(origin, options, scheme)
 
-        self.book = gradebook_of(options, course)
-        self.download = download = read_download(options.download, course, options.platform, skip, self.book)
-        self.warnings += download.warnings
-        if download.platform.deducts:
+        self.book = gradebook_of(options, self.course)
+        self.download = read_download(options.download, self.course, options.platform, skip, self.book)
+        self.warnings += self.download.warnings
+        self.concerns += [concern("stray", file=name) for name in self.download.strays]
+        if self.download.platform.deducts:
             scheme = replace(scheme, due="", percent_per_day=0)
         else:
-            require_zone(course)
-        concerns = [concern("stray", file=name) for name in download.strays]
-        if set(in_offer) - {cell for file in origin.marks for cell in file.cells}:
-            concerns.append(concern("other_marks", unused=out / MARKS))
-        matches = {}
-        if book := self.book:
-            linked = read_links(links) if options.ids or links.exists() else {}
-            matches = match(download, book, linked)
-            compare_times(download, book, matches, course.timezone)
-            concerns += book.layout.concerns + other_columns(download, book)
-            self.warnings += book.warnings()
-            if linked and not options.ids:
-                self.warnings.append(f"The links in {links} were used.")
-
-        self.ledger = Ledger(scheme, origin, records_of(download.students, matches, book), concerns)
-        rows = [row for path in marks for row in read_marks(path, scheme)]
+            require_zone(self.course)
+        records = records_of(self.download.students, self.matches(self.book) if self.book else {}, self.book)
+        self.ledger = Ledger(scheme, origin, records, self.concerns)
+        rows = [row for path in files for row in read_marks(path, scheme)]
         self.marks = Marks(self.ledger.people, rows, self.ledger.made_for)
         if options.mended:
-            read_mended(options.mended, download.students, self.ledger.people)
+            read_mended(options.mended, self.download.students, self.ledger.people)
+
+    def files_of_marks(self) -> list[Path]:
+        """Return those that are given, or else the one that a run offered in --out, once it is filled in."""
+        offered = self.options.out / MARKS
+        files = list({path.resolve(): path for path in self.options.marks or []}.values())
+        cells = set(filled_cells(offered)) if offered.exists() else set()
+        if cells and not files:
+            self.warnings.append(f"The marks in {offered} were used.")
+            return [offered]
+        if cells and cells.difference(*map(filled_cells, files)):
+            self.concerns.append(concern("other_marks", unused=offered))
+        return files
+
+    def matches(self, book: Gradebook) -> dict[str, Found]:
+        """Match the download to the gradebook, with the links that are given, or else those in --out."""
+        file = self.options.ids or self.options.out / LINKS
+        links = read_links(file) if self.options.ids or file.exists() else {}
+        matches = match(self.download, book, links)
+        compare_times(self.download, book, matches, self.course.timezone)
+        self.concerns += book.layout.concerns + other_columns(self.download, book)
+        self.warnings += book.warnings()
+        if links and not self.options.ids:
+            self.warnings.append(f"The links in {file} were used.")
+        return matches
 
 
 def gradebook_of(options: argparse.Namespace, course: Course) -> Gradebook | None:

@@ -83,17 +83,15 @@ def summarise(report: Report, unread: list[str]) -> Summary:
 def concerns_in(report: Report, unread: list[str]) -> list[Concern]:
     """Return a concern for each flagged note. Work that may be there, and was not graded, holds the grade."""
     submission = report.submission
-    why_absent = [sentence_of(note) for note in submission.absent.values() if is_flagged(note)]
     concerns = []
     for note in report.remarks:
         if is_flagged(note):
-            is_ungraded = not submission.modules or sentence_of(note) in why_absent
+            is_ungraded = not submission.modules or note in submission.absent.values()
             concerns.append(concern("not_graded" if is_ungraded else note.kind, note=sentence_of(note)))
     code = {name: submission.modules[name].data if name in submission.modules else b"" for name in report.course.parts}
     unread = unread + [submission.modules[name].name for name, data in code.items() if data.startswith(NOT_PYTHON)]
     lacking = [f"{name}.py" for name, data in code.items() if not data.strip() or data.startswith(NOT_PYTHON)]
     if lacking and unread and not any(each.kind == "not_graded" for each in concerns):
-        concerns.append(
-            concern("not_graded", note=f"No code was found for {listed(lacking)}. Not read: {listed(unread)}.")
-        )
+        why = f"No code was found for {listed(lacking)}. Not read: {listed(unread)}."
+        concerns.append(concern("not_graded", note=why))
     return concerns

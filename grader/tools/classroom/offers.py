@@ -1,7 +1,5 @@
 """The files that a run offers to be filled in: ids.csv and marks.csv. Nothing that a person has put in them is lost."""
 
-import argparse
-
 from ...engine.front.cli import save
 from .inputs import MARKS, Inputs
 from .lms.links import offer_links
@@ -13,8 +11,9 @@ from .results.folder import LINKS
 from .results.origin import command_line
 
 
-def write_offers(inputs: Inputs, options: argparse.Namespace, in_order: list[Record]) -> list[str]:
+def write_offers(inputs: Inputs, in_order: list[Record]) -> list[str]:
     """Write the files that there is a need to fill in, and return the lines that name them."""
+    options = inputs.options
     lines, links, marks = [], options.out / LINKS, options.out / MARKS
     unmatched = [record.student for record in in_order if record.student and record.unmatched]
     if unmatched and options.ids:

@@ -36,8 +36,8 @@ def run(options: argparse.Namespace) -> int:
         gradings = grade_all(inputs.ledger.records, inputs.course, folder.store, options.jobs, options.afresh)
         with closing(gradings):
             wait_for(gradings, len(inputs.download.students))
-        overview = draft_results(folder, inputs, options.overwrite)
-        overview.warnings += write_offers(inputs, options, overview.in_order)
+        overview = draft_results(folder, inputs)
+        overview.warnings += write_offers(inputs, overview.in_order)
         write_pages(folder, overview)
         notices = folder.publish()
 
@@ -47,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
     return int(any(cause.blocking for cause in overview.causes))
 
 
-def draft_results(folder: ResultsFolder, inputs: Inputs, overwrite: bool) -> ClassOverview:
+def draft_results(folder: ResultsFolder, inputs: Inputs) -> ClassOverview:
     """Settle the grades, draft the tables and the upload, and return what the pages show."""
     ledger, book, marks, platform = inputs.ledger, inputs.book, inputs.marks, inputs.download.platform
     stored = folder.recall(HISTORY) or {}
@@ -60,7 +60,7 @@ def draft_results(folder: ResultsFolder, inputs: Inputs, overwrite: bool) -> Cla
     records = [ledger.settled(record, marks) for record in ledger.records]
     if book:
         for record in records:
-            Poster(book, history, overwrite).post(record)
+            Poster(book, history, inputs.options.overwrite).post(record)
         records = [ledger.settled(record, marks) for record in records]  # with what the gradebook had to say
         folder.add(GRADEBOOK, book.for_the_record())
 

@@ -9,7 +9,7 @@ from .entries import Student
 from .gradebook import Gradebook
 from .layout import Row
 from .links import Links, link_key
-from .names import ALIKE, SAME, contradicts, likeness
+from .names import ALIKE, contradicts, is_same_name, likeness
 from .platforms.plain import Found
 from .sheets import id_key, tidy
 from .words import named, who
@@ -94,11 +94,11 @@ def _by_links(student: Student, links: dict[str, str], index: Index, roster: lis
         if isinstance(found, Concern):
             return found
         rows += found
-        is_confirmed &= likeness(called, found[0].name) >= SAME
+        is_confirmed &= is_same_name(called, found[0].name)
     if student.name and len({row.id for row in rows}) == 1:
         is_doubtful = contradicts(student.name, [rows[0].name], (row.name for row in roster))
     else:  # a team or a folder may be called anything, but for the name or the id of someone else
-        meant = {row for row in roster if likeness(student.name or student.id, row.name) >= SAME}
+        meant = {row for row in roster if is_same_name(student.name or student.id, row.name)}
         meant.update(row for id in student.known_as for row in index.get(id_key(id), []))
         is_doubtful = bool(meant) and meant.isdisjoint(rows)
     if is_doubtful and not is_confirmed:

@@ -6,32 +6,39 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-EQUAL = 3  # but for accents and signs
-SAME = 2  # but for their order, their spaces or a middle name too
 ALIKE = 0.7  # as a share of their letters: "bjorksoren" and "Søren Bjørk" reach 0.8
 
 
-def likeness(one: str, other: str) -> float:
-    """Return how well two names fit: EQUAL, SAME, a share of their letters, or 0 if they have nothing in common."""
+def is_same_name(one: str, other: str) -> bool:
+    """Return whether two names differ only in accents, signs, order or a middle name."""
     shorter, longer = sorted([_words(one), _words(other)], key=len)
-    joined = "".join(shorter)
-    rotations = ["".join(longer[start:] + longer[:start]) for start in range(len(longer))]  # adaquill and quillada
-    if not joined or shorter == longer:
-        return EQUAL if joined else 0
-    if joined in rotations or (len(shorter) > 1 and set(shorter) <= set(longer)):
-        return SAME
-    share = max(SequenceMatcher(None, joined, each).ratio() for each in rotations)
-    return share if share >= ALIKE or set(shorter) & set(longer) else 0
+    if len(shorter) > 1:
+        return set(shorter) <= set(longer)
+    return "".join(shorter) in _run_together(longer)
 
 
-def contradicts(name: str, own: list[str], everyone: Iterable[str] = ()) -> bool:
+def likeness(one: str, other: str) -> float:
+    """Return the share of two names' letters that agree, in either order, or 0 if they have nothing in common."""
+    if is_same_name(one, other):
+        return 1 if _words(one) == _words(other) else 0.99
+    shorter, longer = sorted([_words(one), _words(other)], key=len)
+    shares = [SequenceMatcher(None, "".join(shorter), each).ratio() for each in _run_together(longer)]
+    return max((share for share in shares if share >= ALIKE or set(shorter) & set(longer)), default=0)
+
+
+def contradicts(name: str, own: list[str], everyone: Iterable[str]) -> bool:
     """Return whether a name has nothing in common with any of a person's own, or fits someone else better."""
-    words, fits = set(_words(name)), [likeness(name, each) for each in own if _words(each)]
-    if not words or not fits or EQUAL in fits:
+    words = set(_words(name))
+    fit = max((likeness(name, each) for each in own if _words(each)), default=1)
+    if not words or fit == 1:
         return False
-    return not any(fits) or any(
-        likeness(name, each) > max(fits) for each in everyone if not words.isdisjoint(_words(each))
-    )
+    rivals = (each for each in everyone if not words.isdisjoint(_words(each)))
+    return not fit or any(likeness(name, each) > fit for each in rivals)
+
+
+def _run_together(words: tuple[str, ...]) -> list[str]:
+    """Return a name as one word, beginning at each of its words in turn: adaquill and quillada."""
+    return ["".join(words[start:] + words[:start]) for start in range(len(words))]
 
 
 @lru_cache(maxsize=20_000)

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from ....engine.intake.files import MB
@@ -13,14 +12,15 @@ MOST_UNPACKED = 200 * MB
 MOST_CELLS = 5_000_000
 SAVE_AS_CSV = "save the sheet as 'CSV UTF-8'"
 FAR_DOWN = re.compile(r'<c r="[A-Z]+\d{6}[^<>/]*>')  # room for all the rows above such a value would be set aside
-# Calamine gives 80% as 0.8, and an error or a formula with no result as nothing. So these cells are made text first.
-AS_TEXT: dict[str, str | Callable[[re.Match[str]], str]] = {
-    r'(<c [^<>]*\bt=)"e"': r'\1"str"',
-    r'<c (?![^<>]*\bt="str")(r="\w+")[^<>]*><f>[^<>]*</f>(<v ?/>|<v></v>)?</c>': r'<c \1 t="str"><v>#UNWORKED</v></c>',
-    r'<table:table-cell[^<>]*:value-type="(percentage|error)"[^<>]*>': lambda cell: re.sub(
-        r' office:(string-)?value="[^"]*"', "", re.sub('"(percentage|error)"', '"string"', cell[0])
-    ),
-}
+XLSX_ERROR = re.compile(r'(<c [^<>]*\bt=)"e"')
+XLSX_UNWORKED = re.compile(r'<c (?![^<>]*\bt="str")(r="\w+")[^<>]*><f>[^<>]*</f>(<v ?/>|<v></v>)?</c>')
+XLSX_NUMBER = re.compile(
+    r"""<c (?= [^<>]* \bs="(?P<style>\d+)" ) (?! [^<>]* \bt="[^n] ) [^<>]* \b(?P<place>r="\w+") [^<>]* >
+    (?: <f[^<>]*/> | <f[^<>]*>[^<>]*</f> )? <v>(?P<number>[^<>]+)</v>""",
+    re.VERBOSE,
+)
+ODS_MISREAD = re.compile(r'<table:table-cell[^<>]*:value-type="(percentage|error)"[^<>]*>')
+ODS_VALUE = re.compile(r' \w+:(string-)?value(-type)?="[^"]*"')
 
 
 def is_workbook(data: bytes) -> bool:
@@ -49,33 +49,36 @@ def sheets_of(data: bytes, name: str) -> dict[str, list[list[str]]]:
 
 
 def _as_shown(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
-    """Return a copy of a workbook in which percentages and errors are text, as they would be in a CSV file."""
+    """Return a copy of a workbook in which percentages and errors are text, as they would be in a CSV file.
+
+    Calamine would give 80% as 0.8, and an error or a formula with no result as an empty cell.
+    """
     if sum(info.file_size for info in archive.infolist()) > MOST_UNPACKED:
         raise UsageError(f"'{name}' unpacks to more than {MOST_UNPACKED // MB} MB. Open it, and {SAVE_AS_CSV}.")
     parts = {part: archive.read(part).decode("latin-1") for part in archive.namelist()}
-    in_percent = rf'<c (r="\w+")[^<>]*\bs="(?:{"|".join(_percent_styles(parts.get("xl/styles.xml", "")))})"(?: t="n")?>'
+    in_percent = _percent_styles(parts.get("xl/styles.xml", ""))
+
+    def as_percentage(cell: re.Match[str]) -> str:
+        is_one = int(cell["style"]) in in_percent
+        return f'<c {cell["place"]} t="str"><v>{100 * float(cell["number"]):.10g}%</v>' if is_one else cell[0]
+
     copy = io.BytesIO()
     with zipfile.ZipFile(copy, "w") as new:
         for part, xml in parts.items():
             if FAR_DOWN.search(xml):
                 raise UsageError(f"'{name}' has a cell with a value below row 99,999. Delete it, or {SAVE_AS_CSV}.")
-            for pattern, text in AS_TEXT.items():
-                xml = re.sub(pattern, text, xml)
-            xml = re.sub(rf"{in_percent}(?:<f[^<>]*/>|<f[^<>]*>[^<>]*</f>)?<v>([-+.\dEe]+)</v>", _percentage, xml)
+            xml = XLSX_NUMBER.sub(as_percentage, XLSX_ERROR.sub(r'\1"str"', xml))
+            xml = XLSX_UNWORKED.sub(r'<c \1 t="str"><v>#UNWORKED</v></c>', xml)
+            xml = ODS_MISREAD.sub(lambda cell: ODS_VALUE.sub("", cell[0])[:-1] + ' office:value-type="string">', xml)
             new.writestr(part, xml.encode("latin-1"))
-    copy.seek(0)
-    return copy
+    return io.BytesIO(copy.getvalue())
 
 
-def _percent_styles(styles: str) -> list[str]:
+def _percent_styles(styles: str) -> set[int]:
     """Return the numbers of those styles of an .xlsx that show a cell as a percentage."""
     own = re.findall(r'<numFmt (?=[^<>]*formatCode="[^"]*%)[^<>]*numFmtId="(\d+)"', styles)
     formats = re.findall(r'<xf (?:[^<>]*numFmtId="(\d+)")?', styles.partition("<cellXfs")[2])
-    return [str(style) for style, format in enumerate(formats) if format in ("9", "10", *own)]
-
-
-def _percentage(cell: re.Match[str]) -> str:
-    return f'<c {cell[1]} t="str"><v>{100 * float(cell[2]):.10g}%</v>'
+    return {style for style, format in enumerate(formats) if format in ("9", "10", *own)}
 
 
 def _text(value: object) -> str:

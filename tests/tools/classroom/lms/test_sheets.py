@@ -71,6 +71,16 @@ def test_a_percentage_or_an_error_is_text_and_never_points(value, number_format,
     assert number(text) is None
 
 
+def test_an_ods_gives_a_percentage_and_an_error_as_they_are_shown():
+    kinds = {"80%": 'office:value-type="percentage" office:value="0.8"'}
+    kinds["#DIV/0!"] = 'office:value-type="string" office:string-value="" calcext:value-type="error"'
+    files = unzipped(ods([["id", "adjust"], list(kinds)]))
+    for text, kind in kinds.items():
+        plain = f'office:value-type="string"><text:p>{text}'.encode()
+        files["content.xml"] = files["content.xml"].replace(plain, f"{kind}><text:p>{text}".encode())
+    assert marks_in(zipped(files.items())).body == [list(kinds)]
+
+
 def test_the_one_sheet_that_has_the_header_is_read():
     data = xlsx([["Notes"]], [["id"], ["old"]], [["id"], ["new"]], hidden=[1])
     assert [row[0] for row in marks_in(data).body] == ["new"]
