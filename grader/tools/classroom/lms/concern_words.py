@@ -13,7 +13,6 @@ TO_ACCEPT = (
 )
 UNMATCHED = {
     "no_shared_id": "the download and the gradebook share no id",
-    "not_on_roster": "no row of the gradebook has the id {id}",
     "id_of_several": "more than one student in the gradebook has the id {id}",
     "two_readings": "the name '{file}' could be that of {ids}",
     "other_name": "the gradebook's {id} is not called {name}",
@@ -37,6 +36,9 @@ HELD = {
         "{why}",
         "Nothing matches: the download and the gradebook may not belong together",
         "Download both again, from one assignment and for the same students. If they do belong, link their ids.",
+    ),
+    "not_on_roster": Wording(
+        "Not on the roster: no row of the gradebook has the id {id}.", "Not in the gradebook", LINK
     ),
     "link_contradicted": Wording(
         "Not matched: the work is from {name}, and the file of links gives it to {linked}.",

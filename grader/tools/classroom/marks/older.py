@@ -51,8 +51,8 @@ def older_history(folder: ResultsFolder, records: list[Record], book: Gradebook 
         history = History(finals=finals or None, written=_written_in(folder.out, grades, records, book) if book else {})
     for record in records:
         cells = grades.get(record.id, {})
-        # A folder with no history kept no code to compare, so there only a lower score tells of other work.
-        is_lower = record.summary and record.summary.score < (number(cells.get("score", "")) or 0)
+        # A folder with no history kept no code to compare, so a fall in the gradebook may be other work's.
+        is_lower = book and record.summary and record.summary.score < (number(cells.get("score", "")) or 0)
         work = UNKNOWN if (not _has_same_code(folder, record) if stored else is_lower) else record.work
         for share in record.shares:
             overrides = stored["overrides"] if stored else {}
