@@ -34,8 +34,8 @@ def match(download: Download, book: Gradebook, links: Links) -> dict[str, Found]
     for row, ids in claims.items():
         if len(ids) > 1:
             found |= dict.fromkeys(ids, concern("rivals", count=len(ids), id=row.id))
-    why = {id: each for id, each in found.items() if isinstance(each, Concern) and each.kind != "no_shared_id"}
-    if 1 < len(why) == len(found):
+    why = {id: each for id, each in found.items() if isinstance(each, Concern)}
+    if 1 < len(why) == len(found) and not {"no_shared_id", "link_contradicted"} & {each.kind for each in why.values()}:
         return {id: concern("other_gradebook", why=each.detail) for id, each in why.items()}
     return found
 

@@ -5,6 +5,7 @@ Nothing here reads the download, the gradebook or the assignment, so `grader mar
 
 from dataclasses import replace
 
+from ...settings.late import CENT
 from ...settings.scheme import Scheme
 from ..lms.concerns import Concern, concern
 from ..lms.words import named, shown, who
@@ -71,8 +72,9 @@ def changed_work(record: Record, share: Share, final: Final, mark: Mark, scheme:
     is_same_worksheet = scheme.percent_per_day and told and told.saved == before.saved
     concerns = [concern("old_worksheet")] if is_same_worksheet and record.work != before.work else []
     old, new = before.points, final.points
-    if old is not None and new is not None and new * before.maximum < old * final.maximum:
-        facts = {"whose": share.whose, "before": shown(old), "after": final.text}
+    if old and before.maximum and new is not None and new * before.maximum < old * final.maximum:
+        scaled = (old * final.maximum / before.maximum).quantize(CENT)  # as an override would have to give it
+        facts = {"whose": share.whose, "before": shown(scaled), "after": final.text}
         if (before.work, before.mending) != (record.work, record.mending):
             return [*concerns, concern("lower", work=record.work, **facts)]
         if final.penalty and before.time not in ("", record.time_of(share)):

@@ -126,6 +126,14 @@ def test_a_folders_name_can_contradict_its_link(tmp_path, folder, is_held):
     assert matched(work, book, {folder: {BEN.username: ""}})[0] == ({} if is_held else {folder: ["4814"]})
 
 
+def test_links_that_are_all_swapped_are_not_blamed_on_the_gradebook(tmp_path):
+    work, book = files(tmp_path, "aquill.zip", "botarn.zip"), gradebook(tmp_path / "book.csv", "canvas", [ADA, BEN])
+    matches = match(
+        read_download(work, COURSE), read_gradebook(book), {"aquill": {"botarn": ""}, "botarn": {"aquill": ""}}
+    )
+    assert [each.kind for each in matches.values()] == ["link_contradicted"] * 2
+
+
 def test_a_link_may_have_lost_its_zeros_in_a_spreadsheet(tmp_path):
     work, book = files(tmp_path, "repo-17.zip"), gradebook(tmp_path / "book.csv", "brightspace")
     assert matched(work, book, {"repo-17": {"11": ""}})[0] == {"repo-17": [ADA.sid]}

@@ -3,16 +3,22 @@
 import re
 import shlex
 import shutil
+from dataclasses import replace
 
 import authored
 import pytest
 import shop
 from commands import grader, write
 from invented_class import (
+    ADA,
     CRASHES,
+    GRADE,
+    GRADEBOOKS,
+    GUS,
     PDF,
     RIGHT,
     WRONG,
+    download,
     files_under,
     grade_class,
     moodle_folder,
@@ -22,6 +28,7 @@ from invented_class import (
     participant,
     read_grades,
     read_rows,
+    save_table,
     unzipped,
     worksheet,
     zipped,
@@ -115,6 +122,37 @@ def test_a_grade_falls_only_once_a_person_has_decided(tmp_path):
     done = round.run()
     assert "from 94 to 90" in needing_a_person(done) and 1 not in round.uploaded
     assert CLEAN in round.run(f"id,accept,override,work\n1,lower,,{fingerprint_in(done)}\n2,,100,\n").stdout
+
+
+def test_the_earlier_grade_may_be_known_from_the_gradebook_alone(tmp_path):
+    header, row = GRADEBOOKS["blackboard"]([ADA])
+    row[GRADE] = "Needs Grading(19.00)"
+    work = download(tmp_path / "class.zip", "blackboard", [replace(ADA, attempts=[WRONG])])
+    done = grade_class(work, tmp_path / "out", "--gradebook", save_table(tmp_path / "export.csv", [header, row]))
+    assert done.returncode == 1 and "from 95 to 94" in needing_a_person(done)
+
+
+def test_a_mending_counts_for_a_whole_group_and_is_not_lost_unseen(tmp_path):
+    work, out = download(tmp_path / "class.zip", "gradescope", [replace(GUS, attempts=[WRONG])]), tmp_path / "out"
+    mended = write(tmp_path / "mended", {f"{GUS.sid}/{name}": text for name, text in RIGHT.items()})
+    assert CLEAN in grade_class(work, out, "--mended", mended).stdout
+    assert [row["score"] for row in read_grades(out).values()] == ["100", "100"]
+    shutil.rmtree(mended / GUS.sid)
+    done = grade_class(work, out, "--mended", mended)
+    assert done.returncode == 1 and "A grade would fall (2, held)" in done.stdout
+
+
+def test_what_an_earlier_run_had_is_missed_and_a_reward_is_no_penalty(tmp_path):
+    round = Round(tmp_path, [WRONG, WRONG, WRONG], LATE)
+    round.hand_in(3, WRONG, "Submitted for grading - 2 days late", time="lately")
+    links = write(tmp_path, {"links.csv": "download_id,gradebook_id\n1,1\n"}) / "links.csv"
+    round.run("id,adjust\n1,1\n3,2\n", "--ids", links)
+    assert round.uploaded == {1: "95.00", 2: "94.00"}
+    assert "made with --ids" in round.run().stderr
+    round.hand_in(1, WRONG | {"Thumbs.db": b"Windows made this"})
+    round.hand_in(2, None)
+    listed = needing_a_person(round.run("id,adjust\n1,1\n3,-20\n", "--ids", links))
+    assert round.uploaded == {1: "95.00", 3: "74.00"} and "(2): The gradebook or an earlier run shows work" in listed
 
 
 def test_a_table_of_the_written_answers_is_held_and_a_bonus_task_passes_the_maximum(tmp_path):
