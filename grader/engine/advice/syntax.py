@@ -116,7 +116,7 @@ def slip_of(fault: Fault) -> Slip:
 def slip_at(source: str, line: int) -> Slip:
     """Return what is wrong in the function or the statement that holds a line."""
     file = BrokenFile(source, "<student>", [])
-    piece = next((each for each in file.broken_pieces() if each.start < line <= each.end), None)
+    piece = next((each for each in file.broken_pieces(line) if each.start < line <= each.end), None)
     if not piece:
         return Slip()
     lines = range(piece.start + 1, max(index for index in file.code if index < piece.end) + 2)

@@ -29,6 +29,7 @@ SLIPS = {
     "y = x – 1": "no part of Python",
     "print('a' x)": "side by side after 'print('a''",
     "y = [1 2]": "Is a comma",
+    "y = [\n  (1, 2)\n  3\n]": "Is a comma",
     "y = 2x": "side by side after 'y = 2'",
     "y = (x + 1  # )\nreturn y": "is never closed. It needs a )",
     "if (x > 1) and (y < 2:\n    pass": "is never closed. It needs a )",
@@ -103,7 +104,11 @@ def test_a_stray_body_that_compiles_is_found_and_a_trial_is_left_alone(tmp_path)
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("x = input()\nif x = 'a':\n    print(1)\n", "write =="), ("def main():\nx = 1\nprint(x)\n\nmain()", "2 to 3")],
+    [
+        ("x = input()\nif x = 'a':\n    print(1)\n", "write =="),
+        ("x = [\n    1 2,\n]", "Is a comma"),
+        ("def main():\nx = 1\nprint(x)\n\nmain()", "2 to 3"),
+    ],
 )
 def test_a_program_gets_the_same_words(tmp_path, text, words):
     lab = assignment(tmp_path / "lab", "input()\nprint(1)\n", task("run", "(run('a'), prints('1'))", made="program()"))

@@ -41,12 +41,12 @@ class BrokenFile:
         self.code = [index for index, line in enumerate(self.lines) if line.strip() and line.strip()[0] != "#"]
         self.place = {index: place for place, index in enumerate(self.code)}
 
-    def broken_pieces(self) -> list[Piece]:
-        """Return the pieces that do not compile, or none if they are too many to be slips."""
+    def broken_pieces(self, as_far_as: int = 0) -> list[Piece]:
+        """Return the pieces that do not compile, as far as a line if one is given, or none if they are too many."""
         pieces: list[Piece] = []
         members, broken = "", 0  # the indentation inside the class that is open, if one is
         start = self.code[0] if self.code else len(self.lines)
-        while start < len(self.lines) and broken <= MOST_BROKEN:
+        while start < min(as_far_as or len(self.lines), len(self.lines)) and broken <= MOST_BROKEN:
             piece = self.piece_at(start, members)
             if piece.kind == "def":
                 self.take_stray_lines(piece, members)
@@ -77,7 +77,7 @@ class BrokenFile:
                 return piece
         elif not self.indent(start) and self.can_end(alone := Piece(start, 0, "", kind, name), ends[:1]):
             return alone  # a function that takes `self`, below its class
-        next_statement = next(index for index in later if self.is_end(index, len(piece.margin)))
+        next_statement = next(index for index in later if self.starts_statement(index, len(piece.margin)))
         piece.end = ends[0] if kind == "class" else min(next_statement, next_task)
         closes_class = bool(members) and not piece.margin  # with methods still to come
         piece.broken = self.indent(start) != piece.margin or closes_class or bool(self.error_in(piece))
@@ -114,6 +114,10 @@ class BrokenFile:
         """Return whether a statement that is indented so far may end before a line."""
         return index == len(self.lines) or (len(self.indent(index)) <= depth and not GOES_ON.match(self.lines[index]))
 
+    def starts_statement(self, index: int, depth: int) -> bool:
+        """Return whether a statement that is indented so far ends before a line, even if it is broken."""
+        return self.is_end(index, depth) and (index == len(self.lines) or self.lines[index].lstrip()[0] not in ")]}")
+
     def is_method(self, index: int) -> bool:
         """Return whether a line starts a function whose first parameter is `self`, there or on the next line."""
         return bool(METHOD.match(" ".join(self.lines[index : index + 2])))
@@ -146,8 +150,7 @@ class BrokenFile:
         below = list(takewhile(lambda index: not self.starts_other(index, function, members), rest))
         if own := below and self.lines_of_its_own(function, definition, below):
             depth = len(self.indent(function.end))
-            ends = [index for index in below if index > max(own) and self.is_end(index, depth)]
-            ends = [index for index in ends if self.lines[index].lstrip()[0] not in ")]}"]
+            ends = [index for index in below if index > max(own) and self.starts_statement(index, depth)]
             function.stray, function.broken = function.end if definition else 0, True
             function.end = [*ends, *rest[len(below) :], len(self.lines)][0]
 
@@ -165,7 +168,7 @@ class BrokenFile:
             own += paragraph if re.search(rf"\b{name}\b", text) and not is_trial else []
         if self.follows(below[0]):
             two_lines = self.error_in(Piece(below[0], paragraph[:2][-1] + 1, self.indent(below[0])))
-            is_out_of_step = two_lines is not None and two_lines.msg == "unexpected indent"
+            is_out_of_step = two_lines is not None and (two_lines.msg == "unexpected indent" or not definition)
             lacks_body = OPENS_BLOCK.fullmatch(self.lines[self.code[self.place[below[0]] - 1]])
             own += paragraph if is_out_of_step or lacks_body else []
         return own
