@@ -11,7 +11,8 @@ from ...answers import Answers, Failure
 from ...rubric import Check
 from ..grading.internals import call_alone
 from ..grading.key import Key
-from ..grading.session import PytestSession, check_files
+from ..grading.session import PytestSession
+from ..model.course import Course
 from ..model.errors import GraderFault
 from ..plain.session import Session
 from ..running.launcher import Launcher
@@ -80,3 +81,8 @@ def with_session(key: Key, launcher: Launcher, job: Callable[[PytestSession], T]
     if errors or not results:
         raise errors[0] if errors else GraderFault(f"pytest ended with {status!r} before any check ran.")
     return results[0]
+
+
+def check_files(course: Course) -> list[str]:
+    """Return the files of checks that a course runs."""
+    return [str(course.assignment.checks / f"test_{module}.py") for module in course.modules]

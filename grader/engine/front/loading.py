@@ -29,16 +29,23 @@ def load_assignment(folder: Path | None = None) -> Assignment:
     if not isinstance(assignment, Assignment):
         raise UsageError(f"{folder / 'checks' / '__init__.py'}, line 1: it needs ASSIGNMENT = Assignment(...).")
     assignment.folder, assignment.module = folder, partial(import_from, folder)
-    assignment.add_tests = add_tests
+    assignment.part = partial(load_part, assignment)
     return assignment
 
 
-def add_tests(part: Part) -> None:
-    """Add a part's plain tests. What that takes is imported only for an assignment that has any."""
-    from ..plain import declaring
+def load_part(assignment: Assignment, name: str) -> Part:
+    """Return a part from its file of checks, with a task for each thing that its plain tests are about."""
+    part = getattr(assignment.module(f"checks.test_{name}"), "PART", None)
+    if not isinstance(part, Part) or part.name != name:
+        file = assignment.checks / f"test_{name}.py"
+        raise UsageError(f'{file}, line 1: it needs PART = Part("{name}", "A title").')
+    part.assignment = assignment
+    if part.declared and not part.has_its_tests:
+        from ..plain.declaring import add_tests  # only now, since most assignments need none of it
 
-    declaring.add_tests(part)
-    part.has_its_tests = True
+        add_tests(part)
+        part.has_its_tests = True
+    return part
 
 
 def import_from(folder: Path, name: str) -> ModuleType:

@@ -11,7 +11,6 @@ from ...rubric import Check
 from ..grading.grade import grade
 from ..grading.internals import hide_from_listeners, keep_out_of_the_way, run_unreported
 from ..grading.key import Key
-from ..grading.session import check_files
 from ..intake.submission import read_submission
 from ..model.errors import GraderFault, UsageError
 from ..model.report import CheckReport, Report
@@ -23,6 +22,7 @@ from ..report.text import print_report
 from ..running.launcher import Launcher
 from ..running.left_out import Rescues
 from ..running.student_code import StudentCode
+from .judge import check_files
 
 if TYPE_CHECKING:
     from ..running.in_process import InProcessCode

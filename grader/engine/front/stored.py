@@ -6,7 +6,7 @@ from typing import Any
 
 from ...calls import Shape
 from ...rubric import Case
-from ..grading.hints import HintTable, Symptoms
+from ..advice.hints import HintTable, Symptoms
 from ..grading.key import Key
 from ..model.assignment import GRADER
 from ..model.course import Course

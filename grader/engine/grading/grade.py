@@ -60,9 +60,6 @@ def explain(task: Task, runs: Runs) -> None:
         standing.mistake, hint = diagnosis.name, diagnosis.hint if key.course.show_hints else ""
     for check in tried:
         outcome = standing.outcomes[check]
-        earlier = (
-            ()
-            if suspect or standing.costly
-            else calls_behind(outcome, [*check.cases, *key.generated(check)], task, code)
-        )
+        cases = [] if suspect or standing.costly else [*check.cases, *key.generated(check)]
+        earlier = calls_behind(outcome, cases, task, code)
         standing.outcomes[check] = replace(outcome, suspect=suspect, hint=hint or None, earlier=earlier)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from ...answers import Answers, Failure
 from ...rubric import Case, Check, Task
+from ..advice.hints import HintTable
 from ..model.course import Course
 from ..model.note import Note
 from ..running.student_code import StudentCode
-from .hints import HintTable
 from .loans import Loan
 
 RunCheck = Callable[[Check, Answers], Failure | None]  # has pytest decide one check

@@ -19,7 +19,7 @@ def report_of(
     left_out = code.left_out()
     told = [each.fault for task in standings.keys() & tasks for each in standings[task].outcomes.values() if each.fault]
     notes = notes_on_rescues(left_out, told) + notes_on_python(key.course.python, list(filter(None, faults)), left_out)
-    notes += doubts + code.submission.notes + given_notes(code)
+    notes += doubts + code.submission.notes
     if 0 < len(standings) == len(key.course.tasks) and all(fault and fault.kind == "unwritten" for fault in faults):
         notes.append(Note("untouched"))
     if hidden := total([key.course.part(name).hidden_points for name in key.course.parts]):
@@ -27,16 +27,6 @@ def report_of(
     scored = [score_task(task, standings.get(task, Standing()), key.course, wanted) for task in tasks]
     notes += refund_notes(standings)
     return Report(key.course, code.submission, scored, notes, public=key.public, confined=code.finish())
-
-
-def given_notes(code: StudentCode) -> list[Note]:
-    """Return a note for each given module that the student has changed, since the run uses its own copy."""
-    notes = []
-    for name, data in code.course.assignment.given_files().items():
-        theirs = code.submission.modules.get(name.removesuffix(".py"))
-        if name.endswith(".py") and theirs and theirs.data.split() != data.split():
-            notes.append(Note("given_changed", file=theirs.name))
-    return notes
 
 
 def refund_notes(standings: Standings) -> list[Note]:

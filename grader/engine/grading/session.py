@@ -9,7 +9,6 @@ import pytest
 from ...answers import Answers, Failure, has_form
 from ...compare import same
 from ...rubric import Check, Task
-from ..model.course import Course
 from ..model.errors import GraderFault, UsageError
 from ..model.report import Report
 from ..model.submission import Submission
@@ -117,8 +116,3 @@ class PytestSession:
             self.error = self.error or call.excinfo.value
         when: Any = call.when
         return pytest.TestReport(item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", None, when)
-
-
-def check_files(course: Course) -> list[str]:
-    """Return the files of checks that a course runs."""
-    return [str(course.assignment.checks / f"test_{module}.py") for module in course.modules]

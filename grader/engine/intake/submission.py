@@ -8,7 +8,7 @@ from pathlib import Path
 from ...rubric import Part
 from ..model.course import Course
 from ..model.errors import Refused, UsageError
-from ..model.note import Note, listed
+from ..model.note import Note
 from ..model.submission import Submission
 from ..worker.importing.describe import near_match
 from .contents import Contents
@@ -41,6 +41,10 @@ def gather(files: Iterable[File], course: Course) -> Submission:
         choose(part, contents, submission)
     note_what_is_missing(contents, submission)
     add_helpers(contents, submission)
+    for name, data in course.assignment.given_files().items():  # every run uses its own copy of these
+        theirs = submission.modules.get(name.removesuffix(".py"))
+        if name.endswith(".py") and theirs and theirs.data.split() != data.split():
+            submission.notes.append(Note("given_changed", file=theirs.name))
     return submission
 
 
@@ -151,3 +155,9 @@ def add_helpers(contents: Contents, submission: Submission) -> None:
         stem = stem_of(file.name)
         if stem and stem not in submission.modules and stem.lower() not in taken - {module.lower()}:
             submission.aliases.setdefault(stem, module)
+
+
+def listed(names: list[str]) -> str:
+    """Return a few names in quotes."""
+    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+    return ", ".join(f"'{name}'" for name in sorted(names)[:5]) + more

@@ -27,7 +27,7 @@ class Assignment:
     imports: Sequence[str] = ()  # the installed packages that students may use
     folder: Path = field(default=GRADER, init=False)  # holds checks/ and staff/
     module: Callable[[str], ModuleType] = field(init=False)  # imports one of its files, such as "checks.test_lists"
-    add_tests: Callable[[Part], None] = field(init=False)  # makes tasks of the plain tests that a part declares
+    part: Callable[[str], Part] = field(init=False)  # returns a part by its name, with all of its tasks
 
     def __post_init__(self) -> None:
         if not self.package.isidentifier() or self.package in (*sys.stdlib_module_names, "grader"):
@@ -79,13 +79,3 @@ class Assignment:
             return {name: (folder / name).read_bytes() for name in self.given}
         except OSError as error:
             raise UsageError(f"{self.checks / '__init__.py'} gives {error.filename}: {error.strerror}.") from None
-
-    def part(self, name: str) -> Part:
-        """Return a part, from its file of checks."""
-        part = getattr(self.module(f"checks.test_{name}"), "PART", None)
-        if not isinstance(part, Part) or part.name != name:
-            raise UsageError(f'{self.checks / f"test_{name}.py"}, line 1: it needs PART = Part("{name}", "A title").')
-        part.assignment = self
-        if part.declared and not part.has_its_tests:
-            self.add_tests(part)
-        return part

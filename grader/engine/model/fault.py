@@ -5,12 +5,8 @@ from typing import NamedTuple
 
 from .note import Note
 
-STATUSES = {
-    "timeout": "timeout",
-    "alarm": "timeout",
-    "calls": "timeout",
-    "lost": "blocked",
-}  # any other kind is an error
+# The status of each kind of fault that is not an error.
+STATUSES = dict.fromkeys(["timeout", "alarm", "calls"], "timeout") | {"lost": "blocked"}
 STATUSES |= dict.fromkeys(["absent", "missing", "unindented", "nested", "unwritten"], "todo")
 
 

@@ -8,9 +8,3 @@ class Note:
 
     def __init__(self, kind: str, **facts: Any) -> None:
         self.kind, self.facts = kind, facts
-
-
-def listed(names: list[str]) -> str:
-    """Return a few names in quotes, as one of a note's facts."""
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    return ", ".join(f"'{name}'" for name in sorted(names)[:5]) + more

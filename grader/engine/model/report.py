@@ -92,13 +92,3 @@ class Report:
         """Whether no point is lost. Bonus tasks count only if they are all that was run."""
         required = [each for each in self.tasks if not each.task.bonus] or self.tasks
         return all(each.score == each.max_score for each in required)
-
-    @property
-    def first_to_fix(self) -> TaskReport | None:
-        """The first task that fails for a reason of its own."""
-
-        def can_wait(each: TaskReport) -> tuple[bool, ...]:
-            return each.task.bonus, each.status == "blocked", bool(each.worst.outcome.suspect)
-
-        failing = [each for each in self.tasks if each.status != "passed" and each.worst.was_chosen]
-        return min(failing, key=can_wait, default=None)

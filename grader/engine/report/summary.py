@@ -108,9 +108,19 @@ def repeated_error(task: TaskReport, report: Report) -> str:
     return f"{call}\nIt meets the same error as {first.id}. Fix that first.".lstrip()
 
 
+def first_to_fix(report: Report) -> TaskReport | None:
+    """Return the first task that fails for a reason of its own."""
+
+    def can_wait(each: TaskReport) -> tuple[bool, ...]:
+        return each.task.bonus, each.status == "blocked", bool(each.worst.outcome.suspect)
+
+    failing = [each for each in report.tasks if each.status != "passed" and each.worst.was_chosen]
+    return min(failing, key=can_wait, default=None)
+
+
 def first_step(report: Report, where: str) -> Step | None:
     """Return what to mend first. It names the place of the mistake, since the task that met it may be right."""
-    task = report.first_to_fix
+    task = first_to_fix(report)
     if not task:
         return None
     check, cause = task.worst, task.worst.outcome.cause

@@ -6,9 +6,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from ...engine.front.cli import save
+from ...engine.intake.submission import listed
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
-from ...engine.model.note import listed
 from ...engine.report.harmless import harmless_line
 from ..handout.handout import handout_files, in_words
 from ..handout.pages import render

@@ -7,8 +7,8 @@ import ast
 import re
 from pathlib import Path
 
+from ...engine.advice.hints import HintTable
 from ...engine.front.stored import stored_text
-from ...engine.grading.hints import HintTable
 from ...engine.model.assignment import GRADER
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError

@@ -10,6 +10,7 @@ from ...engine.front.judge import with_session
 from ...engine.intake.files import write_whole
 from ...engine.model.errors import GraderFault, UsageError
 from ...engine.report.outcome_words import message_for
+from ...engine.report.summary import first_to_fix
 from ...engine.running.launcher import Launcher
 from ..key.answer_key import AnswerKey
 from ..key.solution import solution_with
@@ -25,7 +26,7 @@ def prove_solution(key: AnswerKey, launcher: Launcher) -> None:
         report = with_session(key, launcher, lambda session: session.grade(solution_with(key.course)))
     except GraderFault as fault:
         raise UsageError(f"{REFUSAL}. {' '.join(str(fault).split())}") from None
-    if task := report.first_to_fix:
+    if task := first_to_fix(report):
         raise UsageError(f"{REFUSAL}. {task.worst.id}: {' '.join(message_for(task.worst).split())}")
 
 

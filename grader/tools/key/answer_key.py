@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from ...answers import Answers
 from ...calls import Call
-from ...engine.grading.hints import HintTable, Symptoms
+from ...engine.advice.hints import HintTable, Symptoms
 from ...engine.grading.key import Key, RunCheck
 from ...engine.grading.loans import Loan
 from ...engine.intake.source import Candidate

@@ -6,9 +6,9 @@ from typing import Any
 
 from ...answers import answering
 from ...rubric import Case, Task
-from ..advice.general_hints import CHANGES, fits, general_mistake
 from ..model.reply import Reply
 from ..running.student_code import StudentCode
+from .general_hints import CHANGES, fits, general_mistake
 
 
 @dataclass
