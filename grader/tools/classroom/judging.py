@@ -5,7 +5,7 @@ import json
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...engine.front.stored import table_from_json, table_to_json
-from ...engine.model.note import listed
+from ...engine.intake.submission import listed
 from ...engine.model.report import Report
 from ...engine.model.submission import Submission
 from ...engine.report.json_report import to_json
