@@ -155,7 +155,7 @@ WRONG = {
         "class ValueError(Exception): pass\nif not numbers: raise ValueError\nreturn 1.5",
         "to raise",
     ),
-    "prints nothing": ("greet", "pass", "It printed nothing."),
+    "prints nothing": ("greet", "return f'Hello, {name}!'", "It printed nothing."),
     "second line": (
         "greet",
         "print(f'Hello, {name}!\\nwelcome.')",
@@ -302,10 +302,8 @@ def test_a_misplaced_method_does_not_cost_a_task_whose_cases_call_it(reports):
     assert check["id"].startswith("Account.balance") and "indented too far" in check["message"]
 
 
-def test_a_trial_that_takes_a_functions_name_is_pointed_at(reports):
-    lost = failing(reports["names taken by trials"])
-    assert "gives the name sum a value" in lost["work.mean"]["advice"]
-    assert "'count' is no function" in lost["work.count"]["message"]
+def test_a_trial_that_takes_a_functions_name_costs_nothing(reports):
+    assert failing(reports["names taken by trials"]) == {}
 
 
 def test_a_changed_given_module_gets_a_note(reports):

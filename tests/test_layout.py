@@ -26,7 +26,9 @@ KIT_FILES = [path for path in KIT_FILES if not {"example", "templates"} & {*path
 # A folder may import from those before it. Folders on one line of this list are one layer.
 ORDER = """
     . engine.model
-    engine.worker.importing engine.worker.handles
+    engine.worker.importing
+    engine.worker.handles
+    engine.worker.rules
     engine.worker
     engine.worker.linux
     engine.intake
