@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from unittest.mock import patch
 
 from .importing import Importer
 from .link import Link
@@ -13,14 +14,17 @@ from .link import Link
 
 def share_the_process(link: Link, importer: Importer) -> None:
     """Have a link change the process over to the student's side for each request, and answer callbacks directly."""
-    runner: Any = vars(link.code)["runner"]
+    code: Any = link.code
+    runner = code.runner
     folder = runner.folder.top
 
     @contextmanager
     def apart() -> Iterator[None]:
         nonlocal folder
-        if link.depth:  # a callback stays on the student's side
-            yield
+        if link.depth:  # a callback stays on the student's side, and within the deadline of the call around it
+            with patch.object(code, "timed", False):
+                yield
+            runner.terminal.plug_in()
             return
         ours = sys.stdin, sys.stdout, sys.stderr, dict(vars(builtins)), os.getcwd()
         importer.swap()

@@ -159,7 +159,7 @@ class Link(Side):
             elif message["verb"] not in ("do", "return"):
                 raise ValueError("no such verb")
             printed = [(sys.stderr if number == 2 else sys.stdout, "" + each) for number, each in message["printed"]]
-        except GraderFault as error:
+        except ENDS_THE_RUN as error:
             self.fence.stop(error)
         except Exception:
             self.stop(Fault("killed"))

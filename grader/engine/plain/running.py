@@ -151,7 +151,8 @@ class Run:
             for name in ["random", *(["numpy.random"] if "numpy" in assignment.imports else [])]:
                 module = import_module(name)
                 module.seed(1)
-                patch.setattr(module, "seed", partial(self.seed, name, module.seed))
+                if not code.in_process:
+                    patch.setattr(module, "seed", partial(self.seed, name, module.seed))
             self.link = Link(code, self.task, fence, None if self.is_survey else self.test.liberties, self.mode)
             self.importer = Importer(self.link, self.path.parent, None if self.is_survey else self.test)
             stack.enter_context(warnings.catch_warnings(record=True))

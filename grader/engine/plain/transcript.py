@@ -1,9 +1,14 @@
 """Write down what a test does with the student's code, as lines that can be pasted into Python."""
 
+import ast
+import linecache
 import re
 import reprlib
 from collections import Counter, deque
+from contextlib import suppress
+from functools import cache
 from traceback import walk_stack
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from ..worker.handles import UNPATCHED
@@ -61,6 +66,8 @@ class Transcript(reprlib.Repr):
             return f"{{{', '.join(pairs)}}}"
         if type(x) is float or type(x) is bool:
             return repr(x)
+        if type(x) is FunctionType and x.__name__ == "<lambda>":
+            return text_of_lambda(x.__code__)
         return getattr(x, "__name__", "") or super().repr1(x, level)
 
     def begin(self, function: str, operands: tuple[Any, ...]) -> tuple[str, Definition | None]:
@@ -126,6 +133,17 @@ def definition_of(holder: Any, name: str) -> Definition | None:
     homes = [cls for cls in own if name in local(cls, "__dict__")] or (own if name == "__init__" else [])
     is_member = name in SPECIAL or not name.startswith("__")
     return (local(homes[0], "__name__"), name) if homes and is_member else None
+
+
+@cache
+def text_of_lambda(code: CodeType) -> str:
+    """Return a lambda of a test's as it is written, if it is the only one that starts on its line."""
+    with suppress(SyntaxError):
+        nodes = ast.walk(ast.parse("".join(linecache.getlines(code.co_filename))))
+        found = [node for node in nodes if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno]
+        if len(found) == 1:
+            return ast.unparse(found[0])
+    return "<lambda>"
 
 
 def is_for_a_message() -> bool:

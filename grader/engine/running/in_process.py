@@ -145,7 +145,7 @@ class InProcessCode(StudentCode):
 
     def fault_of(self, raised: Raised) -> Fault:
         """Tell apart what a worker never raises: time that is up, Ctrl+C, and the debugger's `q`."""
-        fault = super().fault_of(raised)
+        fault = super().fault_of(renamed(raised, self.names))
         if fault.type == "KeyboardInterrupt":
             raise KeyboardInterrupt
         if fault.type in QUITTING:

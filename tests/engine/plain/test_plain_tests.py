@@ -139,3 +139,11 @@ def test_each_case_of_a_parametrize_is_a_check_of_its_own(reports):
 def test_a_hidden_test_shows_only_its_title_and_its_status(reports):
     assert messages(reports["crash"])["zoo.largest/negative"] == ["This test is hidden."]
     assert "7771" not in json.dumps(reports)
+
+
+def test_in_process_a_debugger_gets_the_same_verdicts_with_the_students_frames(tmp_path):
+    work = write(tmp_path, {"zoo.py": ZOO.replace(*CHANGES["crash"]), "quiz.py": QUIZ})
+    chosen = [f"--task={id}" for id in ("zoo.largest", "zoo.apply", "zoo.shout", "zoo.greet", "quiz.py")]
+    options = [f"--assignment={DATA}", f"--submission={work}", "--replay", "-q", "-p", "no:cacheprovider", *chosen]
+    done = run(sys.executable, "-m", "pytest", "grader", *options)
+    assert "2 failed, 6 passed" in done.stdout and "in largest: return sorted(numbers)[9]" in done.stdout, done.stdout
