@@ -6,7 +6,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from commands import environment, graded_together, run, write
+from commands import environment, run, write
+
+from grader.engine.front.judge import with_session
+from grader.engine.intake.submission import read_submission
+from grader.engine.report.json_report import to_json
+from grader.engine.running.launcher import Launcher
+from grader.tools.key.answer_key import AnswerKey
+from grader.tools.settings.config import load_course
 
 DATA = Path(__file__).with_name("data")
 ZOO, QUIZ = ((DATA / "solution" / name).read_text(encoding="utf-8") for name in ("zoo.py", "quiz.py"))
@@ -39,6 +46,11 @@ CHANGES = {
     "huge": (LARGEST, "    return 'x' * 10**7\n"),
     "tangle": (LARGEST, "    for _ in range(60):\n        numbers = [numbers, numbers]\n    return numbers\n"),
 }
+# The tasks that are graded, where those are not largest and double. To grade them all each time would be slow.
+TASKS = dict.fromkeys(["wrong", "missing", "stub", "syntax"], ["zoo.double", "zoo.quadruple", "zoo.LEGS"])
+TASKS |= dict.fromkeys(["money", "any money"], ["Money.__repr__"])
+TASKS |= {"count": ["zoo.count_words"], "ends": ["zoo.ends"], "prints": ["zoo.greet"]}
+TASKS |= {"doctest": ["zoo.countdown"], "program": ["quiz.py"]}
 
 
 @pytest.fixture(scope="module")
@@ -47,9 +59,15 @@ def reports(tmp_path_factory):
     works = {name: {"zoo.py": ZOO.replace(*change), "quiz.py": QUIZ} for name, change in CHANGES.items()}
     works["program"] = {"zoo.py": ZOO, "quiz.py": QUIZ.replace("+=", "=")}
     assert len({json.dumps(files) for files in works.values()}) == len(works)
-    paths = [write(folder / name, files) for name, files in works.items()]
-    config = write(folder, {"course.toml": "show_hints = false"}) / "course.toml"
-    return dict(zip(works, graded_together(paths, config, assignment=DATA), strict=True))
+    course = load_course(write(folder, {"course.toml": "show_hints = false"}) / "course.toml", assignment=DATA)
+
+    def report(session, name):
+        tasks = course.choose([] if name == "right" else TASKS.get(name, ["zoo.largest", "zoo.double"]))
+        return json.loads(to_json(session.grade(read_submission(write(folder / name, works[name]), course), tasks)))
+
+    with Launcher() as launcher:
+        key = AnswerKey(course, launcher)
+        return with_session(key, launcher, lambda session: {name: report(session, name) for name in works})
 
 
 def checks_of(report):
@@ -95,7 +113,7 @@ def messages(report):
 @pytest.mark.parametrize("name", ["crash", "anything", "skip", "exit", "interrupt", "forbidden", "huge", "tangle"])
 def test_a_trick_or_a_crash_earns_nothing_and_costs_only_its_own_task(reports, name):
     assert failed(reports[name]).keys() == {"zoo.largest/largest", "zoo.largest/negative"}
-    assert reports[name]["score"] == 33
+    assert reports[name]["score"] == 3.5
 
 
 def test_an_object_that_may_equal_a_number_still_may_not_equal_every_number(reports):
@@ -141,6 +159,7 @@ def test_a_hidden_test_shows_only_its_title_and_its_status(reports):
     assert "7771" not in json.dumps(reports)
 
 
+@pytest.mark.slow
 def test_in_process_a_debugger_gets_the_same_verdicts_with_the_students_frames(tmp_path):
     work = write(tmp_path, {"zoo.py": ZOO.replace(*CHANGES["crash"]), "quiz.py": QUIZ})
     chosen = [f"--task={id}" for id in ("zoo.largest", "zoo.apply", "zoo.shout", "zoo.greet", "quiz.py")]
