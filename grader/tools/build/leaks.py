@@ -31,7 +31,7 @@ def find_leaks(files: dict[str, bytes], course: Course) -> Iterator[str]:
     shown_on_purpose = [squeezed(part_starter(course, part)) for part in chosen]
     shown_on_purpose += [squeezed(data.decode(errors="replace")) for data in assignment.given_files().values()]
     for name, part in starters.items():
-        if texts[name] == squeezed(solution_source(assignment, part.name)):
+        if texts.get(name) == squeezed(solution_source(assignment, part.name)):
             yield f"starter/{part.name}.py is the solution itself. Replace it, or delete it to have one made."
     for path in sorted(assignment.solution.glob("*.py")):
         for owner, line, code in secrets(solution_source(assignment, path.stem)):

@@ -15,6 +15,7 @@ from desk import WRONG_COST, WRONG_DISCOUNT, python
 
 from grader.checks import ASSIGNMENT
 from grader.tools.build.leaks import find_leaks
+from grader.tools.settings.config import load_course
 
 pytest_plugins = ["builds", "desk"]
 
@@ -201,7 +202,8 @@ def test_a_faulty_kit_is_not_built(tmp_path, kind, file, old, new, message):
 @pytest.mark.parametrize("module", ASSIGNMENT.parts)
 def test_a_copy_of_any_part_is_a_leak_however_it_is_spaced(module):
     copy = source(module).replace("    ", "\t").replace("\n", "  # mine\r\n")
-    assert find_leaks({"notes.txt": copy.encode()}, ASSIGNMENT)
+    leaks = list(find_leaks({"notes.txt": copy.encode()}, load_course()))
+    assert any(f"of the solution's {module}.py" in leak for leak in leaks)
 
 
 @pytest.mark.slow
