@@ -47,11 +47,18 @@ class Reruns(StudentCode):
         super().__init__(code.submission, code.course, code.launcher, rescues=deepcopy(code.rescues))
         self.run_check, self.generated, self.time_left = run_check, generated, Clock(SECONDS)
         self.avoided = {id: target for id, target in code.avoided.items() if id != task.id}
+        tests = [check.test for each in code.course.uses for check in each.checks if check.test]
+        self.has_secrets = not code.course.show_generated or any(test.hidden for test in tests)
 
     def take_worker(self, last: StudentCode) -> None:
         """Save a fresh worker, if the last is still there and avoids the same tasks."""
-        if last.running() and last.avoided == self.avoided:
+        if last.running() and last.avoided == self.avoided and not self.has_secrets:
             self.worker, self.loaded = last.worker, set(last.loaded)
+
+    def forget_secrets(self) -> None:
+        """Have a fresh worker for a run that will be shown, since student code could keep what it was given."""
+        if self.has_secrets:
+            self.launcher.stop_worker()
 
     def ask(self, request: Request, count: int, clock: Clock) -> list[Reply]:
         if self.time_left.expired:

@@ -119,6 +119,7 @@ class Search:
         """Add the steps of a run, and what they show. Of many calls that take many steps, only the last is kept."""
         if isinstance(outcome.cause, Hidden) or not seen.followed:
             return
+        self.code.forget_secrets()
         tracing, end = self.tracing(check, outcome), seen.followed
         clues.stopped = seen.stopped
         if is_endless(outcome) and (stuck := tracing.stuck_loop(seen.last_call, end)):
@@ -183,6 +184,7 @@ class Search:
         """Return the outcome of the smallest call that fails alike: a written one, and then one that the key makes."""
         if not outcome.call or outcome.earlier or check.by_laws or is_endless(outcome) or is_unknown_name(outcome):
             return None
+        self.code.forget_secrets()
         smallest, case = None, self.cases(check, outcome)[-1]
         for round in range(1 + ROUNDS):
             offered = self.key.smaller(check, case) if round else check.cases

@@ -180,6 +180,8 @@ class Tracer:
             place = {"number": self.followed, "file": file, "line": line, "depth": len(self.scopes)}
             scope.step = {**place, "earlier": self.changes(scope) if not more else {}, "changed": {}, **more}
             self.steps.append(scope.step)
+        else:
+            scope.texts = {}  # so that the first step after a gap tells of every variable
         self.followed += 1
 
     def changes(self, scope: Scope) -> dict[str, str]:
@@ -201,9 +203,8 @@ class Tracer:
                 text = repr(value)
                 return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}... ({len(text):,} characters)"
             if isinstance(value, dict):
-                return (
-                    "{" + self.listed(((f"{self.text_of(key, 30)}: ", value[key]) for key in value), value, room) + "}"
-                )
+                items: Any = ((f"{self.text_of(key, 30)}: ", value[key]) for key in value)
+                return f"{{{self.listed(items, value, room)}}}"
             if isinstance(value, set | frozenset):
                 items = sorted(value, key=lambda item: self.text_of(item, 30)) if len(value) < 100 else value
                 return "{" + self.listed((("", item) for item in items), value, room) + "}" if value else "set()"

@@ -54,10 +54,10 @@ def smaller_calls(call: Call, others: list[Call]) -> list[Call]:
 
 
 def given_to(call: Call) -> tuple[Any, ...]:
-    """Return what may be made smaller: the list of typed lines, and each argument."""
+    """Return what may be made smaller: the typed lines, and each argument."""
     arguments = () if call.target.kind == "program" else call.arguments
     values = [value for each in arguments for value in (each.values() if isinstance(each, Keywords) else [each])]
-    return (list(call.typed or ()), *values)
+    return (call.typed or (), *values)
 
 
 def call_with(call: Call, given: tuple[Any, ...]) -> Call:
@@ -106,11 +106,8 @@ def facts_of(given: tuple[Any, ...]) -> set[tuple[Any, ...]]:
             measures[place] = value
         elif isinstance(value, str | list | tuple | set | dict):
             measures[place] = len(value)
-            facts |= {
-                (other, "in", place)
-                for other, each in enumerate(given)
-                if type(value) is not str and each in list(value)
-            }
+            items = [] if type(value) is str else list(value)
+            facts |= {(other, "in", place) for other, each in enumerate(given) if each in items}
             if isinstance(value, list | tuple) and value and isinstance(value[0], list):
                 measures[place, "row"] = len(value[0])
     for (one, first), (other, second) in permutations(measures.items(), 2):

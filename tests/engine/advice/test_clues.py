@@ -136,6 +136,11 @@ OTHERS = {
     "blank": work(dot="return", halve="'''Count.'''\npass"),
     "unknown name": work(evens="return wanted"),
     "only generated": work(evens="return [n for n in numbers if n % 2 == 0 and n < 100]"),
+    "hoarder": work(
+        small="import sys\n"
+        "def clamp(x, most):\n    kept = getattr(sys, 'kept', 0)\n    return max(x, most)\n"
+        "def twice(x):\n    sys.kept = x\n    return 2 * x\n"
+    ),
     "hidden test": work(small=PLAIN.replace("2 * x", "3 * x")),
     "markup": work(halve="text = '</script><img src=x> `a`'\nif n == 8 or 1:\n    return text"),
     "forged": work(
@@ -201,6 +206,7 @@ def test_a_trace_has_what_each_line_changed(reports):
 def test_a_long_run_is_folded_and_keeps_its_end(reports):
     trace = failing(reports["long"])["work.halve"]["trace"]
     assert len(trace) < 80 and trace[-1]["returned"] == "124750"
+    assert next(step for step in trace if "folded" in step)["changed"].keys() == {"n", "total", "i"}
     assert len(trace) - 1 + sum(step.get("folded", 0) for step in trace) == 1004
 
 
@@ -238,6 +244,7 @@ def test_nothing_hidden_is_shown(folder, reports):
     assert ">>> evens([6, 1, 4])" in failing(secret["two mistakes"])["work.evens"]["clues"]
     hidden = failing(reports["hidden test"])["small.twice"]
     assert (hidden["suspect"], hidden["trace"], hidden["clues"]) == (None, None, None)
+    assert failing(reports["hoarder"])["small.clamp"]["trace"]
     assert "7007" not in json.dumps(reports) and "own words" not in json.dumps(reports)
 
 
@@ -264,7 +271,8 @@ def test_a_blank_function_is_not_written_yet(reports):
 
 
 def test_a_blank_function_still_has_its_group_in_a_class(folder):
-    write(folder / "class" / "ada", OTHERS["blank"])
+    for student, body in {"ada": "return", "ben": "pass"}.items():
+        write(folder / "class" / student, work(dot=body))
     done = grader("class", folder / "class", "--assignment", folder / "lab", "--out", folder / "results", "--jobs", 1)
     assert done.returncode == 0, done.stderr
     assert "work.dot" in (folder / "results" / "groups.csv").read_text(encoding="utf-8-sig")
