@@ -35,8 +35,10 @@ class Trials:
     code: Reruns
     neighbours: list[Check]  # of the other tasks that pass, which an edited helper must not break
     nearby: Callable[[], list[Case]]  # more cases, which an edit must not break either
+    smaller: list[Case]  # the smaller call that fails too, if there is one
     steps: int  # that an edit may take on the failing call
     effort: int
+    mends_smaller: bool = True  # whether the edit that was pointed at does
 
     def __post_init__(self) -> None:
         self.task, self.text = self.check.task, "\n".join(self.source.lines())
@@ -45,7 +47,7 @@ class Trials:
         self.is_program = self.task.target.kind == "program"
 
     def pointer(self, ran: set[int], outcome: Outcome) -> Pointer | None:
-        """Return the first line where an edit passes every check. Only the lines that ran are edited.
+        """Return the first line that ran where an edit passes every check, and if any can, the smaller call too.
 
         Failing that, a wrong answer and a crash may be two mistakes: take a moved boundary that mends the first.
         """
@@ -53,13 +55,26 @@ class Trials:
         editors += [Editor(self.file, self.data)] if self.is_program else []
         edits = sorted((edit for editor in editors for edit in editor.edits(ran)), key=lambda edit: edit.rank)
         edits = [edit for edit in edits if edit.rank <= 0] if outcome.hint else edits
-        boundaries, fault = [], outcome.fault
+        passing, boundaries, fault = [], [], outcome.fault
         for edit in self.promising([*self.renamings(fault), *edits]):
             if self.passes(edit, dict.fromkeys(self.task.checks)) and not self.breaks_nearby(edit):
-                return self.pointing(edit, crashes_remain=False)
+                if self.is_right_on_smaller(edit):
+                    return self.pointing(edit, crashes_remain=False)
+                passing.append(edit)
             boundaries += [edit] if edit.kind == "comparison" and self.cases and not fault else []
-        uncrashed = self.cases_with_no_crash() if boundaries else {}
-        return next((self.pointing(edit, True) for edit in boundaries if self.passes(edit, uncrashed)), None)
+        uncrashed = self.cases_with_no_crash() if boundaries and not passing else {}
+        edit_found = next(iter(passing or (edit for edit in boundaries if self.passes(edit, uncrashed))), None)
+        if not edit_found:
+            return None
+        self.mends_smaller = self.is_right_on_smaller(edit_found)
+        return self.pointing(edit_found, crashes_remain=not passing)
+
+    def is_right_on_smaller(self, edit: Edit) -> bool:
+        """Return whether an edit mends the smaller call too."""
+        if not self.smaller:
+            return True
+        self.make(edit)
+        return bool(self.right_among(self.smaller))
 
     def pointing(self, edit: Edit, crashes_remain: bool) -> Pointer | None:
         """Return what the student may be told of an edit, unless the failure does not come again without it."""

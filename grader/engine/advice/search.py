@@ -90,15 +90,15 @@ class Search:
         has_hint = any(self.outcomes[check].hint for check in clues)
         for index, check in enumerate(list(clues)[: 1 if has_hint else MOST_TRACED]):
             outcome, found = self.outcomes[check], clues[check]
-            seen = self.tracing(check, outcome).seen()
+            seen = less = self.tracing(check, outcome).seen()
             found.ran = {line for file, line in seen.lines if file == self.source.name}
             try:
                 if index == 0:
+                    found.smaller, less = self.smaller(check, outcome, seen)
                     self.add_pointer(check, clues, seen)
-                    found.smaller, seen = self.smaller(check, outcome, seen)
             except GaveUp:  # an edit has stalled, which the student's own code need not
                 self.code.time_left = Clock(SECONDS)
-            self.add_trace(check, found.smaller or outcome, found, seen)
+            self.add_trace(check, found.smaller or outcome, found, less if found.smaller else seen)
             if index == 0 and found.trace and not (found.pointer or outcome.hint or is_crash(outcome)):
                 found.never_true = self.never_true(found)
 
@@ -142,11 +142,14 @@ class Search:
             ran = {line for file, line in seen.lines if file == source.name}
             if ran and not found.pointer:
                 steps = 200 + (1 if seen.stopped else 3) * seen.used if cases else MOST_STEPS // 4
+                nearby, smaller = partial(self.nearby, check), self.cases(check, found.smaller) if found.smaller else []
                 trials = Trials(
-                    check, cases, source, self.code, neighbours, partial(self.nearby, check), steps=steps, effort=effort
+                    check, cases, source, self.code, neighbours, nearby, smaller, steps=steps, effort=effort
                 )
                 found.meant = found.meant or trials.meant(outcome.fault)
                 found.pointer, effort = trials.pointer(ran, outcome), trials.effort
+                if not trials.mends_smaller:  # that call shows another mistake
+                    found.smaller = None
         if found.pointer and not found.pointer.crashes_remain:
             for other in clues.values():
                 other.pointer = found.pointer

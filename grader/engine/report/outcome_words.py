@@ -232,7 +232,7 @@ def wrong_answer_lines(answer: WrongAnswer, call: Call | None, advice: str | Non
             lines += where_they_part(show(gave), show(expected))
     if advice is None:
         return lines
-    form = wrong_form(gave, expected)
+    form = wrong_form(gave, expected, answer.task.exact_types)
     if answer.task.exact_types and not form and (pair := other_type(gave, expected)):
         form = f"{shown(pair[0])} has the type {type(pair[0]).__name__}, where {type(pair[1]).__name__} is expected."
     if remark := answer.remark or f"{form} {advice}".strip():
@@ -249,7 +249,7 @@ def where_they_part(gave: str, expected: str) -> list[str]:
     return [f"They first differ after {start:,} characters:", f"gave      {near[0]}", f"expected  {near[1]}"]
 
 
-def wrong_form(value: Any, expected: Any) -> str:
+def wrong_form(value: Any, expected: Any, exact_types: bool) -> str:
     """Say what kind of value was wanted, if it is the kind that is wrong."""
     if alike(value, expected):
         return ""
@@ -257,8 +257,8 @@ def wrong_form(value: Any, expected: Any) -> str:
         missing = [name for name, part in zip(value._shape.fields, value, strict=False) if is_missing(part)]
         if missing:
             return f"The {value._shape.name} has no attribute named {' or '.join(missing)}."
-    if isinstance(value, tuple | list) and isinstance(expected, tuple | list):  # either serves as the other
-        expected = type(value)(expected)
+    if isinstance(value, tuple | list) and isinstance(expected, tuple | list) and not exact_types:
+        expected = type(value)(expected)  # either serves as the other
     if isinstance(value, dict) and isinstance(expected, dict):
         lacking, extra = (
             [key for key in one if key not in other] for one, other in [(expected, value), (value, expected)]
