@@ -99,9 +99,12 @@ class Prints(Effect):
             raise TypeError("prints() takes text")
 
     def seen(self, call: Call, reply: Reply) -> Any:
-        if call.target.kind == "program" and reply.printed.strip():
-            return replace(self, value=reply.printed.rstrip() + self.value[len(self.value.rstrip()) :])
-        return replace(self, value="" if call.target.kind == "program" else reply.printed)
+        printed = reply.printed
+        if call.target.kind == "program":  # after the end of input, one line break may just end the prompt's line
+            if reply.asked_again:
+                printed = ("\n" if self.value.startswith("\n") else "") + printed.removeprefix("\n")
+            printed = printed.rstrip() + self.value[len(self.value.rstrip()) :]
+        return replace(self, value=printed)
 
     def accepts(self, got: Any) -> bool:
         return self.first_wrong_line(got.value) is None
@@ -117,7 +120,7 @@ class Prints(Effect):
 
     def lines(self, got: Any, call: Call, shown: Shown) -> list[str]:
         remark = [PROMPTS] if call.typed is not None and call.target.kind != "program" else []
-        if not got.value:
+        if not got.value or (call.target.kind == "program" and got.value.isspace()):
             return ["It printed nothing.", f"expected  {shown(self.value.split(chr(10))[0])}", *remark]
         if got.value.rstrip() == self.value.rstrip():
             ends = line_breaks(got.value), line_breaks(self.value)

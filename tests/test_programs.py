@@ -165,7 +165,7 @@ def test_a_program_reads_to_the_end_of_its_input_and_starts_afresh_each_time(tmp
     cases = "(adieu('Al', 'Bo', 'Cy'), prints('Adieu, Al and Bo and Cy 0.3')), adieu(), adieu('Di')"
     lab = assignment(tmp_path / "lab", ADIEU, task("adieu", cases, made="program()"))
     texts = {
-        "right": ADIEU,
+        "right": ADIEU.replace("break", "print()\n        break"),
         "uncaught": ADIEU.replace("EOFError", "KeyError"),
         "endless": ADIEU.replace("break", "pass"),
     }

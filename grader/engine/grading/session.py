@@ -54,12 +54,9 @@ class PytestSession:
 
     def rule_out_bug(self, check: Check, answers: Answers, error: BaseException) -> None:
         """A check's own code has raised. That is the student's failure only if a wrong answer is behind it."""
-        is_bug = answers.code is self.key.reference()
-        if not check.by_laws:
-            is_bug = all(
-                has_form(each.value, each.expected) and same(each.call, each.value, each.expected)
-                for each in answers.seen
-            )
+        formed = all(has_form(each.value, each.expected) for each in answers.seen)
+        are_right = formed and all(same(each.call, each.value, each.expected) for each in answers.seen)
+        is_bug = answers.code is self.key.reference() if check.by_laws else are_right
         if is_bug:
             raise GraderFault(f"The check {check.id} raised {error!r} on right answers ({check.place}).") from error
 
