@@ -16,7 +16,8 @@ class Marker:
 
     def __init__(self, out, file, *options, **process):
         command = [sys.executable, "-m", "grader", "mark", str(out), "--marks", str(file), "--no-browser", *options]
-        self.process = subprocess.Popen(command, env=environment(), stdout=subprocess.PIPE, encoding="utf-8", **process)
+        process.setdefault("env", environment())
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **process)
         self.address = self.process.stdout.readline().split()[-1]
         self.root = self.address.removesuffix("index.html")
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
-from commands import grader, write
+from commands import environment, grader, write
 from invented_class import (
     ABSENT,
     ADA,
@@ -143,7 +143,8 @@ def test_a_full_disk_leaves_the_file_whole(graded, tmp_path):
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
 
-    with Marker(graded / "out", tmp_path / "ta.csv", preexec_fn=little_room) as marker:
+    env = environment(PYTHONDONTWRITEBYTECODE="1")  # or the limit would cut the kit's own .pyc files short
+    with Marker(graded / "out", tmp_path / "ta.csv", preexec_fn=little_room, env=env) as marker:
         assert marker.set("aquill", "style", "7") == 200
         saved = (tmp_path / "ta.csv").read_bytes()
         status, text = marker.do("aquill", "set", column="comment", was="", now="long " * 200)
