@@ -264,9 +264,9 @@ def test_notebook_and_its_export_are_one_candidate():
 
 def test_only_magics_are_taken_out_of_a_notebook():
     python = "a = (7\n%b)\nc = 7 \\\n  %b\nd = '''\n%time\n!ls # (\n'''\ne = [1\n!= 2]  # )?\nf = '(' # (\n"
-    magics = "%time g()\nif a:\n    !echo 'it\\\n  goes on\nnames = !ls\n?len\nlen??\n"
+    magics = "%timeit g()\nif a:\n    !echo 'it\\\n  goes on\nnames = !ls\n?len\nlen??\n"
     found = gathered({"hw.ipynb": notebook(BOTH, python + magics, "%%writefile notes.txt\nhello")})
-    comments = "# %time g()\nif a:\n    pass  # !echo 'it\\\n#   goes on\n# names = !ls\n# ?len\n# len??\n"
+    comments = "# %timeit g()\nif a:\n    pass  # !echo 'it\\\n#   goes on\n# names = !ls\n# ?len\n# len??\n"
     assert texts(found)["items"] == BOTH + python + comments
 
 
