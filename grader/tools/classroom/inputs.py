@@ -19,6 +19,7 @@ from .lms.links import read_links
 from .lms.matching import match, other_columns
 from .lms.platforms.plain import Found
 from .lms.sheets import number
+from .marks.lateness import doubt_the_due_date
 from .marks.ledger import Ledger, records_of
 from .marks.people import People
 from .marks.records import key_of
@@ -57,6 +58,7 @@ class Inputs:
         else:
             require_zone(self.course)
         records = records_of(self.download.students, self.matches(self.book) if self.book else {}, self.book)
+        doubt_the_due_date(records, scheme)
         self.ledger = Ledger(scheme, origin, records, self.concerns)
         rows = [row for path in files for row in read_marks(path, scheme)]
         self.marks = Marks(self.ledger.people, rows, self.ledger.made_for)

@@ -54,10 +54,10 @@ HELD = {
         "Handed in {submitted} and due {due} makes {days} days late, but the gradebook {said}.",
         "The platform disagrees on how late the work is",
         "Make timezone that of your profile there, and late.due the assignment's due date. "
-        "If the date has moved, move it there too and export again, or give the student's due in --marks.",
+        "If the date has moved or is not set there, set it there too and export again, or give the student's due in --marks.",
     ),
     "odd_due": Wording(
-        "Handed in {submitted} and due {due}: that is before the usual due date, or over half a year from the work.",
+        "The due date {due} {why}.",
         "A due date looks mistyped",
         "Correct their due in --marks, or else late.due or --due.",
     ),
@@ -127,6 +127,11 @@ HELD = {
         "An imported override was withdrawn",
         f"Clear that grade on the platform, and export again. Or: {SETTLE}",
     ),
+    "work_gone": Wording(
+        "An earlier run graded work of theirs, and none is matched now.",
+        "Work has left the download",
+        "Download every submission again, and grade again.",
+    ),
     "team_held": Wording(
         "The grade is held for {waiting}, and so for the whole team.",
         "A team waits for one of its members",
@@ -155,7 +160,7 @@ OTHERS = {
         "Look for drafts and reopened attempts yourself, or switch Moodle to English and download both files again.",
     ),
     "not_downloaded": Wording(
-        "The gradebook or an earlier run shows work, and none was matched.",
+        "The gradebook shows work, and none was matched.",
         "Work is missing from the download",
         "Download every submission again, and grade again.",
     ),

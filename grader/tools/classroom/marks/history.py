@@ -1,6 +1,7 @@
 """What earlier runs into a folder saw, gave and wrote. docs/class.md, "What the folder remembers", has its form."""
 
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
 from ..lms.concerns import concern
 from ..lms.freshness import moved_on
@@ -33,8 +34,10 @@ class History:
         for record in records:
             for share in record.shares:
                 before = share.handed = next(filter(None, map(self.handed.get, share.known_by)), None)
-                if not record.student and (before.work if before else self.last_work(record, share)) != NO_WORK:
-                    record.found = [concern("not_downloaded")]
+                seen = before or Handed(self.last_work(record, share), "", None, Decimal(0))
+                if not record.student and seen.work != NO_WORK:
+                    record.found = [concern("work_gone")]
+                    self.handed[share.known_by[0]] = seen  # so that the next run misses it too
                 if before and share.told and before.work == record.work:
                     times.append((share, (before.time, share.told.time)))
                 if book and book.maximum and share.row and (waiting := number(book.awaiting(share.row))):

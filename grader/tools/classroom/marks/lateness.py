@@ -9,9 +9,11 @@ from ...settings.times import read_time
 from ..lms.concerns import Concern, concern
 from ..lms.entries import Student
 from ..lms.layout import Work
+from .records import Record
 from .table import Mark
 
 HALF_A_YEAR = timedelta(days=183)
+ODD = "is before the usual one, or over half a year from the work"
 FOLDS = [(0, 0), (0, 1), (1, 0), (1, 1)]
 
 
@@ -45,7 +47,18 @@ def lateness_of(student: Student, work: Work | None, mark: Mark, scheme: Scheme)
         return Lateness(days)
     handed_in, was_due = (f"{on_the_clock(time, scheme):%Y-%m-%d %H:%M}" for time in (submitted, due))
     said = f"says: {work.late}" if work and work.late else "does not call it late"
-    return Lateness(days, concern(kind, days=days, said=said, submitted=handed_in, due=was_due))
+    return Lateness(days, concern(kind, days=days, said=said, why=ODD, submitted=handed_in, due=was_due))
+
+
+def doubt_the_due_date(records: list[Record], scheme: Scheme) -> None:
+    """Note it in each record if the course's due date makes a whole class late, and no platform bears that out."""
+    work = [(record, record.student, record.shares[0].told) for record in records if record.student]
+    are_late = (
+        not (told and told.late) and lateness_of(student, told, Mark(), scheme).days for _, student, told in work
+    )
+    if scheme.percent_per_day and scheme.due and len(work) > 2 and all(are_late):
+        for record, _, _ in work:
+            record.found.append(concern("odd_due", due=scheme.due.replace("T", " "), why="makes every submission late"))
 
 
 def _unknown(why: str) -> Lateness:

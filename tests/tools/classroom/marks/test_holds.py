@@ -151,8 +151,18 @@ def test_what_an_earlier_run_had_is_missed_and_a_reward_is_no_penalty(tmp_path):
     assert "made with --ids" in round.run().stderr
     round.hand_in(1, WRONG | {"Thumbs.db": b"Windows made this"})
     round.hand_in(2, None)
-    listed = needing_a_person(round.run("id,adjust\n1,1\n3,-20\n", "--ids", links))
-    assert round.uploaded == {1: "95.00", 3: "74.00"} and "(2): The gradebook or an earlier run shows work" in listed
+    done = round.run("id,adjust\n1,1\n3,-20\n", "--ids", links)
+    assert round.uploaded == {1: "95.00", 3: "74.00"} and done.returncode == 1
+    assert "(2): An earlier run graded work of theirs" in needing_a_person(done)
+
+
+def test_a_due_date_that_only_the_config_has_holds_nobody_unless_all_are_late(tmp_path):
+    round = Round(tmp_path, [WRONG, WRONG, WRONG, None], LATE + 'due = "2026-03-03 18:00"')
+    for id, day in [(1, 3), (2, 4), (3, 4), (4, 4)]:
+        round.hand_in(id, WRONG if id < 4 else None, time=moodle_time(day), due="")
+    assert round.run().returncode == 0 and round.uploaded == {1: "94.00", 2: "84.00", 3: "84.00"}
+    round.config = round.config.replace("03-03", "02-03")
+    assert "makes every submission late" in needing_a_person(round.run()) and round.uploaded == {}
 
 
 def test_a_table_of_the_written_answers_is_held_and_a_bonus_task_passes_the_maximum(tmp_path):

@@ -110,6 +110,12 @@ def english_layout(sheet: Sheet, rows: list[Row]) -> Layout:
         cells = sheet.cells(row.cells)
         row.work, row.locked = work_in(cells), tidy(cells.get("grade can be changed", "")) == "no"
         maximum = maximum or cells.get("maximum grade", "")
+    works = [row.work for row in rows if row.work]
+    statuses = tidy(" ".join(sheet.cells(row.cells).get("status", "") for row in rows))
+    # Had the assignment a due date, missing work would be overdue.
+    if "no submission" in statuses and "overdue" not in statuses and not any(each.late or each.dues for each in works):
+        for work in works:
+            work.minutes_late = []
     refusal = "it is graded on a scale, not in points" if "scale" in header else ""
     comments = header.index("feedback comments") if "feedback comments" in header else None
     found = Layout(rows, [Column(header.index("grade"), "Grade", maximum, refusal, comments)])
