@@ -86,7 +86,7 @@ def job_for(record: Record, course: Course, run: str, hint_tables: dict[str, str
         else:
             return None
     except Exception as error:  # one student's files never stop the class
-        record.found.append(concern("unreadable", why=error))
+        record.found.append(concern("not_graded", note=f"Not graded: the files could not be read. {error}"))
         return None
     return Job(submission, unread, student.folder, digest([submission, unread, record.work, run]), hint_tables)
 

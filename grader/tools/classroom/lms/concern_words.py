@@ -54,7 +54,7 @@ HELD = {
         "Handed in {submitted} and due {due} makes {days} days late, but the gradebook {said}.",
         "The platform disagrees on how late the work is",
         "Make timezone that of your profile there, and late.due the assignment's due date. "
-        "If the date has moved or is not set there, set it there too and export again, or give the student's due in --marks.",
+        "If it has moved or is not set there, set it there and export again, or give the student's due in --marks.",
     ),
     "odd_due": Wording(
         "The due date {due} {why}.",
@@ -75,11 +75,6 @@ HELD = {
         "Moodle would skip {new}{whose}, or put it over a colleague's newer grade: its last change cannot be dated.",
         "The time of the last grade is not known",
         "Give the worksheet just as you downloaded it, or set timezone in the config to that of your Moodle profile.",
-    ),
-    "unreadable": Wording(
-        "Not graded: the files could not be read. {why}",
-        "The files could not be read",
-        "Download this work again, and grade again.",
     ),
     "grader_failed": Wording(
         "Not graded: the grader itself failed. {why}",
