@@ -33,7 +33,12 @@ class Folder:
     def listen(self) -> None:
         """Spare a look at the folder while code only computes: nothing makes a file without an audit event."""
         self.is_listening = True
-        sys.addaudithook(lambda event, _: event in HARMLESS or setattr(self, "is_untouched", False))
+
+        def hear(event: str, arguments: object) -> None:
+            if event not in HARMLESS:
+                self.is_untouched = False
+
+        sys.addaudithook(hear)
 
     def keep(self) -> None:
         """Let all that is there now stay, since an import may make a file that its functions need."""

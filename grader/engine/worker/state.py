@@ -12,7 +12,7 @@ UNCHANGING = {int, float, complex, bool, str, bytes, type(None), range, types.Mo
 UNCHANGING |= {types.BuiltinFunctionType, types.GetSetDescriptorType, types.MemberDescriptorType}
 UNCHANGING |= {types.WrapperDescriptorType, types.MethodDescriptorType, types.GenericAlias, types.UnionType}
 # All that these hold is other objects, which the garbage collector can list.
-HOLDERS = {list, tuple, set, frozenset, dict, Counter, OrderedDict, defaultdict, deque}
+HOLDERS: set[type] = {list, tuple, set, frozenset, dict, Counter, OrderedDict, defaultdict, deque}
 HOLDERS |= {property, staticmethod, classmethod, types.CellType, types.MethodType}
 OF_THE_LANGUAGE = {"typing", "dataclasses", "__future__", "abc", "_abc", "_collections", "collections", "re"}
 
