@@ -61,7 +61,7 @@ EXPLAINED = {
     "if len(items) > 5:\n    return items": "Which case has no return?",
     "for item in items:\n    if item == 2:\n        return items\n    else:\n        return []": "its first round",
     "kept = [0]\nkept == items\nreturn kept": "To give a value, write one = sign",
-    "kept = items[::-1] + [0]\nreversed(kept)\nreturn kept": "makes a new value, which is then lost",
+    "kept = [7]\nsorted(kept)\nreturn [kept, 9, 9]": "makes a new value, which is then lost",
     "if len(items) == 1 or 2:\n    return []\nreturn items": "is always true",
     "a, b = [7], items[1:]\nb = a\na = b\nreturn a": "To swap, write b, a = a, b",
     "return items[::-1]": "in the opposite order",
