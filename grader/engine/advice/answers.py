@@ -79,16 +79,16 @@ def slips_in(function: Function) -> Iterator[tuple[ast.stmt | ast.expr, str]]:
         skips = any(inside(loop, ast.Continue)) or any(inside(loop, ast.Break))
         if always_leaves(loop.body) and not skips and not isinstance(loop.body[0], ast.Return):
             said = f"The loop on line {loop.lineno} always returns in its first round, so it never sees the rest."
-            yield loop, f"{said} Should a return wait until the loop has ended?"
+            yield loop, f"{said} Is that meant?"
     for statement in function.all(ast.Expr):
         line, code = statement.lineno, code_of(statement)
         match statement.value:
             case ast.Compare(ops=[ast.Eq()]):
-                yield statement, f"Line {line} only compares: {code}. To give a value, write one = sign."
+                yield statement, f"Line {line} only compares: {code}. Is it meant to give a value, as one = sign does?"
             case ast.Attribute(attr=name) if name in IN_PLACE:
-                yield statement, f"Line {line} names a method, but does not call it. It needs round brackets: {code}()"
+                yield statement, f"Line {line} names a method, but does not call it: {code} has no round brackets."
             case ast.Call() as inner if called_name(inner) in GIVE_NEW:
-                yield statement, f"On line {line}, {code} makes a new value, which is then lost. Assign it to a name."
+                yield statement, f"On line {line}, {code} makes a new value, which is then lost. Where should it go?"
     for node in function.all(ast.BoolOp):
         match node:
             case ast.BoolOp(op=ast.Or(), values=[ast.Compare(ops=[ast.Eq()]), *_, ast.Constant(value=value)]) if value:
@@ -99,4 +99,4 @@ def slips_in(function: Function) -> Iterator[tuple[ast.stmt | ast.expr, str]]:
         if follows and isinstance(first, ast.Assign) and isinstance(second, ast.Assign):
             left, right = code_of(first.targets[0]), code_of(first.value)
             if left != right and (code_of(second.targets[0]), code_of(second.value)) == (right, left):
-                yield first, f"Line {first.lineno} overwrites {left}. To swap, write {left}, {right} = {right}, {left}"
+                yield first, f"Line {first.lineno} overwrites {left} before the next line reads it. Is this a swap?"

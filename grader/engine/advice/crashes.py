@@ -19,15 +19,15 @@ BY_MESSAGE = {
     rf"{FUNCTION} object is not subscriptable": "A function or method is called with round brackets, not square ones.",
     rf"{FUNCTION}|\bmethod\.__format__": NO_BRACKETS,
     rf"(operand type|not supported between|multiply sequence by).*{OWN_CLASS}": (
-        "Signs such as - and * work on numbers, and not on this object. Use its methods, or its attributes."
+        "Signs such as - and * work on numbers, and not on this object. Which of its methods or attributes is meant?"
     ),
     rf"{OWN_CLASS} object is not (subscriptable|iterable)|unpack non-iterable [A-Z]": (
-        "This object is not a list. Reach its parts by their names, after a dot."
+        "This object is not a list. Its parts are reached by their names, after a dot."
     ),
-    r"^FrozenInstanceError": "This object cannot be changed. Make a new one that holds the new values.",
+    r"^FrozenInstanceError": "This object cannot be changed. Is this line meant to change it?",
     rf"{NUMBER} object is not callable": "A bracket follows a number. Is a * missing, or an attribute called?",
     r"'(list|tuple|dict|str)' object is not callable": (
-        "Round brackets call a function, and this value is not one. To take an item, use square brackets."
+        "Round brackets call a function, and this value is not one. Square brackets take an item."
     ),
     r"'type' object is not|of type 'type'|type '\w+' is not subscriptable|not a generic class|GenericAlias": (
         "A name such as list or str is Python's own name for a kind of value, and is none of your variables."
@@ -43,13 +43,13 @@ BY_MESSAGE = {
         "+ joins text only to other text. Should both sides be text, or both numbers?"
     ),
     r'concatenate (list|tuple) \(not "(list|tuple)"': "+ joins two lists or two tuples, but not one of each.",
-    r"concatenate list \(not": "+ joins a list only to another list. To add one item, write [item], or use append.",
-    r"concatenate tuple \(not": "+ joins a tuple only to another tuple. A tuple of one needs a comma: (item,).",
+    r"concatenate list \(not": "+ joins a list only to another list, and the other side here is not a list.",
+    r"concatenate tuple \(not": "+ joins a tuple only to another tuple, and the other side is not one. (x) is no tuple; (x,) is.",
     rf"(operand type|not supported between).*({SEQUENCE} and {NUMBER}|{NUMBER} and {SEQUENCE})": (
         "One side is a number, and the other is a whole list or tuple. Which is which, and what should it be?"
     ),
     rf"(operand type|not supported between).*('str' and {NUMBER}|{NUMBER} and 'str')": (
-        "One side is text, and the other is a number. int() or float() turns text into a number."
+        "One side is text, and the other is a number. Where does each come from?"
     ),
     r"'(tuple|str)' object (does not|doesn't) support item|'(tuple|str)' object has no attribute "
     r"'(append|extend|insert|remove|pop|sort|reverse)'": (
@@ -67,7 +67,7 @@ BY_MESSAGE = {
     r"unhashable type: '(list|dict|set)'": (
         "A dict's key or a set's item cannot be a list, a dict or a set. A tuple can be one."
     ),
-    r"sort\(\) takes no positional|sorted expected 1 argument": "Give the key by name, as in key=len.",
+    r"sort\(\) takes no positional|sorted expected 1 argument": "sort takes its key only by name, as in key=len.",
     r"missing \d+ required positional|takes (from \d+ to )?\d+ positional arguments? but": (
         "The call and the def do not agree on the number of arguments. Compare them. A method's self counts as one."
     ),
@@ -130,7 +130,7 @@ def explain_index(function: Function, line: int, call: Call | None) -> str:
     if (empty := function.empty_parameter(call)) and empty[0] in (code_of(node.value) for node in lookups):
         return function.other_kind_of_empty(*empty, range(line + 1)) or (
             f"Here {empty[0]} is empty, so it has no item at any index, not even 0 or -1. "
-            "Deal with that case before this line."
+            "What should happen in that case?"
         )
     for loop in function.loops:
         if isinstance(loop, ast.For) and holds(loop, line):
@@ -147,7 +147,7 @@ def explain_loop_index(loop: ast.For, items: str, index: str) -> str:
     """Say why `items[index]` may fail inside a loop, if the loop's head shows it."""
     counter, over = code_of(loop.target), code_of(loop.iter).replace("range(0, ", "range(")
     if over == items and index == counter:
-        return f"`for {counter} in {items}` gives the items themselves, not their positions. Use {counter} as it is."
+        return f"`for {counter} in {items}` gives the items themselves, not their positions. Which is wanted?"
     if called_name(loop.iter) == "range" and index == counter and shrinks(loop, items):
         return f"{items} gets shorter inside the loop on line {loop.lineno}, but its range was fixed at the start."
     if (over, index) in ((f"range(len({items}))", f"{counter} + 1"), (f"range(len({items}) + 1)", counter)):
@@ -164,7 +164,7 @@ def shrinks(loop: ast.For, items: str) -> bool:
 
 
 def explain_key(function: Function, line: int) -> str:
-    """Say what to do about a key that is not there."""
+    """Explain a key that is not there."""
     for update in function.all(ast.AugAssign):
         if update.lineno == line and isinstance(update.target, ast.Subscript):
             table, key = code_of(update.target.value), code_of(update.target.slice)
@@ -188,15 +188,17 @@ def explain_none(function: Function, line: int) -> str:
 
 
 def explain_number(function: Function, line: int) -> str:
-    """Say what to write where one number was taken for a list of items."""
+    """Say how one number was taken for a list of items."""
     nodes = function.on_line(line)
     if not any(isinstance(node, ast.ListComp | ast.GeneratorExp) or called_name(node) == "sum" for node in nodes):
         adds = any(node.lineno == line and isinstance(node.op, ast.Add) for node in function.all(ast.AugAssign))
         if adds or "extend" in map(called_name, nodes):
-            return "+= and extend add every item of another list. To add one number to a list, use append."
+            return "+= and extend add every item of another list, and here they are given one number. append adds one."
     for loop in function.all(ast.For):
         if loop.lineno == line and (isinstance(loop.iter, ast.Name) or called_name(loop.iter) == "len"):
-            return f"A for loop cannot go over one number. To count up to it, write range({code_of(loop.iter)})."
+            return (
+                f"A for loop cannot go over one number, as {code_of(loop.iter)} is. It can go over a list or a range."
+            )
     return ""
 
 
@@ -206,5 +208,5 @@ def explain_hidden_function(function: Function, line: int) -> str:
     taken = variables.union(function.parameters) & {"list", "str", "sum", "max", "min", "len", "sorted", "range"}
     for node in function.on_line(line):
         if isinstance(node, ast.Call) and (name := code_of(node.func)) in taken:
-            return f"Your variable {name} hides Python's own {name}(). Give the variable another name."
+            return f"Your variable {name} hides Python's own {name}(), which this line calls."
     return ""

@@ -94,7 +94,7 @@ def explain_unset(name: str, function: Function, line: int, call: Call | None, m
     if name in bindings(function.file) or name in vars(builtins):
         return (
             f"Since {function.name} assigns to {name}, that is a variable of its own, apart from the {name} outside, "
-            "and it has no value yet. Give it a first value, or another name."
+            "and it has no value yet. Which of the two is meant?"
         )
     if not lines or min(lines) >= line:
         step = f"Did you mean {meant}?" if meant else "Does it need a first value higher up, or is another name meant?"

@@ -176,7 +176,7 @@ class Function:
         tests = {code_of(node) for node in self.all(ast.Compare) if node.lineno in lines}
         wrong = {"[]": "()", "()": "[]"}.get(repr(value))
         if f"{name} == {wrong}" in tests and f"{name} == {value!r}" not in tests:
-            return f"Here {name} is {value!r}, which is not equal to {wrong}. The test len({name}) == 0 fits both."
+            return f"Here {name} is {value!r}, which is not equal to {wrong}. Which cases does that test miss?"
         return ""
 
     def gives_none(self, node: ast.AST | None) -> str:
@@ -185,12 +185,9 @@ class Function:
         if any(isinstance(each, ast.FunctionDef) and each.name == name for each in ast.walk(self.file)):
             return ""
         if name == "print":
-            return "print() shows a value, but gives None. Use the value itself."
+            return "print() shows a value, but gives None. Is that None wanted?"
         if name in IN_PLACE and isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            return (
-                f"On line {node.lineno}, .{name}() changes the list itself and gives None. "
-                "Call it on a line of its own, with no = or return, and then use the list."
-            )
+            return f"On line {node.lineno}, .{name}() changes the list itself and gives None. Where does that None go?"
         return ""
 
     def set_to_none(self, name: str) -> str:

@@ -16,6 +16,7 @@ from .reruns import Reruns, Seen
 
 FIRST, LAST = 40, 30  # steps that are kept of a longer run
 MAY_VARY = re.compile(r"time|uuid|\b(os|id|hash|tempfile|threading)\b")  # then the run is made twice, and compared
+EDGE = re.compile(r"not \w+$|len\(\w+\) (==|<=?) [012]$|(==|<=?|is) (0|\[\]|\(\)|\{\}|''|None)(?![\w.])")
 MOST_NAMED = 4  # variables in one sentence
 
 
@@ -156,8 +157,14 @@ def named_in(statement: ast.stmt, variables: dict[str, str]) -> dict[str, str]:
 
 
 def never_entered(text: str, ran: set[int]) -> list[int]:
-    """Return the line of each `if` and `while` that has run without its body. One that only guards a raise is not."""
+    """Return the line of each `if` and `while` that has run without its body. A guard may rightly be idle."""
     heads = [node for node in statements_in(parsed(text)) if isinstance(node, ast.If | ast.While)]
     tried = [head for head in heads if any(holds(head.test, line) for line in ran)]
-    tried = [head for head in tried if not isinstance(head.body[-1], ast.Raise)]
+    tried = [head for head in tried if not is_guard(head)]
     return [head.lineno for head in tried if not any(holds(each, line) for each in head.body for line in ran)]
+
+
+def is_guard(head: ast.If | ast.While) -> bool:
+    """Return whether a condition leads only to a raise, or to an early return for something empty or nought."""
+    test = ast.unparse(head.test)
+    return isinstance(head.body[-1], ast.Raise) or (isinstance(head.body[0], ast.Return) and bool(EDGE.search(test)))
