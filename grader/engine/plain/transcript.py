@@ -106,7 +106,8 @@ class Transcript(reprlib.Repr):
                 self.counts[name] += 1
                 self.labels[id(value)] = name if self.counts[name] == 1 else f"{name}_{self.counts[name]}"
                 line = f"{self.labels[id(value)]} = {line}"
-        if line and self.is_open and not line.startswith(("<", "iter(")):
+        is_incidental = line.startswith(("<", "iter(")) or line.endswith(("__name__", "__dict__", "__mro__"))
+        if line and self.is_open and not is_incidental:
             self.steps.append(Step(line, value))
 
     def lines(self, gave: tuple[Any, ...] = ()) -> tuple[str, ...]:
