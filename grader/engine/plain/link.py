@@ -6,6 +6,7 @@ import sys
 from abc import ABC
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from importlib import import_module
 from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any, NoReturn
@@ -200,13 +201,13 @@ class Link(Side):
             case ("getattr" | "setattr" | "delattr" as function, value, str(name), *rest):
                 if self.is_ours(value) and self.is_offered(value, name, is_read=function == "getattr"):
                     return lambda: getattr(builtins, function)(value, name, *rest)
-                return lambda: getattr(None, f"{name!s:.100} ")
+                return partial(refuse, name)
             case ("repr", value) if self.is_ours(value):
                 return lambda: repr(value)
             case ("copy" | "deepcopy" as function, value) if self.is_ours(value):
                 return lambda: getattr(import_module("copy"), function)(value)
-            case (str(), *_):
-                return lambda: getattr(None, "that ")
+            case (str(function), *_):
+                return partial(refuse, function)
         return None
 
     def is_ours(self, value: Any) -> bool:
@@ -215,14 +216,15 @@ class Link(Side):
 
     def is_offered(self, value: Any, name: str, is_read: bool) -> bool:
         """Return whether student code may use an attribute of something that a test has passed."""
+        cls = value if isinstance(value, type) else type(value)
+        home = next((each for each in cls.__mro__ if name in vars(each)), cls)
         if name.startswith("_"):
-            return is_read and name in LABELS
+            is_own_method = name in SPECIAL and name in vars(home) and home.__module__ in self.fence.modules
+            return is_read and (name in LABELS or is_own_method)
         if isinstance(value, NonCallableMock):
             return name not in MOCKS_OWN
         if isinstance(value, GeneratorType):
             return name in ("send", "throw", "close")
-        cls = value if isinstance(value, type) else type(value)
-        home = next((each for each in cls.__mro__ if name in vars(each)), cls)
         if home.__module__ == "builtins":  # but for these, Python's own objects lead to frames and modules
             return home in (FunctionType, list, dict, set, tuple, property, staticmethod, classmethod)
         return home.__module__ in OPEN_MODULES or home.__module__ in self.fence.modules
@@ -286,6 +288,10 @@ class Link(Side):
             return False
         finally:
             self.transcript.is_open = is_open
+
+
+def refuse(name: str) -> NoReturn:
+    raise AttributeError(f"what the test has passed does not offer {name[:100]!r}")
 
 
 def clock_for(task: Task, test: PlainTest | None, code: StudentCode) -> Clock:
