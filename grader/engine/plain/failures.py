@@ -22,7 +22,8 @@ LONGEST = 2000  # characters of a message or a value
 def failure_of(error: BaseException | None, link: Link, is_hidden: bool) -> Failure:
     """Return the failure of a test that has raised, or has been stopped."""
     link.transcript.is_open = False
-    lines, cause = link.transcript.lines(), link.fence.cause or error
+    lines = link.transcript.lines()
+    cause: Any = link.fence.cause or error
     if isinstance(error, WrongOutput):
         lines = tuple(source.removeprefix(">>> ").rstrip() for source in error.sources)
         cause = error.error or Unmet(gave=text_of(error.gave.rstrip()), expected=error.expected.rstrip())

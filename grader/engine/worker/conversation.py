@@ -92,7 +92,7 @@ class Conversation(Side):
         with suppress(RecursionError):
             text = self.write(verb, body, printed=printed, **more)
             if len(text) <= MOST_SAID:
-                return text.replace(*reversed(self.folders))
+                return text.replace(self.folders[1], self.folders[0])
         return "too large"
 
     def serve(self, message: dict[str, Any]) -> str:
@@ -190,7 +190,7 @@ class Conversation(Side):
 
     def attribute(self, holder: Any, name: str) -> Any:
         """Return an attribute. A module's or a class's names cross as a copy."""
-        is_own = isinstance(holder, ModuleType) and holder.__loader__ is self.package
+        is_own = isinstance(holder, ModuleType) and vars(holder).get("__loader__") is self.package
         if is_own and not hasattr(holder, name) and not name.startswith("__"):
             self.runner.finder.look_up(holder.__name__.partition(".")[2], name, holder)  # which says why
         if name == "__dict__" and isinstance(holder, type | ModuleType):
