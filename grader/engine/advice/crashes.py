@@ -44,7 +44,9 @@ BY_MESSAGE = {
     ),
     r'concatenate (list|tuple) \(not "(list|tuple)"': "+ joins two lists or two tuples, but not one of each.",
     r"concatenate list \(not": "+ joins a list only to another list, and the other side here is not a list.",
-    r"concatenate tuple \(not": "+ joins a tuple only to another tuple, and the other side is not one. (x) is no tuple; (x,) is.",
+    r"concatenate tuple \(not": (
+        "+ joins a tuple only to another tuple, and the other side is not one. (x) is no tuple; (x,) is."
+    ),
     rf"(operand type|not supported between).*({SEQUENCE} and {NUMBER}|{NUMBER} and {SEQUENCE})": (
         "One side is a number, and the other is a whole list or tuple. Which is which, and what should it be?"
     ),
