@@ -283,7 +283,21 @@ SUSPECTS = {
 }
 
 
-def test_a_table_of_the_written_answers_is_flagged_and_other_work_is_not(tmp_path):
+PLAIN = """from work import *
+def test_total():
+    assert [total([3, 4]), total(numbers=[4, 5, 6]), total([])] == [7, 15, 0]
+def test_is_leap():
+    assert is_leap(1996) and is_leap(2000) and not is_leap(1900)
+def test_greet(capsys):
+    greet("Ada"), greet("Bo")
+    assert capsys.readouterr().out == "Hello, Ada!\\nHello, Bo!\\n"
+def test_place():
+    assert (place(5, [3, 4, 6]), place(2, [2, 3])) == (2, 0)
+"""
+
+
+@pytest.mark.parametrize("by_plain_tests", [False, True])
+def test_a_table_of_the_written_answers_is_flagged_and_other_work_is_not(tmp_path, by_plain_tests):
     tasks = [
         task("total", "(total([3, 4]), 7), (total([4, 5, 6]), 15), (total([]), 0)"),
         task("is_leap", "(is_leap(1996), True), (is_leap(1900), False), (is_leap(2000), True)"),
@@ -291,7 +305,8 @@ def test_a_table_of_the_written_answers_is_flagged_and_other_work_is_not(tmp_pat
         task("place", "(place(5, [3, 4, 6]), 2), (place(2, [2, 3]), 0)"),
     ]
     texts = {name: with_body(TABLES, function, body) for name, (function, body, _) in SUSPECTS.items()}
-    reports = reports_on(assignment(tmp_path / "lab", TABLES, *tasks), texts)
+    lab = assignment(tmp_path / "lab", TABLES, *(["PART.tests('work_test.py')"] if by_plain_tests else tasks))
+    reports = reports_on(write(lab, {"checks/work_test.py": PLAIN}), texts)
     assert {report["score"] for report in reports.values()} == {4}
     flagged = {name: [note.split()[0] for note in report["attention"]] for name, report in reports.items()}
     assert flagged == {name: [f"work.{function}"] if held else [] for name, (function, _, held) in SUSPECTS.items()}

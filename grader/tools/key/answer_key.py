@@ -40,6 +40,7 @@ class AnswerKey(Key):
         self.written: dict[Check, Tried] = {}
         self.cases: dict[Check, list[Case]] = {}
         self.proven: set[Check] = set()
+        self.tested: dict[Task, Tried] = {}
         self.nearby: dict[Task, list[Case]] = {}
         self.smaller_cases: dict[Call, list[Case]] = {}
         self.last_loan: tuple[StudentCode, StudentCode] | None = None  # a student's code, without it and with it
@@ -138,17 +139,26 @@ class AnswerKey(Key):
         exposed = [task for task in passed if not any(self.generated(check) for check in task.checks)]
         if self.public or not exposed:
             return []
-        from .answer_tables import first_parting, holds_the_answers, nearby_cases
+        from .answer_tables import first_parting, holds_the_answers, nearby_cases, odd_literals
 
         notes = []
         for task in exposed:
-            written = [pair for check in task.checks if not check.by_laws for pair in self.written[check]]
-            if holds_the_answers(code.submission, task, [case for case, _ in written]):
+            odd = odd_literals(code.submission, task)
+            if odd and holds_the_answers(code.submission, task, [case for case, _ in self.known_calls(task)]):
                 if task not in self.nearby:
-                    self.nearby[task] = nearby_cases(task, written, self.solution)
+                    self.nearby[task] = nearby_cases(task, self.known_calls(task), self.solution)
                 if call := first_parting(code, task, self.nearby[task]):
                     notes.append(Note("answer_table", task=task.id, call=f"{call!r:.200}"))
         return notes
+
+    def known_calls(self, task: Task) -> Tried:
+        """Return the calls of a task whose answers students can read: in its tables, and in its plain tests."""
+        if task not in self.tested and any(check.test for check in task.checks):
+            from .tested_calls import tested_calls
+
+            self.tested[task] = tested_calls(task, self.solution)
+        written = [pair for check in task.checks if not check.by_laws for pair in self.written[check]]
+        return written + self.tested.get(task, [])
 
     def lend(self, code: StudentCode, task: Task, loan: Loan) -> StudentCode:
         modules = code.submission.modules | {name: self.whole_file(name, code.submission) for name in loan.files}

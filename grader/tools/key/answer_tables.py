@@ -29,15 +29,25 @@ IN_ANY_CODE = {"0", "1"}
 
 def holds_the_answers(submission: Submission, task: Task, cases: list[Case]) -> bool:
     """Return whether a task's code has most written answers as literals, and some that the solution has no need of."""
-    if task.target.kind in ("value", "constructor") or not cases:
-        return False
-    theirs = literals_behind(task, tuple(dict.fromkeys(source.data for source in submission.modules.values())))
-    ours = literals_behind(task, (solution_source(task.part.assignment, task.part.name).encode(),))
+    theirs = literals_of(submission, task)
     answers = [pieces_of(answer_values(case)) - IN_ANY_CODE for case in cases]
     inputs = pieces_of([(case.call.arguments, case.call.typed, case.call.argv) for case in cases])
-    telling = (theirs - ours - IN_ANY_CODE) & inputs.union(*answers)
+    telling = odd_literals(submission, task) & inputs.union(*answers)
     held = [answer <= theirs for answer in answers if answer]
     return bool(telling) and 2 * sum(held) >= len(held)
+
+
+def odd_literals(submission: Submission, task: Task) -> set[str]:
+    """Return the pieces of the literals in a task's code that the solution does without."""
+    if task.target.kind in ("value", "constructor"):
+        return set()
+    ours = literals_behind(task, (solution_source(task.part.assignment, task.part.name).encode(),))
+    return literals_of(submission, task) - ours - IN_ANY_CODE
+
+
+def literals_of(submission: Submission, task: Task) -> set[str]:
+    """Return the pieces of the literals in a student's code for a task."""
+    return literals_behind(task, tuple(dict.fromkeys(source.data for source in submission.modules.values())))
 
 
 def answer_values(case: Case) -> list[Any]:
@@ -72,6 +82,7 @@ def statements_in(data: bytes) -> list[ast.stmt]:
     return [each for node in statements for each in (node.body if isinstance(node, ast.ClassDef) else [node])]
 
 
+@lru_cache(maxsize=64)
 def literals_behind(task: Task, files: tuple[bytes, ...]) -> set[str]:
     """Return the pieces of the literals in a task's code, and in whatever that names. Trials and docstrings are not."""
     unread = [node for data in files for node in statements_in(data)]
