@@ -130,7 +130,7 @@ def explain_index(function: Function, line: int, call: Call | None) -> str:
     lookups = [node for node in function.on_line(line) if isinstance(node, ast.Subscript)]
     lookups = [node for node in lookups if not isinstance(node.slice, ast.Slice)]
     if (empty := function.empty_parameter(call)) and empty[0] in (code_of(node.value) for node in lookups):
-        return function.other_kind_of_empty(*empty, range(line + 1)) or (
+        return function.other_kind_of_empty(*empty, range(line)) or (
             f"Here {empty[0]} is empty, so it has no item at any index, not even 0 or -1. "
             "What should happen in that case?"
         )
