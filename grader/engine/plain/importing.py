@@ -61,6 +61,7 @@ class Importer:
         self.own, self.packages = {*assignment.parts, *given}, {assignment.package, *FOLDERS}
         self.imported: dict[str, Any] = {}  # each of the student's modules, as the worker holds it
         self.is_importing = True
+        self.is_probing = False  # the statement at hand asks whether a name is there
         modules_in(folder)  # before the fence is up
         self.made: list[str] = []  # the name of each module, as often as it has been imported
         self.aside: dict[str, ModuleType] = {}
@@ -168,7 +169,7 @@ class Importer:
         try:
             return getattr(self.imported[own], name)
         except (AttributeError, Stopped) as error:
-            if name.startswith("__"):
+            if name.startswith("__") or self.is_probing:
                 raise
             return self.lost(error)
 
@@ -195,6 +196,7 @@ class Importer:
         module.__file__ = str(Path(fence.folder, path.relative_to(self.folder)))
         for code, names in statements:
             before = dict(vars(module)) if ("*",) in code.co_consts else {}
+            self.is_probing = "hasattr" in code.co_names
             try:
                 exec(code, vars(module))
                 vars(module).update({name: before[name] for name in before if type(vars(module)[name]) is Lost})

@@ -150,6 +150,8 @@ class InnerPytest:
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
         """Keep what a test has raised. pytest's own report would spend milliseconds on a traceback."""
         self.errors += [call.excinfo.value] if call.excinfo else []
+        if call.excinfo and isinstance(error := call.excinfo.value, pytest.FixtureLookupError):
+            self.errors[-1] = AssertionError(f"It takes the argument {error.argname}, which is no fixture.")
         when: Any = call.when
         return pytest.TestReport(item.nodeid, ("", 0, ""), {}, "failed" if call.excinfo else "passed", None, when)
 

@@ -2,12 +2,14 @@
 
 import builtins
 import os
+import re
 import sys
 from abc import ABC
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 from importlib import import_module
+from json import dumps, loads
 from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any, NoReturn
 from unittest.mock import NonCallableMock
@@ -58,8 +60,9 @@ class Abstract(ABC):  # noqa: B024
 class Link(Side):
     """One run of one test on one submission.
 
-    `liberties` are what the solution does in this test: the operators between its objects and plain values, and
-    "stub" if it raises NotImplementedError. With None this is the solution, and `taken` will tell of them.
+    `liberties` are what the solution does in this test: the operators between its objects and plain values, "stub" if
+    it raises NotImplementedError, and "refused …" if Python itself refuses a call or lacks the task's method. With None
+    this is the solution, and `taken` will tell of them.
     """
 
     def __init__(self, code: StudentCode, task: Task, fence: Fence, liberties: list[str] | None, mode: Mode) -> None:
@@ -71,6 +74,7 @@ class Link(Side):
         self.passed: set[int] = set()  # the ids of the classes that the test has handed over
         self.called: list[Any] = []
         self.printed = ""
+        self.withheld: list[str] = []  # the test's data files, which may hold its answers
         self.said: list[tuple[Request, str]] | None = []  # each request and reply, if those alone decide the test
         self.apart: Callable[[], AbstractContextManager[None]] = fence.lowered  # is around each request
         self.room = 10**6  # characters, for that list
@@ -96,6 +100,10 @@ class Link(Side):
         error, fault = self.faults[id(value)]
         if fault.kind == "stub" and self.may("stub"):
             raise error
+        is_unfit = function == "call" and isinstance(error, TypeError)  # it does not take these arguments
+        is_absent = function == "getattr" and cls and operands[1] == name
+        if (is_unfit or is_absent) and not fault.frames and not self.may(f"refused {function}"):
+            self.stop(fault)
         if fault.kind not in CATCHABLE or fault.rescued or (fault.status == "todo" and fault.name in (cls, name)):
             self.stop(fault)
         raise error
@@ -145,6 +153,17 @@ class Link(Side):
         if reply.forbidden:
             self.stop(Forbidden(reply.forbidden[0], [reply.forbidden[1]]))
         return self.believe(reply.value) if not reply.fault else self.stop(reply.fault)
+
+    def write(self, verb: str, body: Any, **more: Any) -> str:
+        """Return a message. With it goes each of the test's data files that it names, or whose folder it names."""
+        text = super().write(verb, body, **more)
+        named = [name for name in self.withheld if is_named(name, text)]
+        if not named:
+            return text
+        self.withheld = [name for name in self.withheld if name not in named]
+        message = loads(text)
+        message["files"] = self.files.whole(named) | message["files"]
+        return dumps(message)
 
     def believe(self, text: str) -> dict[str, Any]:
         """Return one of the worker's messages, and print what it has printed. Stop at one that is not in order."""
@@ -292,6 +311,13 @@ class Link(Side):
 
 def refuse(name: str) -> NoReturn:
     raise AttributeError(f"what the test has passed does not offer {name[:100]!r}")
+
+
+def is_named(file: str, message: str) -> bool:
+    """Return whether a text in a message ends with the path of a file, or of one of its folders."""
+    pieces = dumps(file).strip('"').split("/")
+    paths = [r"[/\\]+".join(map(re.escape, pieces[: end + 1])) for end in range(len(pieces))]
+    return any(re.search(rf'{path}/?"', message) for path in paths)
 
 
 def clock_for(task: Task, test: PlainTest | None, code: StudentCode) -> Clock:

@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import re
 import sys
 import tempfile
 import warnings
@@ -142,7 +143,7 @@ class Run:
         with ExitStack() as stack:
             stack.callback(remove, folder)
             patch = stack.enter_context(pytest.MonkeyPatch.context())
-            self.lay_out(Path(folder))
+            data = self.lay_out(Path(folder))
             patch.chdir(folder)
             patch.setattr(tempfile, "tempdir", folder)
             own = {"stdin": io.StringIO(), "stdout": io.StringIO(), "stderr": io.StringIO(), "path": list(sys.path)}
@@ -154,6 +155,7 @@ class Run:
                 if not code.in_process:
                     patch.setattr(module, "seed", partial(self.seed, name, module.seed))
             self.link = Link(code, self.task, fence, None if self.is_survey else self.test.liberties, self.mode)
+            self.link.withheld = data
             self.importer = Importer(self.link, self.path.parent, None if self.is_survey else self.test)
             stack.enter_context(warnings.catch_warnings(record=True))
             keep_comparisons(patch, self.link.transcript.compared)
@@ -180,17 +182,21 @@ class Run:
         end_talk(self.code)
         self.link.fence.cause = self.link.fence.cause or Fault("lost")
 
-    def lay_out(self, folder: Path) -> None:
-        """Put the given files in a folder, and the data that lies beside the test."""
-        files = self.assignment.given_files()
-        for name in self.test.files:
-            if not name.endswith(".py"):
-                path = self.assignment.folder / name
-                files[str(path.relative_to(self.path.parent))] = path.read_bytes()
-        for name, data in files.items():
-            if not name.endswith(".py"):
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_bytes(data)
+    def lay_out(self, folder: Path) -> list[str]:
+        """Fill a folder with the given files, an empty one for each of the student's, and the test's data.
+
+        Return the names of the data. It is also where a test that is run from the folder above would look for it.
+        """
+        paths = [self.assignment.folder / name for name in self.test.files if not name.endswith(".py")]
+        data = {path.relative_to(self.path.parent).as_posix(): path.read_bytes() for path in paths}
+        if data and re.search(rf"""["']{self.path.parent.name}["'/]""".encode(), self.path.read_bytes()):
+            data = {f"{self.path.parent.name}/{name}": content for name, content in data.items()} | data
+        given = self.assignment.given_files()
+        empty = {f"{module}.py": b"" for module in self.code.submission.modules}
+        for name, content in (given | data | empty).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(b"" if name.endswith(".py") else content)
+        return [name for name in data if name not in given]
 
 
 class Stall(Deadline):

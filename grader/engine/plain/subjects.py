@@ -51,10 +51,10 @@ class Subjects:
         return target, (node and ast.get_docstring(node)) or ""
 
     def among(self, names: set[str], used: Iterable[Definition]) -> list[Target]:
-        """Return the constants and classes that a test names, and then what it has used, in that order."""
+        """Return the constants and classes that a test names, and then what it has used. Or else all that it names."""
         named = [self.targets["", name] for name in sorted(names) if ("", name) in self.targets]
-        named = [target for target in named if target.kind != "function"]
-        return named + [self.targets[key] for key in used if key in self.targets]
+        called = [self.targets[key] for key in used if key in self.targets]
+        return [target for target in named if target.kind != "function"] + called or named
 
     def of(self, tests: list[str], uses: list[list[Target]]) -> list[Target | None]:
         """Return which of the things that each test uses it is about.

@@ -1,8 +1,9 @@
 """Run a part's plain tests on the solution, to learn what each is about, what it needs, and whether it can be used."""
 
+import ast
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from ...rubric import Part, Task, is_points
 from ..model.assignment import Assignment
 from ..model.course import Course
 from ..model.errors import UsageError
+from ..model.outcome import Unusable
 from ..model.plain_test import Declared, PlainTest
 from ..model.submission import Source, Submission
 from ..model.target import Target
@@ -26,6 +28,11 @@ from .running import Run, inner_pytest
 from .subjects import Subjects
 
 SECONDS = 60  # of CPU time for one test. The course's own limit is tried when the solution is proven
+CHECKING = re.compile("assert|raises|warns|fail|check|expect", re.IGNORECASE)  # in the name of what a test calls
+MEND = (
+    "Mend the test or the solution. If pytest passes it, it may rely on an earlier test, on a file that belongs among"
+    " the given ones, or on what a stand-in does not carry (docs/plain-tests.md)."
+)
 
 
 @dataclass
@@ -80,14 +87,24 @@ class Surveyor:
             run = self.run(each.test)
             if not each.problem and (failure := run.failure()):
                 each.problem = words_for(failure)
+            elif not each.problem and not self.can_fail(each.test):
+                each.problem = "Nothing in its file asserts, so wrong work would pass it. Have it assert what it checks."
             if not run.was_skipped:
                 found.append(each)
-                uses.append([] if each.problem else self.subjects.among(run.names, run.link.transcript.used))
+                used = run.link.transcript.used
+                uses.append([] if each.problem else self.subjects.among(run.names, used or run.link.transcript.seen))
         subjects = self.subjects.of([each.name for each in found], uses)
         fallback = self.subjects.fallback(subjects)
         for each, subject in zip(found, subjects, strict=True):
             each.target, each.subject = subject or fallback, subject
         return found
+
+    def can_fail(self, test: PlainTest) -> bool:
+        """Return whether a test's file, or a module that it imports from beside it, has any way to say no."""
+        files = [self.assignment.folder / name for name in test.files if name.endswith(".py")]
+        nodes = [node for file in files for node in ast.walk(ast.parse(file.read_bytes()))]
+        calls = [ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)]
+        return any(isinstance(node, ast.Assert | ast.Raise) for node in nodes) or any(map(CHECKING.search, calls))
 
     def listed(self) -> list[Found]:
         """Return all the tests of a file, before any has been run."""
@@ -100,25 +117,23 @@ class Surveyor:
         run, found, problem = self.run(file), [], "It has no test."
         with run.surroundings():
             try:
-                found = [self.describe(item, file) for item in inner_pytest().collect(run.module(), path)]
+                items = inner_pytest().collect(run.module(), path)
+                for _, cases in groupby(items, key=lambda item: item.nodeid.partition("[")[0]):
+                    found += [self.describe(item, file, position) for position, item in enumerate(cases)]
             except BaseException as error:
                 problem = f"It cannot be imported. {words_for(failure_of(error, run.link, is_hidden=False))}"
-        positions: Counter[str] = Counter()
-        for each in found:
-            each.test.position = positions[each.name.partition("[")[0]]
-            positions[each.name.partition("[")[0]] += 1
         return found or [Found(file, "", 0, self.task.target, problem)]
 
-    def describe(self, item: pytest.Function, file: PlainTest) -> Found:
-        """Return what a test says of itself."""
+    def describe(self, item: pytest.Function, file: PlainTest, position: int) -> Found:
+        """Return what a test says of itself. It has a position among the cases of its function."""
         function, mark = item.function, item.get_closest_marker("points")
         points: Any = mark.args[0] if mark and mark.args else getattr(function, "__weight__", self.declared.points)
         name, visibility = item.nodeid.partition("::")[2], getattr(function, "__visibility__", "")
         words = re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", item.originalname.removeprefix("test")).strip()
         title = " ".join((function.__doc__ or "").strip().partition("\n\n")[0].split()) or words[:1].upper() + words[1:]
-        title = f"{getattr(function, '__number__', '')} {title} {item.name.removeprefix(item.originalname)}".strip()
-        test = replace(file, name=name, needs_pytest=needs_pytest(item), visibility=visibility)
-        found = Found(test, title or name, points, self.task.target)
+        test = replace(file, name=name, position=position, needs_pytest=needs_pytest(item), visibility=visibility)
+        title = f"{getattr(function, '__number__', '')} {title or item.originalname} {test.case}".strip()
+        found = Found(test, title, points, self.task.target)
         if refused := [name for name in REFUSED if hasattr(function, f"__{name}__")]:
             found.problem = f"Its decorator @{refused[0]} cannot be honoured. Take it off."
         elif not is_points(points):
@@ -171,4 +186,6 @@ def first_line(source: str) -> str:
 def words_for(failure: Any) -> str:
     """Return why a test fails on the solution, in one line."""
     outcome = replace(failure.outcome, printed="", lines=failure.outcome.lines[-1:])
-    return " ".join(message_of(outcome).split())
+    if isinstance(outcome.cause, Unusable):
+        return message_of(replace(outcome, lines=()))
+    return f"It fails on the solution: {' '.join(message_of(outcome).split()).rstrip('.')}. {MEND}"

@@ -49,6 +49,7 @@ class Transcript(reprlib.Repr):
         self.origins: dict[int, Definition] = {}  # and the definition that it came of
         self.counts: Counter[str] = Counter()
         self.used: dict[Definition, None] = {}
+        self.seen: list[Definition] = []  # what has only been looked up in a module, too
         self.typed: list[str] = []
         self.compared: list[Any] = []  # the sides of each `assert a == b` that has failed
         self.is_open = True
@@ -57,6 +58,7 @@ class Transcript(reprlib.Repr):
         """Forget what the test's file did when it was imported, but for making objects."""
         self.steps = deque((step for step in self.steps if step.line.startswith("my_")), MOST_KEPT)
         self.used.clear()
+        self.seen.clear()
 
     def repr1(self, x: Any, level: int) -> str:
         if is_stand_in(x):
@@ -75,6 +77,7 @@ class Transcript(reprlib.Repr):
         if function == "import":
             return f"import {operands[0]}", None
         if function == "getattr" and local(type(operands[0]), "__name__") == "module":
+            self.seen.append(("", operands[1]))
             return operands[1], ("", operands[1])
         if function in ("getattr", "setattr"):
             holder, name, *value = operands

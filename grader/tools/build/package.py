@@ -92,6 +92,7 @@ def data_named_by(module: Path) -> list[Path]:
     """Return the data files beside or below a module whose name, or whose folder's, it holds in quotes."""
     nodes = ast.walk(ast.parse(module.read_bytes()))
     texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    texts += [text.removeprefix("./").removeprefix(f"{module.parent.name}/") for text in texts]
     # To name a file of tests is not to name all that lies in its folder.
     names = {text if text.endswith(".py") else text.removeprefix("./").partition("/")[0] for text in texts}
     named = [path for path in sorted(module.parent.iterdir()) if path.name in names and path.name[0] != "."]

@@ -36,7 +36,7 @@ class Files:
                     if entry.is_dir(follow_symlinks=False):
                         self.known[name] = None, FOLDER
                         waiting.append(f"{name}/")
-                    elif entry.is_file(follow_symlinks=False):
+                    elif entry.is_file(follow_symlinks=False) and not name.endswith(CODE):
                         status = entry.stat()
                         stamp = (status.st_mtime_ns, status.st_size)
                         is_same = name in before and before[name][0] == stamp
@@ -44,6 +44,11 @@ class Files:
                         self.known[name] = before[name] if is_same else (None if is_new else stamp, read(entry.path))
         changed: Changes = dict.fromkeys(sorted(before.keys() - self.known.keys(), reverse=True))
         return changed | {name: text for name, (_, text) in self.known.items() if text != before.get(name, (0, 0))[1]}
+
+    def whole(self, names: list[str]) -> Changes:
+        """Return some files, and the folders that they lie in, as if they were new."""
+        paths = [f"{name}/" for name in names]
+        return {name: text for name, (_, text) in self.known.items() if any(p.startswith(f"{name}/") for p in paths)}
 
     def take(self, changes: Changes) -> None:
         """Make the other side's changes here. No name leads out of the folder, or to a file that Python would run."""
