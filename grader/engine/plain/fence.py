@@ -5,16 +5,16 @@ Python tells an audit hook before it opens a file, starts a program or runs a te
 
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from os.path import basename, dirname, exists, realpath
-from threading import get_ident
 from typing import Any, NoReturn
 
 from ..worker.guard import ENTRY_EVENTS, FILE_EVENTS, REFUSALS, SYSTEM_FILES, WRITING_FLAGS
 
-IMPORTERS = ("importlib._bootstrap", "zipimport")
+IMPORTERS = ("importlib._bootstrap", "importlib.metadata", "zipimport")
 LIBRARIES = [realpath(each) for each in (sys.prefix, sys.base_prefix, dirname(dirname(__file__)), *SYSTEM_FILES)]
 LIBRARIES += [realpath(each) for each in sys.path if each.endswith("-packages")]
 FENCES: list["Fence"] = []  # the one that is up, if any is
@@ -33,7 +33,8 @@ class Fence:
         self.modules: set[str] = set()  # those of the test and its helpers
         self.files: set[str] = set()  # and their paths
         self.cause: Any = None
-        self.is_up, self.thread = False, get_ident()
+        self.is_up = False
+        self.bystanders = set(threading.enumerate()) - {threading.current_thread()}  # threads that are not the test's
         listen()
 
     def __enter__(self) -> None:
@@ -98,7 +99,7 @@ def listen() -> None:
     events = {"open", "exec", "os.fork", "pickle.find_class", *FILE_EVENTS, *ENTRY_EVENTS, *REFUSALS}
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in events and FENCES and FENCES[-1].is_up and FENCES[-1].thread == get_ident():
+        if event in events and FENCES and FENCES[-1].is_up and threading.current_thread() not in FENCES[-1].bystanders:
             FENCES[-1].hear(event, arguments)
 
     sys.addaudithook(hook)

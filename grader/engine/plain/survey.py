@@ -88,7 +88,7 @@ class Surveyor:
             if not each.problem and (failure := run.failure()):
                 each.problem = words_for(failure)
             elif not each.problem and not self.can_fail(each.test):
-                each.problem = "Nothing in its file asserts, so wrong work would pass it. Have it assert what it checks."
+                each.problem = "Nothing in its file asserts, so wrong work would pass it. Add an assert."
             if not run.was_skipped:
                 found.append(each)
                 used = run.link.transcript.used
@@ -136,6 +136,8 @@ class Surveyor:
         found = Found(test, title, points, self.task.target)
         if refused := [name for name in REFUSED if hasattr(function, f"__{name}__")]:
             found.problem = f"Its decorator @{refused[0]} cannot be honoured. Take it off."
+        elif hasattr(function, "hypothesis"):
+            found.problem = "Hypothesis would give each run other cases. Use parametrize, or a table with a generator."
         elif not is_points(points):
             found.problem = "Its points must be 0 or more, in whole numbers, halves or tenths."
         elif visibility not in ("", "visible") and not file.hidden:
