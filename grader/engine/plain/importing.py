@@ -7,17 +7,18 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from ..model.plain_test import PlainTest
 from .fence import Stopped
 from .inner_pytest import with_explained_asserts
 from .link import Link
 
-FOLDERS = ("src", "solution", "submission")  # as tests often put before a module's name
+FOLDERS = ("src", "solution", "submission", "test", "tests")  # as tests often put before a module's name
 OWN = {"__name__", "__spec__", "__loader__", "__package__", "__class__", "__path__", "__file__", "__cached__"}
 GRADESCOPE = [
     "gradescope_utils",
@@ -80,13 +81,14 @@ class Importer:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         first, _, rest = name.partition(".")
-        beside = self.folder.joinpath(*name.split("."))
-        if name in self.own or (first in self.packages and rest in self.own):
-            spec = ModuleSpec(name, self, loader_state=rest or name)  # type: ignore[arg-type]
-        elif first in self.packages or first in GRADESCOPE:
-            spec = ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
-        elif first in modules_in(self.folder) and (file := source_at(beside)):
-            spec = ModuleSpec(name, self, origin=str(file), is_package=file.stem == "__init__")  # type: ignore[arg-type]
+        bare = rest if rest and first in self.packages else name
+        pieces, loader = bare.split("."), cast(Loader, self)
+        if bare in self.own:
+            spec = ModuleSpec(name, loader, loader_state=bare)
+        elif name in self.packages or first in GRADESCOPE:
+            spec = ModuleSpec(name, loader, is_package=True)
+        elif pieces[0] in modules_in(self.folder) and (file := source_at(self.folder.joinpath(*pieces))):
+            spec = ModuleSpec(name, loader, origin=str(file), is_package=file.stem == "__init__")
         else:
             return None
         self.made.append(name)
@@ -192,6 +194,7 @@ class Importer:
             text, statements = statements_of(path)
             self.link.patches.watch(text, tuple(self.link.code.course.assignment.imports))
         fence.modules.add(module.__name__)
+        module.__package__ = module.__package__ or "tests"  # for `from .helpers import`
         fence.files.add(str(path))
         module.__file__ = str(Path(fence.folder, path.relative_to(self.folder)))
         for code, names in statements:

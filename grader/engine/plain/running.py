@@ -146,6 +146,7 @@ class Run:
             data = self.lay_out(Path(folder))
             patch.chdir(folder)
             patch.setattr(tempfile, "tempdir", folder)
+            patch.setattr("unittest.main", lambda *arguments, **named: None)  # which a file may call with no guard
             own = {"stdin": io.StringIO(), "stdout": io.StringIO(), "stderr": io.StringIO(), "path": list(sys.path)}
             for name, value in (own | {"argv": ["main.py"]}).items():
                 patch.setattr(sys, name, value)

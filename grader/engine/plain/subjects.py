@@ -3,13 +3,12 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 from ..model.errors import UsageError
 from ..model.submission import Submission
 from ..model.target import Target
-from .transcript import Definition
+from .transcript import Definition, Transcript
 
 
 class Subjects:
@@ -50,10 +49,10 @@ class Subjects:
         target, node = self.nodes.get(id, (self.program, None))
         return target, (node and ast.get_docstring(node)) or ""
 
-    def among(self, names: set[str], used: Iterable[Definition]) -> list[Target]:
+    def among(self, names: set[str], transcript: Transcript) -> list[Target]:
         """Return the constants and classes that a test names, and then what it has used. Or else all that it names."""
         named = [self.targets["", name] for name in sorted(names) if ("", name) in self.targets]
-        called = [self.targets[key] for key in used if key in self.targets]
+        called = [self.targets[key] for key in transcript.used or transcript.seen if key in self.targets]
         return [target for target in named if target.kind != "function"] + called or named
 
     def of(self, tests: list[str], uses: list[list[Target]]) -> list[Target | None]:

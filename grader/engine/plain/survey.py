@@ -91,8 +91,7 @@ class Surveyor:
                 each.problem = "Nothing in its file asserts, so wrong work would pass it. Add an assert."
             if not run.was_skipped:
                 found.append(each)
-                used = run.link.transcript.used
-                uses.append([] if each.problem else self.subjects.among(run.names, used or run.link.transcript.seen))
+                uses.append([] if each.problem else self.subjects.among(run.names, run.link.transcript))
         subjects = self.subjects.of([each.name for each in found], uses)
         fallback = self.subjects.fallback(subjects)
         for each, subject in zip(found, subjects, strict=True):

@@ -81,6 +81,7 @@ class Brought:
         students = {f"{name}.py" for name in self.solution} | {name for name in self.given if name.endswith(".py")}
 
         def locate(name: str) -> Path | None:
+            name = re.sub("^tests?/", "", name)
             path = test.parent / name
             is_theirs = name in students or (self.init and path.is_relative_to(self.init.parent))
             return path if path.is_file() and not is_theirs else None
