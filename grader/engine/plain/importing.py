@@ -47,7 +47,7 @@ class Lost:
         importer, cause = self.__lost__
         importer.link.fence.stop(cause)
 
-    __iter__ = __bool__ = __eq__ = __ne__ = __mro_entries__  # type: ignore[assignment]
+    __iter__ = __bool__ = __eq__ = __ne__ = __mro_entries__
 
 
 class Importer:
@@ -55,7 +55,8 @@ class Importer:
 
     def __init__(self, link: Link, folder: Path, test: PlainTest | None) -> None:
         self.link, self.folder = link, folder
-        self.names, self.imports = (test.names, test.imports) if test else (None, [])
+        self.names = test.names if test else None
+        self.imports = test.imports if test else []
         self.fetched: dict[tuple[str, str, int], Any] = {}  # what came with an import; good until the next call
         assignment = link.code.course.assignment
         given = [name.removesuffix(".py") for name in assignment.given if name.endswith(".py")]

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from importlib import import_module
 from json import dumps, loads
+from threading import RLock
 from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any, NoReturn
 from unittest.mock import NonCallableMock
@@ -41,6 +42,7 @@ MOST_PARTS = 10**7  # of a value, counting each list as often as it is held
 CATCHABLE = {"raised", "syntax", "import", "package", "missing", "unindented", "nested", "recursion", "exit"}
 CATCHABLE |= {"more_input"}
 ENDS_THE_RUN = (GraderFault, KeyboardInterrupt, pytest.exit.Exception)  # if it is not a test that raises one
+UNFIT = re.compile(r"\(\) (takes|missing|got) ")  # how Python says that a function has other parameters
 LABELS = {"__name__", "__qualname__", "__doc__", "__module__"}
 # Of a test's objects, the public attributes may be used that the test itself defines, or one of these modules does.
 OPEN_MODULES = {"builtins", "io", "_io", "random", "_random", "re", "collections", "types", "queue"}
@@ -61,8 +63,8 @@ class Link(Side):
     """One run of one test on one submission.
 
     `liberties` are what the solution does in this test: the operators between its objects and plain values, "stub" if
-    it raises NotImplementedError, and "refused …" if Python itself refuses a call or lacks the task's method. With None
-    this is the solution, and `taken` will tell of them.
+    it raises NotImplementedError, "unfit" if it lacks a call's parameters, and "absent" if it lacks the task's method.
+    With None this is the solution, and `taken` will tell of them.
     """
 
     def __init__(self, code: StudentCode, task: Task, fence: Fence, liberties: list[str] | None, mode: Mode) -> None:
@@ -74,6 +76,7 @@ class Link(Side):
         self.passed: set[int] = set()  # the ids of the classes that the test has handed over
         self.called: list[Any] = []
         self.printed = ""
+        self.turn = RLock()  # since a test may call from a thread, to time the call
         self.withheld: list[str] = []  # the test's data files, which may hold its answers
         self.said: list[tuple[Request, str]] | None = []  # each request and reply, if those alone decide the test
         self.apart: Callable[[], AbstractContextManager[None]] = fence.lowered  # is around each request
@@ -81,6 +84,11 @@ class Link(Side):
         self.calls = self.heard = self.depth = 0
 
     def ask(self, function: str, *operands: Any) -> Any:
+        with self.turn:
+            return self.ask_in_turn(function, operands)
+
+    def ask_in_turn(self, function: str, operands: tuple[Any, ...]) -> Any:
+        """Make a request, serve the callbacks that it leads to, and return or raise its answer."""
         if function == "getattr" and operands[1] == "co_filename":
             self.fence.stop("source")
         line, origin = self.transcript.begin(function, operands)
@@ -100,9 +108,9 @@ class Link(Side):
         error, fault = self.faults[id(value)]
         if fault.kind == "stub" and self.may("stub"):
             raise error
-        is_unfit = function == "call" and isinstance(error, TypeError)  # it does not take these arguments
+        is_unfit = fault.type == "TypeError" and UNFIT.search(fault.message)
         is_absent = function == "getattr" and cls and operands[1] == name
-        if (is_unfit or is_absent) and not fault.frames and not self.may(f"refused {function}"):
+        if (is_unfit or is_absent) and not fault.frames and not self.may("unfit" if is_unfit else "absent"):
             self.stop(fault)
         if fault.kind not in CATCHABLE or fault.rescued or (fault.status == "todo" and fault.name in (cls, name)):
             self.stop(fault)
@@ -143,7 +151,8 @@ class Link(Side):
         with self.apart():
             try:
                 reply = self.code.ask(request, 1, self.clock)[0]
-            except ENDS_THE_RUN as error:
+            except BaseException as error:  # such as that of a test's own alarm; the reply may yet come
+                self.drop()
                 self.fence.stop(error)
         self.called += self.code.called
         if self.said is not None:
@@ -282,23 +291,25 @@ class Link(Side):
 
     def operate(self, owner: type, instance: Any, name: str, arguments: tuple[Any, ...], named: Any) -> Any:
         """Apply a special method. An object does not get to say for itself that it is the expected answer."""
-        if name not in BINARY or not arguments or is_stand_in(arguments[0]):
+        if name not in BINARY or not arguments:
             return super().operate(owner, instance, name, arguments, named)
-        if not self.may(name):
+        if not is_stand_in(arguments[0]) and not self.may(name):
             held = self.ask("plain", instance)
             held = None if is_stand_in(held) else held
             if name == "__contains__":
                 return arguments[0] in (iter(instance) if held is None else held)
             return getattr(held, name, lambda other: NotImplemented)(*arguments) if held is not None else NotImplemented
         answer = super().operate(owner, instance, name, arguments, named)
-        if name in ("__eq__", "__ne__") and answer is not NotImplemented and bool(answer) == (name == "__eq__"):
-            return NotImplemented if self.equals_anything(instance, arguments[0]) else answer
-        return answer
+        says_equal = (
+            name in ("__eq__", "__ne__") and answer is not NotImplemented and bool(answer) == (name == "__eq__")
+        )
+        is_doubted = says_equal and instance is not arguments[0] and self.equals_anything(instance, arguments[0])
+        return NotImplemented if is_doubted else answer
 
-    def equals_anything(self, instance: Any, plain: Any) -> bool:
-        """Return whether an object that equals some plain value also claims to equal another of its kind."""
+    def equals_anything(self, instance: Any, other: Any) -> bool:
+        """Return whether an object that equals some value also claims to equal a plain one that is unlike it."""
         decoys: Any = {str: "\0?", bytes: b"\0?", list: ["\0?"], tuple: ("\0?",), set: {"\0?"}, dict: {"\0?": 0}}
-        decoy = 2 * abs(plain) + 12345 if type(plain) in (int, float) else decoys.get(type(plain), "\0?")
+        decoy = 2 * abs(other) + 12345 if type(other) in (int, float) else decoys.get(type(other), "\0?")
         is_open, self.transcript.is_open = self.transcript.is_open, False
         try:
             claim = self.ask("operate", type(instance), instance, "__eq__", (decoy,), ())

@@ -69,11 +69,12 @@ class Run:
 
     def failure(self) -> Failure | None:
         """Run the test, and return how it fails. A survey keeps in the test what it has needed."""
-        with self.surroundings():
+        with self.surroundings(), ExitStack() as stack:
             try:
                 errors = run_examples(self.test, self.importer) if self.test.examples else self.run_item()
             except BaseException as error:
                 errors = [error]
+            stack.enter_context(self.link.turn)  # a thread of the test's may still be waiting for an answer
             if not (errors or self.link.fence.cause):
                 if self.is_survey:
                     self.note_needs()
@@ -146,6 +147,7 @@ class Run:
             data = self.lay_out(Path(folder))
             patch.chdir(folder)
             patch.setattr(tempfile, "tempdir", folder)
+            patch.setattr("threading.excepthook", lambda error: None)
             patch.setattr("unittest.main", lambda *arguments, **named: None)  # which a file may call with no guard
             own = {"stdin": io.StringIO(), "stdout": io.StringIO(), "stderr": io.StringIO(), "path": list(sys.path)}
             for name, value in (own | {"argv": ["main.py"]}).items():
@@ -179,9 +181,10 @@ class Run:
 
     def leave(self) -> None:
         """End the conversation. The worker forgets it, and a stand-in that is still about can ask nothing more."""
-        self.link.patches.undo()
-        end_talk(self.code)
-        self.link.fence.cause = self.link.fence.cause or Fault("lost")
+        with self.link.turn:
+            self.link.patches.undo()
+            end_talk(self.code)
+            self.link.fence.cause = self.link.fence.cause or Fault("lost")
 
     def lay_out(self, folder: Path) -> list[str]:
         """Fill a folder with the given files, an empty one for each of the student's, and the test's data.
