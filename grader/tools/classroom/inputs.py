@@ -119,6 +119,6 @@ def read_mended(folder: Path, students: list[Student], people: People) -> None:
             )
         if named[0].mended:
             raise UsageError(f"'{folder}' has two folders for {named[0].id}. Remove one.")
-        for student in students:  # on Gradescope, each member of a group has the same entries
-            if student is named[0] or (student.entries and student.entries == named[0].entries):
+        for student in students:
+            if student is named[0] or (student.group and student.group == named[0].group):
                 student.mended = [entry]

@@ -11,8 +11,8 @@ from .lms.sheets import CONTROL, Sheet, bare_id, guarded, number
 from .lms.words import named, who
 from .marks.history import History
 from .marks.records import Final, Record, Share
-from .pages.drafting import feedback_page
-from .results.folder import FEEDBACK, GRADES, STUDENTS, UPLOAD, ResultsFolder
+from .pages.drafting import with_grade
+from .results.folder import FEEDBACK, GRADES, STUDENTS, UPLOAD, Documents, ResultsFolder
 
 TO_IMPORT, COMMENTS, ZIP = (f"{UPLOAD}/{name}" for name in (GRADES, "comments.csv", "feedback.zip"))
 
@@ -81,7 +81,8 @@ def feedback_files(
     """Yield the zip's files, and add those who get none to `unreached`."""
     for record in records:
         assert record.student
-        feedback = Feedback(feedback_page(folder, record), feedback_text(folder, record))
+        documents = folder.documents(record.student.folder) if record.summary else None
+        feedback = Feedback(with_grade(documents, record), feedback_text(documents, record))
         file = None if record.student.doubt else platform.feedback_file(record.student, feedback)
         if file:
             yield file
@@ -89,11 +90,9 @@ def feedback_files(
             unreached.append(record)
 
 
-def feedback_text(folder: ResultsFolder, record: Record) -> str:
+def feedback_text(documents: Documents | None, record: Record) -> str:
     """Return the feedback as plain text: the report, then the final grade's sum and the comments."""
-    blocks = [f"Feedback for {who(record.name, record.id)}"]
-    if record.student and record.summary:
-        blocks.append(folder.documents(record.student.folder).text)
+    blocks = [f"Feedback for {who(record.name, record.id)}", documents.text if documents else ""]
     blocks.append("\n".join(f"{label}: {points}" for label, points in record.final.lines))
     blocks += [f"Comment: {CONTROL.sub(' ', comment)}" for comment in record.final.comments]
     for file, line, comment in sorted(record.final.line_comments):

@@ -7,10 +7,7 @@ LINK = (
     "Or export the gradebook again, or take work that does not count out of the download. Then grade again."
 )
 SETTLE = "To settle it, give an override in --marks."
-TO_ACCEPT = (
-    " To let it stand, put {word} under accept in their row of --marks. "
-    "If their work has changed since that row was written, put its fingerprint, from grades.csv, under work."
-)
+TO_ACCEPT = " To let it stand, put {word} under accept in their row of --marks, with work as in grades.csv or empty."
 UNMATCHED = {
     "no_shared_id": "the download and the gradebook share no id",
     "id_of_several": "more than one student in the gradebook has the id {id}",

@@ -54,6 +54,7 @@ class Student:
     doubt: Concern | None = None  # why the id must not be trusted to find a row of the gradebook
     originals: list[Entry] = field(default_factory=list)  # the entries, under the names that the platform gave
     mended: list[Entry] = field(default_factory=list)  # what staff have put in their place
+    group: str = ""  # names one submission that is listed for each of its members, as on Gradescope
     title: str = ""  # of the assignment, if the download says
     is_team: bool = False
     is_real: bool = True  # not the student that a platform makes for teachers to try things as

@@ -37,11 +37,6 @@ def add_student(folder: ResultsFolder, record: Record, place: str) -> None:
             folder.add(f"{STUDENTS}/{place}/{CODE}/{file_name(module, taken)}.py", text.encode("latin-1"))
 
 
-def feedback_page(folder: ResultsFolder, record: Record) -> str:
-    """Return the page that a student gets."""
-    return with_grade(folder.documents(record.student.folder) if record.student and record.summary else None, record)
-
-
 def with_grade(documents: Documents | None, record: Record) -> str:
     """Return any stored report, with the student's name, final grade and comments put into it."""
     page = documents.page if documents else render("no_work.html", place=GRADE_PLACE)

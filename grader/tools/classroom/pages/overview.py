@@ -144,7 +144,7 @@ class ClassOverview:
         having = defaultdict(list)
         for record in self.in_order:
             if record.student and record.summary and record.summary.own_lines:
-                having[record.summary.own_text].append((record, tuple(map(id, record.student.entries))))
+                having[record.summary.own_text].append((record, record.student.group or record.id))
         sets = [[record for record, _ in each] for each in having.values() if len({work for _, work in each}) > 1]
         return sorted(sets, key=len, reverse=True)
 

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from markupsafe import Markup
 
+from ..lms.downloads import DEVICE
 from ..lms.words import who
 from ..marks.records import LineComment, Record
 from ..results.folder import Documents
@@ -18,7 +19,6 @@ from .overview import ClassOverview
 from .render import render
 
 PLAIN_NAME = re.compile(r"\w[\w.@ ()-]{0,60}(?<![. ])", re.ASCII)  # safe as a file's name on any system
-DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # no file's name on Windows
 
 
 @dataclass

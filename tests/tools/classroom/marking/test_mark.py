@@ -187,6 +187,11 @@ def test_names_can_be_hidden(marker):
     assert "# by ▒" in text and [word for word in ("quill", "mia", "mroe", "lmarsh", "4811") if word in text] == []
 
 
+def test_the_same_text_is_found_here_as_on_the_page_that_the_run_wrote(marker, graded):
+    written = (graded / "out" / "index.html").read_text(encoding="utf-8")
+    assert len(marker.page("index.html").select("#same .group")) == written.count("Lines of their own") > 0
+
+
 def test_nobody_else_is_let_in(marker):
     origin = marker.root.rstrip("/").rpartition("/")[0]
     change = {"action": "leave"}

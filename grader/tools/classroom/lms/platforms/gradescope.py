@@ -70,7 +70,9 @@ def _skim(lines: Iterable[str]) -> tuple[dict[str, list[str]], Counter[str]]:
 
 def _student(person: dict[str, str], record: dict[str, Any], folder: Entry) -> Student:
     ids = [id for key in (":sid", ":email") if (id := person.get(key, "").strip()) not in ("", "null", "~")]
-    student = Student(ids[0] if ids else folder.name, person.get(":name", ""), [folder], known_as=ids)
+    student = Student(
+        ids[0] if ids else folder.name, person.get(":name", ""), [folder], known_as=ids, group=folder.name
+    )
     if time := re.fullmatch(r"(\S{10})[ T](\S{8})[.\d]* ?(Z|[-+]\d\d:\d\d)?", str(record.get(":created_at"))):
         student.submitted = datetime.fromisoformat(f"{time[1]} {time[2]}{(time[3] or 'Z').replace('Z', '+00:00')}")
     return student
