@@ -300,11 +300,10 @@ class Link(Side):
                 return arguments[0] in (iter(instance) if held is None else held)
             return getattr(held, name, lambda other: NotImplemented)(*arguments) if held is not None else NotImplemented
         answer = super().operate(owner, instance, name, arguments, named)
-        says_equal = (
-            name in ("__eq__", "__ne__") and answer is not NotImplemented and bool(answer) == (name == "__eq__")
-        )
-        is_doubted = says_equal and instance is not arguments[0] and self.equals_anything(instance, arguments[0])
-        return NotImplemented if is_doubted else answer
+        if name not in ("__eq__", "__ne__") or answer is NotImplemented or instance is arguments[0]:
+            return answer
+        says_equal = bool(answer) == (name == "__eq__")
+        return NotImplemented if says_equal and self.equals_anything(instance, arguments[0]) else answer
 
     def equals_anything(self, instance: Any, other: Any) -> bool:
         """Return whether an object that equals some value also claims to equal a plain one that is unlike it."""

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -48,16 +49,21 @@ class Patches:
         patches: list[tuple[ModuleType, str, Any]] = [(sys, "stdin", sys.stdin)] * (sys.stdin is not self.stdin)
         patches += [(sys, "argv", sys.argv)] * (sys.argv != self.argv)
         for module, before in self.before.items():
-            if vars(module) != before:
+            if not are_the_same(vars(module).values(), before.values()):
                 names = [name for name, each in vars(module).items() if before.get(name, ABSENT) is not each]
                 patches += [(module, name, vars(module)[name]) for name in names if is_patch(module, name)]
         new = VARIABLES.items() - self.variables.items() if self.variables != VARIABLES else ()
         place = getcwd(), tuple(sorted((os.fsdecode(name), os.fsdecode(value)) for name, value in new))
         values = [each for _, _, each in patches]
-        if place == self.last[1] and len(values) == len(self.last[0]) and all(map(is_, values, self.last[0])):
+        if place == self.last[1] and are_the_same(values, self.last[0]):
             return None
         self.last = values, place
         return tuple(patches), *place
+
+
+def are_the_same(these: Collection[Any], those: Collection[Any]) -> bool:
+    """Return whether two collections hold the very same objects. An `==` could call student code."""
+    return len(these) == len(those) and all(map(is_, these, those))
 
 
 def is_patch(module: ModuleType, name: str) -> bool:

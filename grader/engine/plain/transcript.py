@@ -152,7 +152,7 @@ def text_of_lambda(code: CodeType) -> str:
 
 def is_for_a_message() -> bool:
     """Return whether pytest or unittest is wording a failure."""
-    return any(frame.f_code.co_name in ("saferepr", "safe_repr") for frame, _ in walk_stack(None))
+    return any(frame.f_code.co_name in ("saferepr", "safe_repr", "pformat") for frame, _ in walk_stack(None))
 
 
 def steady(text: str) -> str:

@@ -88,7 +88,7 @@ class Adoption:
                 self.adopt_doctests(part, draft.assignment, launcher)
 
     def adopt_tests(self, test: Path, folder: str, draft: Assignment, launcher: Launcher) -> None:
-        """Declare a file of tests. It is hidden if any of them is."""
+        """Declare a file of tests in each part that it is about. It is hidden if any of them is."""
         part, name = self.brought.part_of(test), f"{folder}/{test.name}"
         found = survey(draft, part, Declared(file=name), launcher)
         without = self.without(test.name, found)
@@ -97,6 +97,11 @@ class Adoption:
         elif not all(each.problem for each in found):
             is_shown = all(each.test.visibility in ("", "visible") for each in found)
             self.test_files |= self.copies(test, f"{'checks' if is_shown else 'staff'}/{folder}")
+            subjects = [each.subject for each in found]
+            others = {each.module for each in subjects if each} - {part}
+            for other in others:  # a program would take every test for its own
+                if [each.subject for each in survey(draft, other, Declared(file=name), launcher)] == subjects:
+                    self.declared[other] += f"PART.tests({name!r}, points=1{without})\n"
             self.declared[part] += f"PART.tests({name!r}, points=1{without})\n"
 
     def adopt_doctests(self, part: str, draft: Assignment, launcher: Launcher) -> None:

@@ -86,9 +86,9 @@ class Brought:
             is_theirs = name in students or (self.init and path.is_relative_to(self.init.parent))
             return path if path.is_file() and not is_theirs else None
 
-        code = {test.name: test} | with_imports([*imported_names(test.name, test.read_bytes()), "conftest"], locate)
-        data = [path for module in code.values() for path in data_named_by(module) if path.name not in students]
-        return code | {path.relative_to(test.parent).as_posix(): path for path in data}
+        code = [test, *with_imports([*imported_names(test.name, test.read_bytes()), "conftest"], locate).values()]
+        data = [path for module in code for path in data_named_by(module) if path.name not in students]
+        return {path.relative_to(test.parent).as_posix(): path for path in code + data}
 
     def installed_packages(self) -> list[str]:
         """Return the installed packages that the files import. Refuse a solution whose own helper was not brought."""

@@ -105,3 +105,19 @@ def test_right_work_passes_them_all_and_wrong_work_only_has_its_file(made):
     assert [name for name in statuses if statuses[name] == "passed"] == ["file"]
     assert (statuses["slow"], statuses["square[1]"]) == ("timeout", "failed")
     assert "4321" not in json.dumps([right, wrong])
+
+
+def test_a_file_of_tests_about_two_modules_is_shared_between_them(tmp_path):
+    tests = "import a, b\ndef test_one(): assert a.one() == 1\ndef test_two(): assert b.two() == 2\n"
+    write(tmp_path, {"a.py": "def one(): return 1\n", "b.py": "def two(): return 2\n", "test_all.py": tests})
+    grader("new", tmp_path / "lab", "--solution", tmp_path, "--tests", tmp_path / "test_all.py")
+    [report] = graded_together([tmp_path / "lab" / "solution"], assignment=tmp_path / "lab")
+    assert {task["id"]: task["score"] for task in report["tasks"]} == {"a.one": 1, "b.two": 1}
+
+
+def test_a_doctest_may_show_one_object_after_another(tmp_path):
+    solution = (
+        'class A:\n    """\n    >>> A()\n    a\n    >>> A()\n    a\n    """\n    def __repr__(self): return "a"\n'
+    )
+    done = grader("new", tmp_path / "lab", "--solution", write(tmp_path, {"lab.py": solution}) / "lab.py")
+    assert done.returncode == 0 and "Left out" not in done.stdout
