@@ -62,7 +62,7 @@ def test_from_the_starter_to_the_zip(desk, tmp_path):
 def test_the_page_at_home_links_to_each_rule_and_the_report_is_the_public_one(desk):
     done = python("check.py", cwd=shop.submission(desk, WRONG_COST))
     staff = shop.grader("grade", desk, "--public").stdout
-    assert "Hint: " in staff and re.sub(r"For your code.*\n.*feedback.html\n\n", "", done.stdout) == staff
+    assert "Hint: " in staff and re.sub(r"To step through your code.*\n.*feedback.html\n\n", "", done.stdout) == staff
     links = re.findall(r'href="(handout/[^"#]+)#?([^"]*)"', (desk / "feedback.html").read_text("utf-8"))
     assert ("handout/index.html", "") in links and len(links) > 1
     for file, anchor in links:

@@ -63,7 +63,7 @@ PROMPT = {
     "address": ("print(object())\nreturn str(object())", "failed", "<object object at 0x...>", None),
     "another package": ("import numpy", "error", "Only the standard library", "import numpy"),
     "an installed package": ("import pytest", "error", "Only the standard library", "import pytest"),
-    "None": ("pass", "failed", "gave      None", None),
+    "None": ("answer = 1", "failed", "gave      None", None),
     "NaN": ("return float('nan')", "failed", "That is NaN (not a number), where a number", None),
     "equals everything": (
         "from unittest.mock import ANY\nreturn ANY",
