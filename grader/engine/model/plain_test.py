@@ -30,9 +30,3 @@ class PlainTest:
     names: dict[str, dict[str, bool]] = field(default_factory=dict)  # of each module that it imports: which are modules
     imports: list[str] = field(default_factory=list)  # those of the names that its file takes at the top
     liberties: list[str] = field(default_factory=list)  # what the solution does in it, and so a student's code may
-
-    @property
-    def case(self) -> str:
-        """Its parameters in brackets, if it has any. A hidden test's would give it away, so it has a number."""
-        _, bracket, parameters = self.name.partition("[")
-        return f"[{self.position + 1}]" if bracket and self.hidden else bracket + parameters

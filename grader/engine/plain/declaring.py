@@ -53,7 +53,7 @@ def add(part: Part, found: Found, place: str) -> None:
     task = task or part.add(Task(part, found.target, place=place))
     function = found.name.partition("[")[0]
     name = "examples" if found.test.examples else re.sub(r"^test_?(?=.)", "", function.rpartition("::")[2])
-    name, taken = name + found.test.case, {check.name for check in task.checks}
+    name, taken = name + found.case, {check.name for check in task.checks}
     name = next(each for each in (name, *(f"{name}_{n}" for n in range(2, len(taken) + 3))) if each not in taken)
     task.checks.append(Check(task, name, found.title, found.points, place, test=found.test))
 

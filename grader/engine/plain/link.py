@@ -7,13 +7,10 @@ import sys
 from abc import ABC
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import partial
-from importlib import import_module
 from json import dumps, loads
 from threading import RLock
-from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any, NoReturn
-from unittest.mock import NonCallableMock
 
 import pytest
 
@@ -28,8 +25,9 @@ from ..running.watchdog import AT_MOST, Clock
 from ..worker.conversation import is_common
 from ..worker.handles import UNPATCHED
 from ..worker.handles.crossing import MOST_HANDLES, REAL, Side
-from ..worker.handles.stand_ins import BINARY, SPECIAL, is_stand_in, local, member
+from ..worker.handles.stand_ins import BINARY, is_stand_in, local
 from ..worker.protocol import Mode, Request
+from .callbacks import permitted
 from .fence import Fence, Stopped
 from .patches import Patches
 from .transcript import Transcript
@@ -43,10 +41,6 @@ CATCHABLE = {"raised", "syntax", "import", "package", "missing", "unindented", "
 CATCHABLE |= {"more_input"}
 ENDS_THE_RUN = (GraderFault, KeyboardInterrupt, pytest.exit.Exception)  # if it is not a test that raises one
 UNFIT = re.compile(r"\(\) (takes|missing|got) ")  # how Python says that a function has other parameters
-LABELS = {"__name__", "__qualname__", "__doc__", "__module__"}
-# Of a test's objects, the public attributes may be used that the test itself defines, or one of these modules does.
-OPEN_MODULES = {"builtins", "io", "_io", "random", "_random", "re", "collections", "types", "queue"}
-MOCKS_OWN = set(dir(NonCallableMock()))
 
 
 class Abstract(ABC):  # noqa: B024
@@ -203,7 +197,7 @@ class Link(Side):
         """Do what the worker asks with something that the test has passed to it. Return the answer's verb and body."""
         self.depth += 1
         try:
-            action = self.permitted(body) or self.stop(Fault("killed"))
+            action = permitted(self, body) or self.stop(Fault("killed"))
             value = action()
             if body[0] == "operate" and body[2] is builtins.input and type(value) is str:
                 self.transcript.typed.append(value)
@@ -215,47 +209,6 @@ class Link(Side):
             return "raise", error
         finally:
             self.depth -= 1
-
-    def permitted(self, body: Any) -> Callable[[], Any] | None:
-        """Return what the worker asks for, unless no honest worker would ask that."""
-        match body:
-            case ("operate", _, value, str(name), tuple(arguments), tuple(named)) if self.is_ours(value):
-                if name in SPECIAL - {"__init__"}:
-                    return lambda: member(type(value), value, name)(*arguments, **dict(named))
-            case ("call", value, tuple(arguments), tuple(named)) if self.is_ours(value):
-                return lambda: value(*arguments, **dict(named))
-            case ("getattr", value, "__dict__") if self.is_ours(value):
-                return dict
-            case ("getattr" | "setattr" | "delattr" as function, value, str(name), *rest):
-                if self.is_ours(value) and self.is_offered(value, name, is_read=function == "getattr"):
-                    return lambda: getattr(builtins, function)(value, name, *rest)
-                return partial(refuse, name)
-            case ("repr", value) if self.is_ours(value):
-                return lambda: repr(value)
-            case ("copy" | "deepcopy" as function, value) if self.is_ours(value):
-                return lambda: getattr(import_module("copy"), function)(value)
-            case (str(function), *_):
-                return partial(refuse, function)
-        return None
-
-    def is_ours(self, value: Any) -> bool:
-        """Return whether a value is one of the test's, which the worker holds by a handle."""
-        return self.numbers.get(id(value), 0) > 0 and self.numbers[id(value)] not in self.shared
-
-    def is_offered(self, value: Any, name: str, is_read: bool) -> bool:
-        """Return whether student code may use an attribute of something that a test has passed."""
-        cls = value if isinstance(value, type) else type(value)
-        home = next((each for each in cls.__mro__ if name in vars(each)), cls)
-        if name.startswith("_"):
-            is_own_method = name in SPECIAL and name in vars(home) and home.__module__ in self.fence.modules
-            return is_read and (name in LABELS or is_own_method)
-        if isinstance(value, NonCallableMock):
-            return name not in MOCKS_OWN
-        if isinstance(value, GeneratorType):
-            return name in ("send", "throw", "close")
-        if home.__module__ == "builtins":  # but for these, Python's own objects lead to frames and modules
-            return home in (FunctionType, list, dict, set, tuple, property, staticmethod, classmethod)
-        return home.__module__ in OPEN_MODULES or home.__module__ in self.fence.modules
 
     def encode(self, value: Any) -> Any:
         if type(value) is not int and isinstance(value, type):
@@ -317,10 +270,6 @@ class Link(Side):
             return False
         finally:
             self.transcript.is_open = is_open
-
-
-def refuse(name: str) -> NoReturn:
-    raise AttributeError(f"what the test has passed does not offer {name[:100]!r}")
 
 
 def is_named(file: str, message: str) -> bool:

@@ -149,9 +149,11 @@ class Run:
             patch.setattr(tempfile, "tempdir", folder)
             patch.setattr("threading.excepthook", lambda error: None)
             patch.setattr("unittest.main", lambda *arguments, **named: None)  # which a file may call with no guard
-            own = {"stdin": io.StringIO(), "stdout": io.StringIO(), "stderr": io.StringIO(), "path": list(sys.path)}
-            for name, value in (own | {"argv": ["main.py"]}).items():
-                patch.setattr(sys, name, value)
+            for name in ("stdin", "stdout", "stderr"):
+                patch.setattr(sys, name, io.StringIO())
+                patch.setattr(sys, f"__{name}__", getattr(sys, name))  # which a test may put back
+            patch.setattr(sys, "path", list(sys.path))
+            patch.setattr(sys, "argv", ["main.py"])
             for name in ["random", *(["numpy.random"] if "numpy" in assignment.imports else [])]:
                 module = import_module(name)
                 module.seed(1)

@@ -50,6 +50,12 @@ class Found:
     def name(self) -> str:
         return self.test.name
 
+    @property
+    def case(self) -> str:
+        """Its parameters in brackets, if it has any. A hidden test's would give it away, so it has a number."""
+        _, bracket, parameters = self.name.partition("[")
+        return f"[{self.test.position + 1}]" if bracket and self.test.hidden else bracket + parameters
+
 
 def survey(assignment: Assignment, module: str, declared: Declared, launcher: Launcher | None = None) -> list[Found]:
     """Return the tests of a declaration, less those that it leaves out and those that the solution skips."""
@@ -131,8 +137,8 @@ class Surveyor:
         words = re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", item.originalname.removeprefix("test")).strip()
         title = " ".join((function.__doc__ or "").strip().partition("\n\n")[0].split()) or words[:1].upper() + words[1:]
         test = replace(file, name=name, position=position, needs_pytest=needs_pytest(item), visibility=visibility)
-        title = f"{getattr(function, '__number__', '')} {title or item.originalname} {test.case}".strip()
-        found = Found(test, title, points, self.task.target)
+        found = Found(test, title or item.originalname, points, self.task.target)
+        found.title = f"{getattr(function, '__number__', '')} {found.title} {found.case}".strip()
         if refused := [name for name in REFUSED if hasattr(function, f"__{name}__")]:
             found.problem = f"Its decorator @{refused[0]} cannot be honoured. Take it off."
         elif hasattr(function, "hypothesis"):

@@ -20,7 +20,7 @@ def slow(): return 1
 def square(x): return x * x
 """
 TESTS = """
-import os, threading, unittest
+import os, sys, threading, unittest
 from pathlib import Path
 import pytest
 from tests.helpers import same
@@ -29,7 +29,9 @@ import lab
 
 HAS_RATE = hasattr(lab, "RATE")
 
-def test_rate(): assert HAS_RATE
+def test_rate():
+    print("aside", file=sys.__stdout__)
+    assert HAS_RATE
 def test_file(): assert os.path.isfile("lab.py")
 def test_words_beside(): same(lab.words(Path(__file__).parent / "data" / "in.txt"), ["a"])
 def test_words_above(): same(lab.words("tests/data/in.txt"), open("tests/data/out.txt").read().split())
@@ -92,6 +94,7 @@ def made(tmp_path_factory):
 def test_a_test_that_cannot_fail_or_cannot_run_is_named(made):
     argument, prints = (line for line in made[1].splitlines() if line.startswith("Left out"))
     assert "test_argument" in argument and "word_list, which is no fixture" in argument
+    assert "aside" not in made[1]
     assert "test_prints" in prints and "Add an assert" in prints
 
 
