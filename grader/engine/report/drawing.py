@@ -1,11 +1,7 @@
 """The picture of a wrong answer, as a task's `drawing` gives it to the feedback page."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
-from typing import Any
-
-from ...calls import Call
 
 LEGEND_LINE = """<div>
 <svg width="44" height="12" class="{kind}" aria-hidden="true"><path class="shaft" d="M2 6H42"/></svg>
@@ -23,7 +19,10 @@ class Arrow:
 
 @dataclass
 class Drawing:
-    """A case in pixels, with y running down."""
+    """A case in pixels, with y running down.
+
+    A task's `drawing` makes it of the call, the student's answer (None if that has the wrong form) and the right one.
+    """
 
     width: int
     height: int
@@ -32,10 +31,6 @@ class Drawing:
     arrows: list[Arrow]
     legend: list[tuple[str, str]]  # each arrow's kind, and words on it
     caption: str
-
-
-# It is given the call, the student's answer (None if that has the wrong form) and the right answer.
-Draw = Callable[[Call, Any, Any], Drawing]
 
 
 def figure_of(drawing: Drawing) -> str:

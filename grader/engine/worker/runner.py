@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import partial
 from importlib import import_module
-from types import FrameType
 from typing import Any
 
 from .chance import reseed
@@ -20,7 +19,7 @@ from .protocol import Attempt, CallWire, Request, Response, Setup, Target
 from .rules.lookout import Lookout
 from .state import Memory
 from .terminal import Terminal, end_as_python_does
-from .tracing import Tracer
+from .tracing import Tracer, debugged, noting_calls
 from .values import EMPTY, Values, by_place_and_name
 
 
@@ -286,32 +285,7 @@ class Runner:
             if self.lookout and looks_out:
                 stack.enter_context(self.lookout.watching())
             if self.request.get("mode") == "watch":
-                stack.enter_context(self.noting_calls())
+                stack.enter_context(noting_calls(self.package.filenames, self.called))
             for observer in self.observers:
                 stack.enter_context(observer())
             yield
-
-    @contextmanager
-    def noting_calls(self) -> Iterator[None]:
-        """Note which of the student's functions are called meanwhile."""
-
-        def note(frame: FrameType, event: str, argument: object) -> None:
-            if frame.f_code.co_filename in self.package.filenames:
-                self.called.add((frame.f_code.co_filename, frame.f_code.co_name))
-
-        sys.settrace(note)
-        try:
-            yield
-        finally:
-            sys.settrace(None)
-
-
-def debugged(function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
-    """Make a call in the debugger, stopping at its first line, and again if it raises."""
-    import pdb
-
-    try:
-        return pdb.runcall(function, *arguments, **named)
-    except Exception as error:
-        pdb.post_mortem(error.__traceback__)
-        raise

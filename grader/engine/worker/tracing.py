@@ -7,7 +7,7 @@ import gc
 import json
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -235,3 +235,29 @@ def function_in(text: str, file: str) -> CodeType:
     while not code.co_flags & IS_FUNCTION:
         code = [each for each in code.co_consts if isinstance(each, CodeType)][-1]
     return code
+
+
+@contextmanager
+def noting_calls(filenames: set[str], called: set[tuple[str, str]]) -> Iterator[None]:
+    """Note the file and the name of each function of these files that is called meanwhile."""
+
+    def note(frame: FrameType, event: str, argument: object) -> None:
+        if frame.f_code.co_filename in filenames:
+            called.add((frame.f_code.co_filename, frame.f_code.co_name))
+
+    sys.settrace(note)
+    try:
+        yield
+    finally:
+        sys.settrace(None)
+
+
+def debugged(function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
+    """Make a call in the debugger, stopping at its first line, and again if it raises."""
+    import pdb
+
+    try:
+        return pdb.runcall(function, *arguments, **named)
+    except Exception as error:
+        pdb.post_mortem(error.__traceback__)
+        raise

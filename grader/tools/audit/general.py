@@ -72,7 +72,9 @@ def loose_answers(task: Task) -> Iterator[tuple[Mistake, list[Check], bool]]:
     if sized and task.target.kind in ("function", "method"):
         yield wrapped(task, "an empty answer", CALL + SHORTEN.format(keep=0)), sized, False
         yield wrapped(task, "an answer without its last item", CALL + SHORTEN.format(keep=-1)), sized, True
-    for check in task.checks if task.target.kind == "program" else []:
+    if task.target.kind != "program":
+        return
+    for check in task.checks:
         shown = dict.fromkeys(" ".join(each.value) for each in answers_of(check) if isinstance(each, Shows))
         if len(shown) > 1:
             body = f"import sys\nsys.stdin.read()\nprint({' '.join(shown)!r})"

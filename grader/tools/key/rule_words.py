@@ -55,8 +55,8 @@ def known_words(word: str, task: Task) -> Iterator[str]:
         bodies = {module: tree.body} | {node.name: node.body for node in tree.body if isinstance(node, ast.ClassDef)}
         for holder, body in bodies.items():
             yield from (f"{holder}.{node.name}" for node in body if isinstance(node, ast.FunctionDef))
-    for module in COMMON_MODULES.split() if owner else []:
-        yield from (f"{module}.{name}" for name in members_of(module))
+    if owner:
+        yield from (f"{module}.{name}" for module in COMMON_MODULES.split() for name in members_of(module))
 
 
 def members_of(name: str) -> dict[str, object]:

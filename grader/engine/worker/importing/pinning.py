@@ -163,7 +163,8 @@ class BrokenFile:
             signs.append(r"^(?!.*\blambda\b).*\bself\.")
         own = [index for index in (below if is_empty else paragraph) if re.search("|".join(signs), self.lines[index])]
         text = "\n".join(self.lines[index] for index in paragraph)
-        for name in [each.arg for each in definition.args.args] if definition and is_empty else []:
+        parameters = [each.arg for each in definition.args.args] if definition and is_empty else []
+        for name in parameters:
             is_trial = re.search(rf"\b{function.name}\(|\b{name} *=[^=]|\bfor {name}\b", text)
             own += paragraph if re.search(rf"\b{name}\b", text) and not is_trial else []
         if self.follows(below[0]):

@@ -77,8 +77,9 @@ def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
     waiting = [scope]
     while waiting:
         for field, value in ast.iter_fields(waiting.pop()):
-            children = value if isinstance(value, list) else [value]
-            for child in children if field not in ("annotation", "returns") else []:
+            if field in ("annotation", "returns"):
+                continue
+            for child in value if isinstance(value, list) else [value]:
                 if hasattr(child, "lineno"):
                     yield child
                 if isinstance(child, ast.AST) and not isinstance(child, Definition):

@@ -150,8 +150,8 @@ class File:
                 case ast.Module() | ast.ClassDef():
                     self.attributes |= bound_in(list(own_nodes(node)))
         self.assignments: dict[str, list[ast.AST]] = {}  # outside every function, by each name that they set
-        for node in tree.body:
-            for name in bound_in(list(own_nodes(node))) if isinstance(node, ast.Assign | ast.AnnAssign) else []:
+        for node in (each for each in tree.body if isinstance(each, ast.Assign | ast.AnnAssign)):
+            for name in bound_in(list(own_nodes(node))):
                 self.assignments.setdefault(name, []).append(node)
 
 

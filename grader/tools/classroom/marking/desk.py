@@ -76,7 +76,9 @@ class Desk:
             self.contents = contents
         links = read_links(self.links) if modified(self.links) > self.graded_at else {}
         self.linked = {}
-        for record in self.ledger.records if links else []:
+        if not links:
+            return
+        for record in self.ledger.records:
             names = links.get(link_key(record.id), {})
             found = [self.absent[key] for key in map(self.key_of, names) if key in self.absent]
             if record.unmatched and found and [each.name for each in found] == list(names.values()):
@@ -122,7 +124,9 @@ class Desk:
             self.take_rows(key)
         if any(key.startswith(GROUP) for key in changed):
             changed |= self.take_groups()
-        for record in self.ledger.records if changed else []:
+        if not changed:
+            return
+        for record in self.ledger.records:
             if any(key in changed for share in record.shares for key in share.keys):
                 self.records[record.id] = self.ledger.settled(record, self.marks)
 

@@ -73,8 +73,10 @@ def records_of(students: list[Student], matches: dict[str, Found], book: Gradebo
     """Return a record of each submission, and of each student of the gradebook who has none."""
     records = [_with_work(student, matches.get(student.id, [])) for student in students]
     ids, taken = {student.id for student in students}, {share.row for each in records for share in each.postings}
-    for row in book.rows if book else []:
-        if book and row not in taken:  # a team or unmatched work may have the same number
+    if not book:
+        return records
+    for row in book.rows:
+        if row not in taken:  # a team or unmatched work may have the same number
             free = next((id for id in (row.id, row.label) if id not in ids), f"{row.id} (gradebook)")
             record = Record(free, row.name, row.ids, [Share(row.id, row.name, [key_of(row)], row)])
             state = row.work.state if row.work else "none"

@@ -105,8 +105,10 @@ class ClassOverview:
 
     def markers(self) -> list[tuple[tuple[str, str], list[float]]]:
         """Return the points that were given, by hand mark and file, so that a harsh marker can be seen."""
+        if not self.marks:
+            return []
         given = defaultdict(list)
-        for rows in self.marks.rows.values() if self.marks else []:
+        for rows in self.marks.rows.values():
             for row in rows:
                 for name, points in row.mark.by_hand.items():
                     given[name, row.file].append(float(points))
