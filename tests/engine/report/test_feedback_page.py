@@ -181,7 +181,7 @@ def test_it_can_be_read_on_a_phone_by_keyboard_without_colour_and_on_paper(page,
     page.set_viewport_size({"width": 320, "height": 600})
     open_feedback(page, submission(tmp_path / "s", ball=changed("ball", "2 * other.mass", "2 * self.mass")), tmp_path)
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
-    assert "failed" in page.locator("tr", has_text="update_velocity_ball").inner_text()
+    assert "failed" in page.locator(".tasks tr", has_text="update_velocity_ball").inner_text()
     broken_words = """names => names.flatMap(name => [...name.childNodes]).filter(word => {
         const range = new Range(); range.selectNodeContents(word); return range.getClientRects().length > 1 }).length"""
     assert page.locator(".tasks code, h2 code").evaluate_all(broken_words) == 0

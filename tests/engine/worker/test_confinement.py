@@ -152,6 +152,8 @@ def probe(python, library, kit, lab, probes=EVERY_PROBE, unguarded=True, **optio
         files = {"grades": "0", "spare": "", "old": "", "tree/leaf": "", "course.toml": CONFIG}
         shop.submission(write(room, files) / "other")
         open_to_all(room, "a+rwX")
+        if os.geteuid() == 0:  # only its owner can change a file's mode and times
+            os.chown(room / "grades", machines.ORDINARY, machines.ORDINARY)
         flags = ["--task", "Item.label", "--json", "report.json", "--config", "course.toml", "--assignment", lab]
         done = run(python, "-c", START, "grade", "work", *flags, cwd=room, **options)
         assert done.returncode == 1 and (room / "report.json").exists(), done.stderr

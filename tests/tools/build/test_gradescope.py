@@ -120,10 +120,10 @@ def test_the_results_are_those_of_grade_with_the_courses_config(image, tmp_path)
     assert results["visibility"] == "visible" and results["stdout_visibility"] == "hidden"
 
 
-def test_late_days_follow_the_clocks_of_the_computer_that_built_the_upload(image, tmp_path):
-    config = write(tmp_path, {"late.toml": "late.percent_per_day = 10"}) / "late.toml"
+def test_late_days_follow_the_courses_clocks(image, tmp_path):
+    config = write(tmp_path, {"late.toml": 'timezone = "America/New_York"\nlate.percent_per_day = 10'}) / "late.toml"
     build = ["build", "gradescope", "--config", config, "--out", tmp_path / "late.zip"]
-    succeed(shop.grader(*build, env=environment(TZ="America/New_York")))
+    succeed(shop.grader(*build, env=environment(TZ="Asia/Tokyo")))
     shutil.rmtree(image.folder / "source")
     unpacked(tmp_path / "late.zip", image.folder / "source")
     # 23 hours and a minute late, over the night when the clocks go forward
