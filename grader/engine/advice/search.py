@@ -88,7 +88,8 @@ class Search:
     def fill_in(self, clues: dict[Check, Clues]) -> None:
         """Find the clues to some failing checks. The first, which the student is shown in full, gets the most."""
         has_hint = any(self.outcomes[check].hint for check in clues)
-        for index, check in enumerate(list(clues)[: 1 if has_hint else MOST_TRACED]):
+        is_plain = any(check.test for check in clues)  # whose runs cost more
+        for index, check in enumerate(list(clues)[: 1 if has_hint or is_plain else MOST_TRACED]):
             outcome, found = self.outcomes[check], clues[check]
             seen = less = self.tracing(check, outcome).seen()
             found.ran = {line for file, line in seen.lines if file == self.source.name}

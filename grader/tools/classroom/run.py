@@ -4,7 +4,7 @@ import argparse
 import signal
 import sys
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import msgspec
 
@@ -99,10 +99,13 @@ def late_warnings(records: list[Record], course: Course, platform: Platform) -> 
 
 def wait_for(gradings: Iterable[None], most: int) -> None:
     """Let the gradings be done, with a progress bar if there is a terminal to show it on."""
-    if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import track
+    with ExitStack() as stack:
+        if sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import MofNCompleteColumn, Progress
 
-        gradings = track(gradings, "Grading", most, console=Console(stderr=True), transient=True, refresh_per_second=4)
-    for _ in gradings:
-        pass
+            columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+            progress = Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4)
+            gradings = stack.enter_context(progress).track(gradings, most, description="Grading")
+        for _ in gradings:
+            pass
