@@ -125,7 +125,7 @@ def grade_class(download, out, measure_memory=False, spoilt=None):
             family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
             peak = max(peak, sum(each.memory_info().rss for each in family))
         time.sleep(0.25)
-    assert process.wait() == 0
+    assert process.wait() == (1 if spoilt else 0)  # a score that falls needs a person
     took = time.perf_counter() - began
     with open(out / "grades.csv", encoding="utf-8-sig") as file:
         full = [row["score"] == "100" for row in csv.DictReader(file)]

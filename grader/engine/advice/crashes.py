@@ -29,7 +29,7 @@ BY_MESSAGE = {
     r"'(list|tuple|dict|str)' object is not callable": (
         "Round brackets call a function, and this value is not one. Square brackets take an item."
     ),
-    r"'type' object is not|of type 'type'|type '\w+' is not subscriptable|not a generic class|GenericAlias": (
+    r"'type' object is not|of type 'type'|type '\w+' is not subscriptable|[Gg]eneric( class|Alias)|no type variables": (
         "A name such as list or str is Python's own name for a kind of value, and is none of your variables."
     ),
     rf"{NUMBER} object is not subscriptable": (

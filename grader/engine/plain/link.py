@@ -224,7 +224,7 @@ class Link(Side):
     def name_of(self, value: Any) -> tuple[str, str] | None:
         if type(value) is ModuleType:
             module, name = value.__name__, ""
-        elif isinstance(value, type | FunctionType | BuiltinFunctionType | MethodType):
+        elif issubclass(type(value), type | FunctionType | BuiltinFunctionType | MethodType):  # a mock fools isinstance
             module, name = value.__module__ or "", value.__name__
         else:
             return None
