@@ -25,7 +25,12 @@ def with_explained_asserts(source: bytes, path: Path) -> ast.Module:
 def keep_comparisons(patch: pytest.MonkeyPatch, compared: list[Any]) -> None:
     """Have a failing `assert a == b` put its two sides in a list."""
     patch.setattr(pytest.mark, "_config", None)  # and let a test have any mark
-    patch.setattr(assertion.util, "_reprcompare", lambda sign, *sides: compared.extend(sides * (sign == "==")))
+
+    def note_sides(sign: str, *sides: Any) -> None:
+        if sign == "==":
+            compared.extend(sides)
+
+    patch.setattr(assertion.util, "_reprcompare", note_sides)
 
 
 def needs_pytest(item: pytest.Function) -> bool:

@@ -96,7 +96,8 @@ class Link(Side):
             value = message["body"]
         finally:
             is_shown = not self.depth and (function != "import" or self.task.target.kind == "program")
-            self.transcript.end(function, line * is_shown, origin, None if id(value) in self.faults else value)
+            returned = None if id(value) in self.faults else value
+            self.transcript.end(function, line if is_shown else "", origin, returned)
         if message["verb"] == "return":
             return value
         error, fault = self.faults[id(value)]

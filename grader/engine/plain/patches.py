@@ -46,8 +46,11 @@ class Patches:
 
     def changed(self) -> tuple[Any, ...] | None:
         """Return each patch, the working folder, and new environment variables. None if they are as last time."""
-        patches: list[tuple[ModuleType, str, Any]] = [(sys, "stdin", sys.stdin)] * (sys.stdin is not self.stdin)
-        patches += [(sys, "argv", sys.argv)] * (sys.argv != self.argv)
+        patches: list[tuple[ModuleType, str, Any]] = []
+        if sys.stdin is not self.stdin:
+            patches.append((sys, "stdin", sys.stdin))
+        if sys.argv != self.argv:
+            patches.append((sys, "argv", sys.argv))
         for module, before in self.before.items():
             if not are_the_same(vars(module).values(), before.values()):
                 names = [name for name, each in vars(module).items() if before.get(name, ABSENT) is not each]

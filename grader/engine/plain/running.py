@@ -154,7 +154,10 @@ class Run:
                 patch.setattr(sys, f"__{name}__", getattr(sys, name))  # which a test may put back
             patch.setattr(sys, "path", list(sys.path))
             patch.setattr(sys, "argv", ["main.py"])
-            for name in ["random", *(["numpy.random"] if "numpy" in assignment.imports else [])]:
+            generators = ["random"]
+            if "numpy" in assignment.imports:
+                generators.append("numpy.random")
+            for name in generators:
                 module = import_module(name)
                 module.seed(1)
                 if not code.in_process:

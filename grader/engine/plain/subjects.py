@@ -66,7 +66,8 @@ class Subjects:
         def subject(test: str, used: list[Target]) -> Target | None:
             def rank(target: Target) -> tuple[int, ...]:
                 name = letters(target.cls if target.kind == "constructor" else target.name)
-                in_name = [len(name) * (name in letters(each)) for each in reversed(test.partition("[")[0].split("::"))]
+                parts = reversed(test.partition("[")[0].split("::"))
+                in_name = [len(name) if name in letters(each) else 0 for each in parts]
                 return target.kind in ("function", "method"), *in_name, target.kind != "value", -counts[target]
 
             return max(reversed(used), key=rank, default=None)

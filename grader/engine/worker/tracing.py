@@ -210,7 +210,9 @@ class Tracer:
                 return "{" + self.listed((("", item) for item in items), value, room) + "}" if value else "set()"
             if isinstance(value, list | tuple | deque):
                 inside = self.listed((("", item) for item in value), value, room)
-                return f"({inside}{',' * (len(value) == 1)})" if isinstance(value, tuple) else f"[{inside}]"
+                if not isinstance(value, tuple):
+                    return f"[{inside}]"
+                return f"({inside},)" if len(value) == 1 else f"({inside})"
             if kind.__module__.partition(".")[0] in (self.package.name, "__main__"):
                 names = getattr(kind, "__slots__", None) or vars(value)
                 fields = ((f"{name}=", object.__getattribute__(value, name)) for name in names)

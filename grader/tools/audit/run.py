@@ -98,7 +98,8 @@ def grade_trials(pool: Pool, course: Course, tasks: list[Task], seeds: list[int]
 def grade_mutants(pool: Pool, course: Course, only: list[str], finding: Finding) -> None:
     """Grade the mutants of every function, or only those of some tasks."""
     mutants = [mutant for name in course.parts for mutant in mutants_of(course.part(name))]
-    for entry in [entry for name in course.parts for entry in staff_notes(course.part(name)).get("equivalent", [])]:
+    equivalents = [entry for name in course.parts for entry in staff_notes(course.part(name)).get("equivalent", [])]
+    for entry in equivalents:
         for line in entry["lines"]:
             if not any(mutant.is_named(entry, line) for mutant in mutants):
                 finding.gaps.append(f"{entry['function']} has no mutant {line!r}, which is listed as equivalent.")

@@ -136,7 +136,8 @@ def comment_cell(book: Gradebook, row: Row, comments: list[str], history: Histor
     old = theirs = row.cells[book.column.comments]
     strips = book.platform.strips_comments
     if comments:
-        for ours in sorted(history.comments.get(book.cell_key(row), []) + comments, key=len, reverse=True):
+        earlier = history.comments.get(book.cell_key(row), [])
+        for ours in sorted(earlier + comments, key=len, reverse=True):
             theirs = without(theirs, ours if strips else paragraph(ours))
     if strips and old and (theirs == old or theirs.strip()):
         return None

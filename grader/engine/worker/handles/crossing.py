@@ -236,7 +236,8 @@ class Side:
             value = same(*held[0]) if same is base else base.__new__(same or cls, *held[0])
         else:
             base = next((base for base in CONTENT if issubclass(cls, base)), object)
-            if [type(each) for each in held] != ([] if base is object else [base]):
+            expected = [] if base is object else [base]
+            if [type(each) for each in held] != expected:
                 raise ValueError("that is not its content")
             value = base.__new__(cls, *held)
             if base in (list, dict, set):
