@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from ...engine.front.cli import add_command
 from ..settings.options import add_course_options
-from .results.origin import FORGETTABLE
 
 if TYPE_CHECKING:
     from ...engine.front.cli import Commands
 
 PLATFORMS = ("gradescope", "moodle", "blackboard", "brightspace", "canvas", "plain")
+FORGETTABLE = ("assignment", "config", "marks", "ids", "mended", "due", "parts", "seed", "out-of")
 
 
 def add_class(commands: "Commands") -> None:

@@ -1,6 +1,9 @@
 """Grade every student whose work or whose grader has changed since the last run."""
 
-from collections.abc import Generator, Iterator
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import msgspec
@@ -13,23 +16,17 @@ from ...engine.model.submission import Submission
 from ..key.pool import Pool
 from .judging import Job, grade_one
 from .lms.concerns import concern
-from .lms.entries import Student
 from .marks.records import Record
-from .pages.render import compile_all
-from .results.digests import DOCUMENT, digest, files_of, fingerprint, stamp_of_run
-from .results.groups import Summary
+from .results.digests import digest, files_of, fingerprint, stamp_of_run
 from .results.store import Store
+from .results.summary import Summary
 
-MOST_FAULTS = 10  # if the grader fails on so many before it has graded one, the others need not wait
+MOST_FAULTS = 10  # if the grader fails on so many before it has graded one, the rest need not wait
+DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|pyc|zip|tar|t?gz|rar|7z)$", re.IGNORECASE)
 
 
-def grade_all(
-    records: list[Record], course: Course, store: Store, jobs: int | None, afresh: bool
-) -> Generator[None, None, None]:
-    """Give each record its fingerprint and its score, and yield once for each submission that is done.
-
-    Each grading is stored at once, so a stopped run loses none.
-    """
+def grade_all(records: list[Record], course: Course, store: Store, jobs: int | None, afresh: bool) -> None:
+    """Give each record its fingerprint and score. Each is stored at once, so a stop loses none."""
     run = stamp_of_run(course)
     by_folder = {record.student.folder: record for record in records if record.student}
     hint_tables: dict[str, str] = {}  # one and the same in every job
@@ -37,67 +34,78 @@ def grade_all(
 
     def jobs_to_do() -> Iterator[Job]:
         for folder, record in by_folder.items():
-            job = job_for(record, course, run, hint_tables)
-            if job and not afresh and (stored := store.get(f"summary/{folder}")) and stored["stamp"] == job.stamp:
+            try:
+                work = read_work(record, course)
+            except Exception as error:  # one student's files never stop the class
+                why = f"Not graded: the files could not be read. {error}"
+                record.found.append(concern("not_graded", note=why))
+                continue
+            stamp, stored = digest([work, record.work, run]), store.get(f"summary/{folder}")
+            if stored and stored["stamp"] == stamp and not afresh:
                 record.summary, record.reused = msgspec.convert(stored["summary"], Summary), True
-            elif job:
-                yield job
-        compile_all()  # while the last judges are at work
+            elif work:
+                yield Job(*work, folder, stamp, hint_tables)
 
-    with Pool(course, jobs) as judges:
+    with Pool(course, jobs) as judges, progress_bar(len(by_folder)) as advance:
         for job, answer in judges.map(grade_one, jobs_to_do()):
             record = by_folder[job.folder]
             if isinstance(answer, GraderFault):
                 faults.append(answer)
-                store.put({f"summary/{job.folder}": None})
                 record.found.append(concern("grader_failed", why=answer))
+                store.put({f"summary/{job.folder}": None})
             else:
                 record.summary, documents, new_tables = answer
                 hint_tables.update(new_tables)
-                kept = {"summary": {"stamp": job.stamp, "summary": record.summary}, "documents": documents}
-                code = {f"code/{job.folder}/{record.work}": documents.code}  # to show what has changed, later
-                store.put({f"{kind}/{job.folder}": value for kind, value in kept.items()} | code)
-            yield
+                kept = {
+                    f"summary/{job.folder}": {"stamp": job.stamp, "summary": record.summary},
+                    f"documents/{job.folder}": documents,
+                    f"code/{job.folder}/{record.work}": documents.code,  # to show changes, later
+                }
+                store.put(kept)
+            advance()
             if len(faults) >= MOST_FAULTS and not any(each.summary for each in records):
                 break
     if faults and not any(each.summary for each in records):
         raise faults[0]
-    for record in records:
-        record.found += record.summary.concerns if record.summary else []
-    stored_names = store.names("summary/") + store.names("documents/") + store.names("code/")
-    store.put({name: None for name in stored_names if name.split("/")[1] not in by_folder})
+    names = store.names("summary/", "documents/", "code/")
+    store.put({name: None for name in names if name.split("/")[1] not in by_folder})
 
 
-def job_for(record: Record, course: Course, run: str, hint_tables: dict[str, str]) -> Job | None:
-    """Return the grading of a student's work, if there is one to do, and give their record its fingerprint."""
+def read_work(record: Record, course: Course) -> tuple[Submission, list[str]] | None:
+    """Give a record its fingerprint. Return any code to grade, and the files that may hold more."""
     student, record.work = record.student, "w0000000"  # which stays if the files cannot be read
     assert student
-    try:
-        files = files_of(student, course)
-        record.work = fingerprint(files)
-        names = [file.name for file in files if file.name not in course.assignment.given]
-        if student.mended:
-            mended = replace(student, entries=student.mended, attempts=1)
-            record.mending = f"{student.id}/mended={fingerprint(files_of(mended, course))}"
-            submission, unread = submission_of(mended, course), names
-            submission.notes.insert(0, Note("mended"))
-        elif student.gradable:
-            submission, unread = submission_of(student, course), list(filter(DOCUMENT.search, names))
-        else:
-            return None
-    except Exception as error:  # one student's files never stop the class
-        record.found.append(concern("not_graded", note=f"Not graded: the files could not be read. {error}"))
+    files = files_of(student, course)
+    record.work = fingerprint(files)
+    names = [file.name for file in files if file.name not in course.assignment.given]
+    if student.mended:
+        mended = replace(student, entries=student.mended)
+        record.mending = f"{student.id}/mended={fingerprint(files_of(mended, course))}"
+        submission = gather(mended.files(), course)
+        submission.notes.insert(0, Note("mended"))
+        return submission, names
+    if not student.gradable:
         return None
-    return Job(submission, unread, student.folder, digest([submission, unread, record.work, run]), hint_tables)
-
-
-def submission_of(student: Student, course: Course) -> Submission:
-    """Read a student's files."""
     submission = gather(student.files(), course)
     if student.attempts > 1:
-        when = f", handed in {student.submitted:%Y-%m-%d %H:%M %Z}".rstrip() if student.submitted else ""
-        submission.notes.insert(0, Note("latest_attempt", attempts=student.attempts, when=when))
-        missing = [f"{module}.py" for module, note in submission.absent.items() if note.kind == "not_found"]
+        when = f", handed in {student.submitted:%Y-%m-%d %H:%M %Z}" if student.submitted else ""
+        submission.notes.insert(0, Note("latest_attempt", attempts=student.attempts, when=when.rstrip()))
+        missing = [f"{name}.py" for name, note in submission.absent.items() if note.kind == "not_found"]
         if missing:
             submission.notes.append(Note("earlier_attempt", files=" or ".join(missing)))
-    return submission
+    return submission, list(filter(DOCUMENT.search, names))
+
+
+@contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[], None]]:
+    """Show a bar if there is a terminal, and yield what moves it on by one."""
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("Grading", total=total)
+        yield lambda: bar.advance(task)

@@ -1,111 +1,129 @@
-"""`grader class`: read every input, grade, settle each grade, write the results, and say what is left to do."""
+"""`grader class`: read the inputs, grade, settle, write the results, and say what is left to do."""
 
 import argparse
 import signal
 import sys
-from collections.abc import Iterable
-from contextlib import ExitStack, closing
+from datetime import datetime
 
 import msgspec
 
-from ...engine.model.course import Course
 from ...engine.player.command import UNCONFINED
-from .ending import ending
+from ...engine.report.harmless import harmless_line
 from .grading import grade_all
 from .inputs import Inputs
-from .lms.platforms.plain import Platform
 from .lms.sheets import csv_text
-from .marks.grade_tables import changes_between, finals_in, grades_csv
+from .lms.words import MOST_NAMED, named, who
+from .marks.grade_tables import changes_between, grades_csv, grades_in
 from .marks.history import HISTORY, VERSION, History
 from .marks.ledger import LEDGER
 from .marks.older import older_history
 from .marks.posting import Poster
-from .marks.records import Record
-from .offers import write_offers
-from .pages.drafting import write_pages
-from .pages.overview import ClassOverview
-from .results.folder import CHANGES, GRADEBOOK, GRADES, ResultsFolder
+from .marks.settling import settle
+from .pages.overview import Cause, causes_in, headline, postings_in
+from .pages.staff import Pages
+from .results.folder import CHANGES, GRADEBOOK, GRADES, PAGE, ResultsFolder
 from .upload import write_upload
 
 
 def run(options: argparse.Namespace) -> int:
-    """Grade a class. Return 1 if some grade is missing, or may be wrong, until a person acts; or else 0."""
+    """Grade a class. Return 1 if some grade is missing or in doubt until a person acts, or else 0."""
     inputs = Inputs(options)
+    ledger, book = inputs.marks.ledger, inputs.book
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clear up as for Ctrl+C
     with ResultsFolder(options.out) as folder:
-        gradings = grade_all(inputs.ledger.records, inputs.course, folder.store, options.jobs, options.afresh)
-        with closing(gradings):
-            wait_for(gradings, len(inputs.download.students))
-        overview = draft_results(folder, inputs)
-        overview.warnings += write_offers(inputs, overview.in_order)
-        write_pages(folder, overview)
-        notices = folder.publish()
+        grade_all(ledger.records, inputs.course, folder.store, options.jobs, options.afresh)
+        history = settle_all(inputs, folder)
+        pages = Pages(inputs.marks, folder.documents, made=datetime.now(), book=book)
+        pages.steps = write_upload(folder, ledger.records, inputs.download.platform, book, history)
+        pages.warnings = inputs.warnings + late_warnings(inputs) + inputs.offer_files()
+        finals = {id: [name, final.text] for id, name, final, _ in grades_in(ledger.records)}
+        pages.moved = [] if history.finals is None else list(changes_between(history.finals, finals))
+        folder.add(GRADES, grades_csv(ledger, has_marks=bool(inputs.files_of_marks)))
+        folder.add(CHANGES, csv_text([("id", "name", "before", "after"), *pages.moved]))
+        pages.write(folder)
 
-    if any(record.summary and not record.summary.confined for record in overview.records):
+        history.origin, history.finals = ledger.origin, finals
+        for record in ledger.records:
+            history.add(record, book)
+        for student in inputs.download.students:  # the ledger is kept without their files
+            student.entries = student.originals = student.mended = []
+        pages.warnings += folder.publish({HISTORY: history, LEDGER: ledger})
+
+    if any(record.summary and not record.summary.confined for record in ledger.records):
         print(UNCONFINED, file=sys.stderr)
-    print(ending(overview, options.out, notices))
-    return int(any(cause.blocking for cause in overview.causes))
+    causes = causes_in(ledger.in_order, ledger.concerns)
+    is_held = any(cause.concern.blocking for cause in causes)
+    heading = "To hand back what is ready, in this order:" if is_held else "To hand back, in this order:"
+    steps = [f"  {number}. {step}" for number, step in enumerate(pages.steps, 1)]
+    blocks = [*what_was_done(pages, options), needs_a_person(causes), pages.warnings, steps and [heading, *steps]]
+    print("\n\n".join("\n".join(harmless_line(line, 5000) for line in block) for block in blocks if block))
+    return int(is_held)
 
 
-def draft_results(folder: ResultsFolder, inputs: Inputs) -> ClassOverview:
-    """Settle the grades, draft the tables and the upload, and return what the pages show."""
-    ledger, book, marks, platform = inputs.ledger, inputs.book, inputs.marks, inputs.download.platform
-    stored = folder.recall(HISTORY) or {}
+def settle_all(inputs: Inputs, folder: ResultsFolder) -> History:
+    """Give each record its final grades, and put those in the gradebook. Return the history."""
+    marks, book, records = inputs.marks, inputs.book, inputs.marks.ledger.records
+    for error in marks.errors_of_groups():
+        raise error
+    stored = folder.store.get(HISTORY) or {}
     is_todays = stored.get("version") == VERSION
-    history = msgspec.convert(stored, History) if is_todays else older_history(folder, ledger.records, book)
-    history.recall(ledger.records, book)
-    for record in ledger.records:
-        ledger.made_for.update(history.decisions(record, marks))
-    marks.take_groups(ledger.groups)
-    records = [ledger.settled(record, marks) for record in ledger.records]
-    if book:
-        for record in records:
-            Poster(book, history, inputs.options.overwrite).post(record)
-        records = [ledger.settled(record, marks) for record in records]  # with what the gradebook had to say
-        folder.add(GRADEBOOK, book.for_the_record())
-
-    overview = ClassOverview(ledger.scheme, records, ledger.groups, ledger.concerns, marks=marks)
-    overview.warnings = inputs.warnings + late_warnings(records, inputs.course, platform)
-    overview.changes = [] if history.finals is None else changes_between(history.finals, finals_in(records))
-    overview.steps = write_upload(folder, records, platform, book, history)
-    if book:
-        overview.column, overview.column_maximum = book.heading, book.maximum or ledger.scheme.maximum
-    folder.add(GRADES, grades_csv(records, inputs.course, has_marks=bool(ledger.origin.marks)))
-    folder.add(CHANGES, csv_text([("id", "name", "before", "after"), *overview.changes]))
-
+    history = msgspec.convert(stored, History) if is_todays else older_history(folder, stored, records, book)
+    history.recall(marks, book)
+    marks.ledger.made_for = history.made_for
     for record in records:
-        history.add(record, book)
-    history.origin, history.finals = ledger.origin, finals_in(records)
-    history.made_for |= ledger.made_for
-    ledger.records = records
-    folder.remember(HISTORY, history)
-    folder.remember(LEDGER, ledger.storable())
-    return overview
+        settle(record, marks)
+        if book:
+            Poster(book, history, inputs.options.overwrite).post(record)
+            settle(record, marks)  # with what the gradebook had to say
+    if book:
+        folder.add(GRADEBOOK, book.for_the_record())
+    return history
 
 
-def late_warnings(records: list[Record], course: Course, platform: Platform) -> list[str]:
+def late_warnings(inputs: Inputs) -> list[str]:
     """Say where a due date or a penalty was not applied."""
+    course, platform, records = inputs.course, inputs.download.platform, inputs.marks.ledger.records
     if platform.deducts and (course.due or course.percent_per_day or any(each.late for each in records)):
         return [
-            f"No late penalty was taken. {platform.name.title()}'s download gives no times, "
-            "and its own late policy, if the course has one, is applied to the grades that you import."
+            f"No late penalty was taken. {platform.name.title()}'s download gives no times, and its "
+            "own late policy, if the course has one, is applied to the grades that you import."
         ]
-    undated = sum(bool(record.student) and record.shares[0].final.days_late is None for record in records)
-    if undated and course.due and not course.percent_per_day:  # with a penalty, each such student is a concern
-        why = "they have no time" if course.timezone else "they have no time, or the config needs a timezone"
+    undated = sum(record.shares[0].final.days_late is None for record in records if record.student)
+    if undated and course.due and not course.percent_per_day:  # with a penalty, each is a concern
+        why = "they have no time" + ("" if course.timezone else ", or the config needs a timezone")
         return [f"The due date was not applied to {undated:,} of the submissions: {why}."]
     return []
 
 
-def wait_for(gradings: Iterable[None], most: int) -> None:
-    """Let the gradings be done, with a progress bar if there is a terminal to show it on."""
-    with ExitStack() as stack:
-        if sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import MofNCompleteColumn, Progress
+def what_was_done(pages: Pages, options: argparse.Namespace) -> tuple[list[str], list[str]]:
+    """Return lines on where the results are, and lines on the gradebook's grades that give way."""
+    out, postings = options.out, postings_in(pages.everyone)
+    done = [headline(pages.marks.ledger), f"Class page: {out / PAGE}", f"Grades:     {out / GRADES}"]
+    if pages.book:
+        filled = sum(each.is_uploaded for some in postings.values() for each in some)
+        done.append(f"Gradebook:  {out / GRADEBOOK}, with {filled:,} rows filled in '{pages.book.heading}'")
+    if pages.moved:
+        done.append(f"Changes:    {out / CHANGES}, with {len(pages.moved):,} since the last run")
+    updated, replaced = (
+        [f"{who(each.name, each.id)}: '{each.before}' becomes {each.after}" for each in postings[action]]
+        for action in ("updated", "replaced")
+    )
+    lines = [f"Updated from an earlier run: {named(updated)}"] if updated else []
+    if replaced:  # a person may have given these, so all are named
+        lines += ["Replaced in the gradebook:", *(f"  - {each}" for each in replaced)]
+    return done, lines
 
-            columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-            progress = Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4)
-            gradings = stack.enter_context(progress).track(gradings, most, description="Grading")
-        for _ in gradings:
-            pass
+
+def needs_a_person(causes: list[Cause]) -> list[str]:
+    """List each cause, those whom it concerns, and its next step."""
+    lines = ["Needs a person:" if causes else "Nobody needs a person."]
+    for cause in causes:
+        cases = []
+        for concern, records in cause.alike():
+            names = named([who(record.name, record.id) for record in records])
+            cases.append(f"  - {names}: {concern.detail}" if names else f"  - {concern.detail}")
+        if len(cases) > MOST_NAMED:
+            cases[MOST_NAMED:] = [f"  - and {len(cases) - MOST_NAMED:,} more, on the class page"]
+        count = f"{len(cause.cases):,}, held" if cause.concern.blocking else f"{len(cause.cases):,}"
+        lines += [f"{cause.concern.cause} ({count})", *cases, f"    Next: {cause.concern.step}"]
+    return lines

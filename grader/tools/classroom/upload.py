@@ -11,8 +11,9 @@ from .lms.sheets import CONTROL, Sheet, bare_id, guarded, number
 from .lms.words import named, who
 from .marks.history import History
 from .marks.records import Final, Record, Share
-from .pages.drafting import with_grade
-from .results.folder import FEEDBACK, GRADES, STUDENTS, UPLOAD, Documents, ResultsFolder
+from .pages.comments import with_grade
+from .results.folder import FEEDBACK, GRADES, STUDENTS, UPLOAD, ResultsFolder
+from .results.summary import Documents
 
 TO_IMPORT, COMMENTS, ZIP = (f"{UPLOAD}/{name}" for name in (GRADES, "comments.csv", "feedback.zip"))
 

@@ -1,34 +1,32 @@
-"""What a marker has before them: the last run's class, settled with the files of marks as they are on disk now."""
+"""What a marker has before them: the last run's class, with the marks as they are on disk now."""
 
-from collections import defaultdict
+import os
+import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field, replace
-from datetime import datetime
-from functools import cache
+from itertools import chain
 from pathlib import Path
 
+import msgspec
+from filelock import FileLock, Timeout
+
+from ....engine.front.cli import save
 from ....engine.model.errors import UsageError
 from ..lms.links import link_key, read_links
-from ..lms.sheets import Sheet, bare_id, read_bytes
-from ..marks.ledger import read_ledger
+from ..lms.sheets import Sheet, read_bytes, tidy
+from ..lms.workbooks import is_workbook
+from ..marks.grade_tables import blank_marks
+from ..marks.ledger import LEDGER, Ledger
 from ..marks.records import Record
-from ..marks.table import Mark, MarkRow, RowError, marks_sheet, row_in, rows_in
-from ..marks.whose_marks import GROUP
-from ..pages.overview import by_name
-from ..results.folder import LINKS, STORE, Documents
-from ..results.groups import Group
-from ..results.store import Store
-from .saving import locked, refuse_workbook, replace_whole
+from ..marks.settling import settle
+from ..marks.table import marks_sheet
+from ..marks.whose_marks import Marks
+from ..results.folder import LINKS, would_replace
+from ..results.store import STORE, Store, recalled
+from ..results.summary import Documents
 
-
-@dataclass
-class Typed:
-    """One row of a file of marks, as text."""
-
-    file: str
-    cells: dict[str, str]  # those that are filled in
-    line: int = field(compare=False)
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+LOCK, LOCK_SECONDS = ".grader-class.marking", 5  # in the results folder, held for each save
 
 
 class Desk:
@@ -36,32 +34,46 @@ class Desk:
 
     def __init__(self, out: Path, file: Path) -> None:
         self.out, self.file = out, file
+        if would_replace(out, file):
+            raise UsageError(f"The next run would replace '{file}'. Choose a file of your own.")
+        data = read_bytes(file) if file.exists() else b""
+        self.refuse_workbook(data)
         self.load()
+        if taken := {"work", "accept", "file", "line"} & {*map(tidy, self.ledger.scheme.by_hand)}:
+            raise UsageError(f"The page needs the column {min(taken)}. Give that hand mark another name.")
+        if not data:
+            save(file, blank_marks(self.marks, []))
+        self.refresh()
+
+    def refuse_workbook(self, data: bytes) -> None:
+        """Refuse a file that would lose its formulas, formats and other sheets if it were saved."""
+        if self.file.suffix.lower() in WORKBOOKS or is_workbook(data):
+            raise UsageError(
+                f"'{self.file}' is a workbook, and saving to it would lose its formulas and formats. "
+                "Save it as 'CSV UTF-8', or mark into a new .csv file and give both to grader class."
+            )
 
     def load(self) -> None:
-        """Read all that is needed of the results folder at once, so that `grader class` is not locked out of it."""
-        ledger = read_ledger(self.out)
-        with closing(Store(self.out / STORE)) as store:
-            self.documents = {name.partition("/")[2]: Documents(*store.get(name)) for name in store.names("documents/")}
-            self.code = {name: store.get(name) for name in store.names("code/")}  # of older work too
-        if any(each.student.folder not in self.documents for each in ledger.records if each.student and each.summary):
-            raise UsageError(f"The last run into '{self.out}' did not finish. Run `grader class` again.")
-        self.ledger, self.graded_at = ledger, modified(self.out / STORE)
-        self.made = f"{datetime.fromtimestamp(self.graded_at).astimezone():%Y-%m-%d %H:%M %Z}"
-        self.key_of = cache(self.key_named_by)
-        self.marks = ledger.marks([])
-        self.records = {record.id: ledger.settled(record, self.marks) for record in sorted(ledger.records, key=by_name)}
-        self.typed: dict[str, list[Typed]] = {}  # by the key of whom they name
-        self.refused: dict[str, list[RowError]] = {}  # likewise: the rows that `grader class` would refuse
+        """Read all that is needed of the results at once, so as not to lock `grader class` out."""
+        out, advice = self.out, f"Run `grader class` with --out {self.out}."
+        if not (stored := recalled(out, LEDGER)):
+            raise UsageError(f"'{out}' holds no results of this version of the kit. {advice}")
+        with closing(Store(out)) as store:
+            kept = {name: store.get(name) for name in store.names("documents/", "code/")}
+        ledger = msgspec.convert(stored, Ledger)
+        folders = [each.student.folder for each in ledger.records if each.student and each.summary]
+        if any(f"documents/{folder}" not in kept for folder in folders):
+            raise UsageError(f"The last run into '{out}' did not finish. {advice}")
+        self.ledger, self.marks, self.kept = ledger, Marks(ledger), kept
+        self.documents = {folder: Documents(*kept[f"documents/{folder}"]) for folder in folders}
+        self.graded_at = modified(out / STORE)
+        self.absent = {record.key: record for record in ledger.in_order if not record.student}
+        self.linked: dict[Record, list[Record]] = {}  # work that was linked since, and to whom
+        self.unsettled = set(ledger.records)
         self.contents: dict[Path, bytes] = {}  # of the files of marks, when they were last taken in
-        self.absent = {key_for(record): record for record in ledger.records if not record.student}
-        self.linked: dict[str, list[Record]] = {}  # by the id of work that was linked to them since the last run
-
-        places = [(self.out / each.beside, Path(each.path)) for each in ledger.origin.marks]
-        found = [beside if beside.exists() else path for beside, path in places]
-        self.others = [path for path in found if path.resolve() != self.file.resolve()]
-        has_own_links = any(word.startswith("--ids") for word in ledger.origin.command)
-        self.links = Path(ledger.origin.links) if has_own_links else self.out / LINKS
+        files = ledger.origin.files("marks", out)
+        self.others = [path for path in files if path.resolve() != self.file.resolve()]
+        self.links = next(iter(ledger.origin.files("ids", out)), out / LINKS)
 
     def refresh(self) -> None:
         """Take in what another run, tab or program has changed."""
@@ -70,118 +82,80 @@ class Desk:
                 self.load()
         contents = {path: read_bytes(path) for path in [*filter(Path.exists, self.others), self.file]}
         if contents != self.contents:
-            refuse_workbook(self.file, contents[self.file])
+            self.refuse_workbook(contents[self.file])
             self.sheets = {path: marks_sheet(path) for path in contents}
-            self.take()
+            self.take_sheets()
             self.contents = contents
+        for record in self.unsettled.union(self.linked, *self.linked.values()):
+            settle(record, self.marks)
+        self.unsettled.clear()
+        self.take_links()
+
+    def take_sheets(self) -> None:
+        """Take in the tables, which need not be saved yet, and note whom their changes bear on."""
+        changed = self.marks.take(self.sheets.values())
+        self.errors = [*self.marks.errors(), *self.marks.errors_of_groups()]
+        self.unsettled.update(*(group.members for group in self.ledger.groups if group.id in changed))
+        for record in self.ledger.records:
+            if any(key in changed for share in record.shares for key in share.keys):
+                self.unsettled.add(record)
+
+    def take_links(self) -> None:
+        """Take away the flags that links made since the last run will settle at the next."""
         links = read_links(self.links) if modified(self.links) > self.graded_at else {}
         self.linked = {}
-        if not links:
-            return
-        for record in self.ledger.records:
+        for record in (record for record in self.ledger.records if record.unmatched):
             names = links.get(link_key(record.id), {})
-            found = [self.absent[key] for key in map(self.key_of, names) if key in self.absent]
-            if record.unmatched and found and [each.name for each in found] == list(names.values()):
-                self.linked[record.id] = found
+            found = [self.absent[key] for key in map(self.marks.key_of, names) if key in self.absent]
+            if found and [each.name for each in found] == list(names.values()):
+                self.linked[record] = found
+                record.concerns = [each for each in record.concerns if each != record.unmatched]
+        for record in chain(*self.linked.values()):
+            record.concerns = []
 
     @contextmanager
     def editing(self) -> Iterator[Sheet]:
-        """Yield the marker's table as it is on disk, and then save it, unless the block has given it a new fault."""
-        with locked(self.file):
-            self.refresh()
-            known = {(error.row.id, error.column) for error in self.errors()}
-            before, sheet = self.contents.pop(self.file), self.sheets[self.file]  # after a failure it is read again
-            yield sheet
-            self.take()
-            for error in self.errors():
-                if (error.row.id, error.column) not in known:
-                    raise error
-            after = sheet.content()
-            replace_whole(self.file.resolve(), before, after)
-            self.contents[self.file] = after
-
-    def key_named_by(self, id: str) -> str:
-        """Return the key of the person or the group that an id names, or else the id."""
-        named = self.ledger.people.named_by(id)
-        return named[0].key if len(named) == 1 else link_key(bare_id(id))
-
-    def take(self) -> None:
-        """Settle the class with the tables, which need not be saved yet."""
-        typed: dict[str, list[Typed]] = defaultdict(list)
-        self.unusable: list[str] = []
-        for sheet in self.sheets.values():
-            start = sheet.top + 1
-            try:  # to check the header alone
-                rows_in(replace(sheet, rows=sheet.rows[:start], lines=sheet.lines[:start]), self.ledger.scheme)
-            except RowError as error:
-                self.unusable.append(str(error))
-            for line, row in zip(sheet.lines[start:], sheet.rows[start:], strict=True):
-                cells = sheet.cells(row)
-                typed[self.key_of(cells.get("id", ""))].append(Typed(sheet.name, cells, line))
-        changed = {key for key in {*typed, *self.typed} if typed.get(key) != self.typed.get(key)}
-        self.typed = dict(typed)
-        for key in changed:
-            self.take_rows(key)
-        if any(key.startswith(GROUP) for key in changed):
-            changed |= self.take_groups()
-        if not changed:
-            return
-        for record in self.ledger.records:
-            if any(key in changed for share in record.shares for key in share.keys):
-                self.records[record.id] = self.ledger.settled(record, self.marks)
-
-    def take_rows(self, key: str) -> None:
-        """Read the rows of one person or group again. One that cannot be used is set aside."""
-        self.marks.rows.pop(key, None)
-        self.refused[key] = []
-        for each in self.typed.get(key, []):
-            try:
-                row = row_in(each.cells, self.ledger.scheme, each.file, each.line)
-                if row.mark != Mark():
-                    self.marks.take(row)
-            except RowError as error:
-                self.refused[key].append(error)
-
-    def take_groups(self) -> set[str]:
-        """Give the groups' rows to their members again, and return the keys of those who had or have any."""
-        before = set(self.marks.of_groups)
-        for key in [key for key in self.typed if key.startswith(GROUP)]:
-            self.take_rows(key)
-        while True:
-            try:
-                self.marks.take_groups(self.ledger.groups)
-                return before | set(self.marks.of_groups)
-            except RowError as error:
-                key = self.key_of(error.row.id)
-                self.marks.rows[key].remove(error.row)
-                self.refused[key].append(error)
-
-    def errors(self) -> list[RowError]:
-        """Return what is wrong with the rows."""
-        return [error for errors in self.refused.values() for error in errors]
+        """Yield the marker's table as it is on disk, and then save it, unless it has a new fault."""
+        try:
+            with FileLock(self.out / LOCK, timeout=LOCK_SECONDS):  # against a second `grader mark`
+                self.refresh()
+                known = {(error.row.id, error.column) for error in self.errors}
+                before = self.contents.pop(self.file)  # so that after a failure it is read again
+                yield self.sheets[self.file]
+                self.take_sheets()
+                for error in self.errors:
+                    if (error.row.id, error.column) not in known:
+                        raise error
+                after = self.sheets[self.file].content()
+                replace_whole(self.file.resolve(), before, after)
+                self.contents[self.file] = after
+        except Timeout:
+            raise UsageError(f"Another program is saving to '{self.file}'.") from None
+        except PermissionError:
+            raise UsageError(f"'{self.file}' is read-only, or open in a spreadsheet. Close it there.") from None
+        except OSError as error:
+            raise UsageError(f"Cannot write '{self.file}': {error.strerror}.") from None
 
     def own_rows(self, key: str) -> list[dict[str, str]]:
         """Return the cells of a person's or a group's rows in this marker's file."""
-        return [each.cells for each in self.typed.get(key, []) if each.file == str(self.file)]
-
-    def older_rows(self, record: Record) -> list[MarkRow]:
-        """Return a student's rows, in any file, that were written for other work than the present."""
-        rows = dict.fromkeys(row for share in record.shares for row in self.marks.rows_of(share))
-        return [row for row in rows if self.marks.work_of(row, record.work) != record.work]
-
-    def class_now(self) -> list[Record]:
-        """Return the records in order of name, less the flags that a new link will settle."""
-        records = dict(self.records)
-        for work, absent in self.linked.items():
-            others = [each for each in records[work].concerns if each != records[work].unmatched]
-            records[work] = replace(records[work], concerns=others)
-            records |= {each.id: replace(records[each.id], concerns=[]) for each in absent}
-        return list(records.values())
+        return [row.cells for row in self.marks.typed[key] if row.file == str(self.file)]
 
 
-def key_for(subject: Record | Group) -> str:
-    """Return the key of the rows that a student's or a group's page writes. For a team, they are the whole team's."""
-    return subject.id if isinstance(subject, Group) else subject.shares[0].keys[0]
+def replace_whole(path: Path, before: bytes, after: bytes) -> None:
+    """Put new bytes in a file's place in one step, if it still holds the old."""
+    draft = path.with_name(f".{path.name}.part")
+    path.open("r+b").close()  # a rename would take no notice of a file that is read-only
+    try:
+        with draft.open("wb") as stream:
+            shutil.copymode(path, draft)
+            stream.write(after)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.read_bytes() != before:
+            raise UsageError(f"Another program saved '{path}' at the same moment.")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def modified(path: Path) -> float:

@@ -9,125 +9,44 @@ import socket
 import threading
 import webbrowser
 import zlib
+from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from flask import Flask, Response, abort, redirect, request
 from flask.typing import ResponseReturnValue as Reply
 from waitress.server import create_server
 
-from ....engine.front.cli import save
 from ....engine.model.errors import UsageError
 from ....engine.report.harmless import harmless_line
-from ..lms.sheets import csv_text, read_bytes, tidy
 from ..marks.records import Record
-from ..marks.table import RowError
-from ..pages.drafting import with_grade
-from ..results.folder import FEEDBACK, PAGE, REPLACED, REVIEW, STUDENTS
-from ..results.groups import Group
+from ..marks.table import FIELDS, RowError, text_in
+from ..pages.comments import with_grade
+from ..results.folder import FEEDBACK, PAGE, REVIEW, STUDENTS
 from .changes import Cell, Changes, Conflict
-from .desk import Desk, key_for
-from .saving import refuse_workbook
-from .view import Share, View
+from .desk import Desk
+from .view import MarkingPages, NamelessPages
 
 HOST = "127.0.0.1"
-FIELDS = ("adjust", "bonus", "override", "due", "comment")  # after the hand marks
 MOST_SENT = 200_000  # bytes of one request
 HEADERS = {
     "Cache-Control": "no-store",
-    "Content-Security-Policy": "frame-ancestors 'none'",  # each page has the rest of its policy in it
+    "Content-Security-Policy": "frame-ancestors 'none'",  # each page holds the rest of its policy
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 
 
-@dataclass
-class Site:
-    """The answer to each address. One thread serves them all, so no two changes meet."""
-
-    changes: Changes
-    share: Share
-    hides_names: bool = False
-
-    def view(self) -> View:
-        """Return the class as the files have it now."""
-        self.changes.desk.refresh()
-        return View(self.changes.desk, self.changes, self.share, self.hides_names)
-
-    def page(self, name: str = "") -> Reply:
-        """Return the class page, or a student's or a group's. A POST makes one change first."""
-        if request.method == "POST":
-            self.change(request.form)
-        if "leaving" in request.form:  # it is saved, and nobody will look at this page again
-            return ""
-        view = self.view()
-        subject = view.subject(name)
-        if isinstance(subject, Record):
-            return view.pages.student_page(subject, view, in_fields=view.on_lines(subject))
-        if isinstance(subject, Group):
-            return view.pages.group_page(subject, view)
-        return abort(404) if name else view.pages.class_page(view)
-
-    def change(self, sent: Any) -> None:
-        """Make the change that a field or a button has sent."""
-        changes, action = self.changes, sent["action"]
-        view = self.view()
-        subject = view.subject(sent.get("page", ""))
-        if action in ("put back", "leave"):
-            changes.mend(put_back=action == "put back")
-        elif not subject or (isinstance(subject, Record) and sent["work"] != subject.work):
-            raise UsageError("This work has changed, or names were hidden or shown in another tab. Open it again.")
-        elif action == "set" and sent["column"] in (*changes.desk.ledger.scheme.by_hand, *FIELDS, "accept"):
-            cell = Cell(key_for(subject), sent["column"], sent.get("file", ""), sent.get("line", ""))
-            changes.set(subject, cell, sent["was"], sent["now"])
-        elif action == "confirm" and isinstance(subject, Record):
-            changes.confirm(subject, on_lines=sent["kind"] == "older_comment")
-        elif action == "link" and isinstance(subject, Record):
-            changes.link(subject, sent.getlist("to"))
-        else:
-            abort(400)
-
-    def onward(self) -> Reply:
-        """Go on from a page to the next that needs marking. Names are hidden or shown on the way, if that is asked."""
-        view = self.view()
-        subject = view.subject(request.values.get("from", ""))
-        if request.method == "POST":
-            self.hides_names = not self.hides_names
-            page = self.view().pages.page(subject) if subject else ""
-        else:
-            page = view.after(subject)
-        return redirect(f"{REVIEW}/{quote(page)}" if page else PAGE, 303)
-
-    def feedback(self, place: str) -> Reply:
-        """Return the page that a student will get."""
-        view = self.view()
-        record = next((each for each in view.pages.overview.records if view.pages.places[each.id] == place), None)
-        return with_grade(view.desk.documents.get(place), record) if record else abort(404)
-
-    def comments(self) -> Reply:
-        """Return the comments to offer again."""
-        return self.view().comments()
-
-
-def application(site: Site, port: int, secret: str) -> Flask:
+def application(changes: Changes, share: tuple[int, int], host: str, secret: str) -> Flask:
     """Return the web application. Every page is made afresh, and no file is served."""
-    app, host = Flask(__name__, static_folder=None), f"{HOST}:{port}"
-    app.add_url_rule(f"/{secret}/", "start", site.page, methods=["GET", "POST"])
-    app.add_url_rule(f"/{secret}/{PAGE}", "class", site.page, methods=["GET", "POST"])
-    app.add_url_rule(f"/{secret}/{REVIEW}/<name>", "review", site.page, methods=["GET", "POST"])
-    app.add_url_rule(f"/{secret}/next", "next", site.onward, methods=["GET", "POST"])
-    app.add_url_rule(f"/{secret}/{STUDENTS}/<place>/{FEEDBACK}", "feedback", site.feedback)
-    app.add_url_rule(f"/{secret}/comments", "comments", site.comments)
+    app, kind = Flask(__name__, static_folder=None), MarkingPages
 
     @app.before_request
-    def admit() -> Reply | None:
+    def admit() -> None:
         is_ours = request.headers.get("Host") == host and request.origin in (None, f"http://{host}")
-        if is_ours and secrets.compare_digest(request.path.split("/")[1].encode(), secret.encode()):
-            return None
-        return plain("Open the address that grader mark printed when it was last started.", 403)
+        if not (is_ours and secrets.compare_digest(request.path.split("/")[1].encode(), secret.encode())):
+            abort(403, "Open the address that grader mark printed when it was last started.")
 
     @app.after_request
     def guard(response: Response) -> Response:
@@ -137,19 +56,75 @@ def application(site: Site, port: int, secret: str) -> Flask:
     @app.errorhandler(UsageError)
     def refuse(error: UsageError) -> Reply:
         if isinstance(error, Conflict):
-            return {"problem": str(error), "theirs": error.theirs}, 409
-        return plain(error.problem, 422) if isinstance(error, RowError) else plain(str(error), 503)
+            value = repr(str(error)) if str(error) else "empty"
+            problem = f"Meanwhile another tab or a spreadsheet has made this {value}."
+            return {"problem": problem, "theirs": str(error)}, 409
+        text, status = (error.problem, 422) if isinstance(error, RowError) else (str(error), 503)
+        return Response(text.encode(errors="replace"), status, mimetype="text/plain")
+
+    @app.route(f"/{secret}/", methods=["GET", "POST"])
+    @app.route(f"/{secret}/{PAGE}", methods=["GET", "POST"])
+    @app.route(f"/{secret}/{REVIEW}/<name>", methods=["GET", "POST"])
+    def page(name: str = "") -> Reply:
+        """Return the class's page, or a student's or a group's. A POST makes one change first."""
+        if request.method == "POST":
+            change(kind(changes, share))
+        if "leaving" in request.form:  # it is saved, and nobody will look at this page again
+            return ""
+        pages = kind(changes, share)
+        return pages.html((pages.subject(name) or abort(404)) if name else None)
+
+    @app.route(f"/{secret}/next", methods=["GET", "POST"])
+    def onward() -> Reply:
+        """Go on to the next page that needs marking. A POST stays, and hides or shows names."""
+        nonlocal kind
+        pages = kind(changes, share)
+        subject = pages.subject(request.values.get("from", ""))
+        if request.method == "POST":
+            kind = MarkingPages if pages.hides_names else NamelessPages
+            pages = kind(changes, share)
+        else:
+            subject = pages.after(subject)
+        return redirect(f"{REVIEW}/{quote(pages.page(subject))}" if subject else PAGE, 303)
+
+    @app.get(f"/{secret}/{STUDENTS}/<place>/{FEEDBACK}")
+    def feedback(place: str) -> Reply:
+        """Return the page that a student will get."""
+        record = MarkingPages(changes, share).subject(f"{place}.html")
+        return with_grade(changes.desk.documents.get(place), record) if isinstance(record, Record) else abort(404)
+
+    @app.get(f"/{secret}/comments")
+    def comments() -> Reply:
+        """Return each line of every marker's comments, the commonest first, to be offered again."""
+        texts = [row.cells.get("comment", "") for rows in changes.desk.marks.typed.values() for row in rows]
+        lines = Counter(line.strip() for text in texts for line in text_in(text).splitlines())
+        return [line for line, _ in lines.most_common() if line]
 
     return app
 
 
-def plain(text: str, status: int) -> Response:
-    """Return a reply that no browser takes for HTML."""
-    return Response(text.encode(errors="replace"), status, mimetype="text/plain")
+def change(pages: MarkingPages) -> None:
+    """Make the change that a field or a button has sent. One thread serves all, so no two meet."""
+    changes, sent, action = pages.changes, request.form, request.form["action"]
+    subject = pages.subject(sent.get("page", ""))
+    record = subject if isinstance(subject, Record) else None
+    if action in ("put back", "leave"):
+        changes.mend(put_back=action == "put back")
+    elif not subject or (record and sent["work"] != record.work):
+        raise UsageError("This work has changed, or another tab has hidden or shown names. Open it again.")
+    elif action == "set" and sent["column"] in (*pages.ledger.scheme.by_hand, *FIELDS, "accept"):
+        cell = Cell(subject.key, sent["column"], sent.get("file", ""), sent.get("line", ""))
+        changes.set(record, cell, sent["was"], sent["now"])
+    elif action == "confirm" and record:
+        changes.confirm(record, on_lines=sent["kind"] == "older_comment")
+    elif action == "link" and record:
+        changes.link(record, sent.getlist("to"))
+    else:
+        abort(400)
 
 
 def listening(port: int | None, file: Path) -> socket.socket:
-    """Open the port. One file gets the same each time if it is free, since a browser keeps unsaved text by port."""
+    """Open the port. A browser keeps unsaved text by port, so a file has its usual one if it can."""
     usual = 20_000 + zlib.crc32(bytes(file.resolve())) % 10_000
     try:
         return socket.create_server((HOST, usual if port is None else port))
@@ -159,42 +134,26 @@ def listening(port: int | None, file: Path) -> socket.socket:
         raise UsageError(f"Cannot use --port {port}: {error}. Choose another, or leave it out.") from None
 
 
-def desk_for(out: Path, file: Path) -> Desk:
-    """Read the results and the marks. A file that is not there yet is begun."""
-    if any(file.resolve().is_relative_to(out.resolve() / name) for name in REPLACED):
-        raise UsageError(f"The next run would replace '{file}'. Choose a file of your own for --marks.")
-    data = read_bytes(file) if file.exists() else b""
-    refuse_workbook(file, data)
-    desk = Desk(out, file)
-    if taken := {"work", "accept", "file", "line"} & {*map(tidy, desk.ledger.scheme.by_hand)}:
-        raise UsageError(f"The page needs the column {min(taken)} for itself. Give that hand mark another name.")
-    if not data:
-        columns = dict.fromkeys(["id", "name", *desk.ledger.scheme.by_hand, *FIELDS, "work"])
-        save(file, "\ufeff" + csv_text([list(columns)]))
-    desk.refresh()
-    return desk
-
-
 def serve(options: argparse.Namespace) -> int:
     """Serve until Ctrl+C, and then say what to run."""
     listener, secret = listening(options.port, options.marks), secrets.token_urlsafe(24)
-    site = Site(Changes(desk_for(options.results, options.marks)), Share(*options.share))
+    host, changes = f"{HOST}:{listener.getsockname()[1]}", Changes(Desk(options.results, options.marks))
     gc.freeze()  # or now and then a save would wait while Python looks over the whole class
-    port = listener.getsockname()[1]
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request waits its turn
-    app = application(site, port, secret)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns if a request must wait
+    app = application(changes, options.share, host, secret)
     server = create_server(app, sockets=[listener], threads=1, max_request_body_size=MOST_SENT)
-    address, view = f"http://{HOST}:{port}/{secret}/{PAGE}", site.view()
-    lines = [f"Left to mark: {len(view.left):,}. Each change is saved to {options.marks} at once.", *view.problems()]
-    for each in (signal.SIGINT, signal.SIGTERM):  # here that is the ordinary end, and no interruption
+    address, left = f"http://{host}/{secret}/{PAGE}", MarkingPages(changes, options.share).left
+    lines = [f"Left to mark: {len(left):,}. Each change is saved to {options.marks} at once."]
+    lines += [*map(str, changes.desk.errors), "Press Ctrl+C when you are done."]
+    for each in (signal.SIGINT, signal.SIGTERM):  # here that is the ordinary end
         signal.signal(each, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        print(f"Mark at {address}", *map(harmless_line, lines), "Press Ctrl+C when you are done.", sep="\n", flush=True)
-        if not options.no_browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()  # it may wait for the page
+        print(f"Mark at {address}", *map(harmless_line, lines), sep="\n", flush=True)
+        if not options.no_browser:  # opening it may wait for the page
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.run()
-    view = site.view()
-    folder = harmless_line(view.desk.ledger.origin.folder)
-    print(f"\nLeft to mark: {len(view.left):,}. To write the uploads, run this in {folder}:")
-    print(f"  {harmless_line(view.command(), 5000)}")
+    pages = MarkingPages(changes, options.share)
+    folder = harmless_line(pages.ledger.origin.folder)
+    print(f"\nLeft to mark: {len(pages.left):,}. To write the uploads, run this in {folder}:")
+    print(f"  {harmless_line(pages.command(), 5000)}")
     return 0

@@ -1,104 +1,68 @@
-"""The final grade: the score, plus hand marks and adjustments, less the late penalty. An override replaces it."""
+"""The final grade: the score, plus hand marks and adjustments, less the late penalty."""
 
-from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 
 from ...settings.late import CENT, late_by, penalty_for
 from ...settings.scheme import Scheme
 from ..lms.words import shown
-from ..results.groups import Summary
+from ..results.summary import Summary
 from .records import Final, Line
 from .table import Mark
 
-TOTAL = "Final grade"
-NOT_KNOWN = Line(TOTAL, "not known yet")
+TOTAL, ZERO = "Final grade", Decimal(0)
+NOT_KNOWN = (TOTAL, "not known yet")
 
 
 def final_of(summary: Summary | None, mark: Mark, days_late: int | None, scheme: Scheme) -> Final:
-    """Add up a grade, and write its sum line by line. Empty work needs no hand mark."""
-    by_hand = (dict.fromkeys(scheme.by_hand, Decimal(0)) if summary and summary.is_empty else {}) | mark.by_hand
+    """Add up a grade, and write its sum line by line. An override replaces the total."""
+    unasked = dict.fromkeys(scheme.by_hand, ZERO) if summary and summary.is_empty else {}
     final = Final(
         maximum=scheme.maximum,
         comments=mark.comments,
         line_comments=mark.line_comments,
-        by_hand=by_hand,
-        adjust=mark.adjust or Decimal(0),
-        bonus=mark.bonus or Decimal(0),
+        by_hand=unasked | mark.by_hand,  # empty work needs no hand mark
+        adjust=mark.adjust or ZERO,
+        bonus=mark.bonus or ZERO,
         days_late=days_late,
         penalty=penalty_for(days_late or 0, scheme),
     )
     if summary:
-        final.lines = _terms(_exact(summary.score), final, scheme)
+        final.lines = _terms(summary, final, scheme)
     if mark.override is not None:
         final.overridden, final.excused = True, mark.override == "EX"
-        final.points = None if mark.override == "EX" else _rounded(mark.override)
-        final.lines.append(Line(f"{TOTAL}, as set by staff", "Excused" if final.excused else _out_of(final)))
-    elif summary and unmarked(final, scheme):
+        final.points = None if mark.override == "EX" else mark.override.quantize(CENT, ROUND_HALF_UP)
+        total = "Excused" if final.excused else out_of(final.text, final.maximum)
+        final.lines.append((f"{TOTAL}, as set by staff", total))
+    elif summary and final.by_hand.keys() < scheme.by_hand.keys():
         final.lines.append(NOT_KNOWN)
     elif summary:
         _add_up(final, summary, scheme)
     return final
 
 
-def unmarked(final: Final, scheme: Scheme) -> list[str]:
-    """Return the hand marks that a grade still waits for."""
-    return [] if final.overridden else [name for name in scheme.by_hand if name not in final.by_hand]
-
-
-def held(final: Final) -> Final:
-    """Return a grade as it stands until a person has settled it: the terms of its sum, and no total."""
-    if not final.text:
-        return final
-    return replace(final, points=None, excused=False, held=final.text, lines=[*final.lines[:-1], NOT_KNOWN])
-
-
-def team_final(shared: Mark, members: list[Final]) -> Final:
-    """Return what a team's one page of feedback shows. It tells nothing that is one member's alone."""
-    final = members[0]
-    if any((member.text, member.lines) != (final.text, final.lines) for member in members):
-        final = Final(None, final.maximum, lines=[Line(TOTAL, "Each member has their own: see the gradebook")])
-    on_their_code = dict.fromkeys(comment for member in members for comment in member.line_comments)
-    return replace(final, comments=shared.comments, line_comments=list(on_their_code))
+def _terms(summary: Summary, final: Final, scheme: Scheme) -> list[Line]:
+    """Return the lines that are added up."""
+    lines = [("Automatic score", out_of(summary.score, scheme.max_score))]
+    for name, most in scheme.by_hand.items():
+        points = out_of(final.by_hand[name], most) if name in final.by_hand else "not marked"
+        lines.append((f"Marked by hand: {name}", points))
+    others = {"Adjustment": final.adjust, "Bonus": final.bonus, late_by(final.days_late or 0): -final.penalty}
+    return lines + [(label, f"{points.normalize():+f}") for label, points in others.items() if points]
 
 
 def _add_up(final: Final, summary: Summary, scheme: Scheme) -> None:
-    """Give a grade its total. Only a bonus, or the points of a bonus task, can take it past the maximum."""
-    total = _exact(summary.score) + sum(final.by_hand.values()) + final.adjust + final.bonus - final.penalty
-    earned = (_exact(score) for score, task in zip(summary.scores, scheme.tasks, strict=True) if task.bonus)
-    highest = final.maximum + final.bonus + sum(earned)
-    kept = min(max(total, Decimal(0)), highest)
+    """Give a grade its total. Only a bonus, or a bonus task, can take it past the maximum."""
+    by_people = sum(final.by_hand.values()) + final.adjust + final.bonus
+    total = Decimal(str(summary.score)) + by_people - final.penalty
+    tasks = zip(summary.scores, scheme.tasks, strict=True)
+    highest = final.maximum + final.bonus + sum(Decimal(str(score)) for score, task in tasks if task.bonus)
+    kept = min(max(total, ZERO), highest)
     if kept != total:
-        final.lines.append(Line(f"A grade stays between 0 and {shown(highest)}", _signed(kept - total)))
-    final.points, final.cut = _rounded(kept), max(total - kept, Decimal(0))
-    final.lines = [*final.lines, Line(TOTAL, _out_of(final))] if len(final.lines) > 1 else []
+        final.lines.append((f"A grade stays between 0 and {shown(highest)}", f"{(kept - total).normalize():+f}"))
+    final.points, final.cut = kept.quantize(CENT, ROUND_HALF_UP), max(total - kept, ZERO)
+    final.lines = [*final.lines, (TOTAL, out_of(final.text, final.maximum))] if final.lines[1:] else []
 
 
-def _terms(score: Decimal, final: Final, scheme: Scheme) -> list[Line]:
-    """Return the lines that are added up."""
-    lines = [Line("Automatic score", f"{shown(score)} of {shown(_exact(scheme.max_score))}")]
-    for name, most in scheme.by_hand.items():
-        points = f"{shown(final.by_hand[name])} of {shown(_exact(most))}" if name in final.by_hand else "not marked"
-        lines.append(Line(f"Marked by hand: {name}", points))
-    if final.adjust:
-        lines.append(Line("Adjustment", _signed(final.adjust)))
-    if final.bonus:
-        lines.append(Line("Bonus", _signed(final.bonus)))
-    if final.penalty:
-        lines.append(Line(late_by(final.days_late or 0), _signed(-final.penalty)))
-    return lines
-
-
-def _exact(points: float) -> Decimal:
-    return Decimal(str(points))
-
-
-def _rounded(points: Decimal) -> Decimal:
-    return points.quantize(CENT, ROUND_HALF_UP)
-
-
-def _signed(points: Decimal) -> str:
-    return f"+{shown(points)}" if points > 0 else shown(points)
-
-
-def _out_of(final: Final) -> str:
-    return f"{final.text} of {shown(final.maximum)}"
+def out_of(points: Decimal | float | str, most: Decimal | float) -> str:
+    """Return words such as "7.5 of 10"."""
+    return f"{shown(Decimal(str(points)))} of {shown(Decimal(str(most)))}"

@@ -1,89 +1,89 @@
-"""A whole class as plain data. A results folder keeps it, so that marks can be tried without the download."""
+"""A whole class as plain data. A results folder keeps it, so that marking needs no download."""
 
-from collections.abc import Iterable
+import re
+import unicodedata
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 
-import msgspec
-
-from ....engine.model.errors import UsageError
 from ...settings.scheme import Scheme
 from ..lms.concerns import Concern, concern
 from ..lms.entries import Student
 from ..lms.gradebook import Gradebook
 from ..lms.platforms.plain import Found
-from ..results.folder import recalled
-from ..results.groups import Group, groups_of
-from ..results.origin import Origin
-from .people import People
+from .origin import Origin
 from .records import Record, Share, key_of
-from .settling import settled
-from .table import MarkRow
-from .whose_marks import Marks
 
-LEDGER = "ledger/2"  # a new form takes a new name: every run makes the ledger afresh
+LEDGER = "memory/ledger/3"  # its name in the store. Every run makes it afresh, so any form may change.
+
+
+@dataclass(eq=False)
+class Group:
+    """One set of wrong answers, or one known mistake, and whose it is."""
+
+    id: str
+    task: str
+    name: str  # the known mistake's, or else what the task does
+    members: list[Record] = field(default_factory=list)
+    is_shown: bool = True  # not if another group says the same of all its members
+
+    @property
+    def key(self) -> str:
+        """The key of its rows of marks."""
+        return self.id
 
 
 @dataclass
 class Ledger:
-    """A run's records, and all that it takes to settle them."""
+    """A run's records, and all but the marks that it takes to settle them."""
 
     scheme: Scheme
     origin: Origin
     records: list[Record]
     concerns: list[Concern] = field(default_factory=list)  # those that are about no one student
-    made_for: dict[str, str] = field(default_factory=dict)  # as in Marks
+    made_for: dict[str, str] = field(default_factory=dict)  # as in the history
 
     @cached_property
-    def people(self) -> People:
-        """Whom each id names."""
-        return People(self.records)
+    def in_order(self) -> list[Record]:
+        """The records in order of name, and of id among namesakes."""
+        return sorted(self.records, key=lambda each: (sort_key(each.name or each.id), sort_key(each.id)))
 
     @cached_property
     def groups(self) -> list[Group]:
-        """The groups with the same wrong answers, once the class is graded."""
-        return groups_of([(each.student, each.summary) for each in self.records if each.student and each.summary])
-
-    def marks(self, rows: Iterable[MarkRow]) -> Marks:
-        """Give some rows to those whom they name, and to the members of the groups."""
-        marks = Marks(self.people, rows, self.made_for)
-        marks.take_groups(self.groups)
-        return marks
-
-    def settled(self, record: Record, marks: Marks) -> Record:
-        """Return a record as a run would have it with these marks, but for what only the gradebook can tell."""
-        return settled(record, marks, self.scheme)
-
-    def storable(self) -> "Ledger":
-        """Return it without the students' files."""
-        bare = [each.student and replace(each.student, entries=[], originals=[], mended=[]) for each in self.records]
-        return replace(self, records=[replace(each, student=own) for each, own in zip(self.records, bare, strict=True)])
+        """The groups, the largest first. Those of one count, so that a comment outlasts a regrade."""
+        groups: dict[str, Group] = {}
+        nested = []  # the id of a known mistake, with that of one set of answers to which it leads
+        for record in self.records:
+            for task, name, *ids in record.summary.mistakes if record.summary else []:
+                for id in ids:
+                    groups.setdefault(id, Group(id, task, name)).members.append(record)
+                nested += [ids] if len(ids) > 1 else []
+        for known, answers in nested:
+            is_wider = len(groups[known].members) > len(groups[answers].members)
+            groups[answers if is_wider else known].is_shown = False
+        return sorted(groups.values(), key=lambda group: (-len(group.members), group.id))
 
 
-def read_ledger(out: Path) -> Ledger:
-    """Return the ledger of a results folder."""
-    stored = recalled(out, LEDGER)
-    if not stored:
-        raise UsageError(f"'{out}' holds no results of this version of the kit. Run `grader class` with --out {out}.")
-    return msgspec.convert(stored, Ledger)
+def sort_key(text: str) -> list[str]:
+    """Return what orders names as people do: whatever their accents or case, and 9 before 10."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    plain = "".join(each for each in letters if not unicodedata.combining(each))
+    return [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", plain)]
 
 
 def records_of(students: list[Student], matches: dict[str, Found], book: Gradebook | None) -> list[Record]:
     """Return a record of each submission, and of each student of the gradebook who has none."""
     records = [_with_work(student, matches.get(student.id, [])) for student in students]
-    ids, taken = {student.id for student in students}, {share.row for each in records for share in each.postings}
     if not book:
         return records
-    for row in book.rows:
-        if row not in taken:  # a team or unmatched work may have the same number
-            free = next((id for id in (row.id, row.label) if id not in ids), f"{row.id} (gradebook)")
-            record = Record(free, row.name, row.ids, [Share(row.id, row.name, [key_of(row)], row)])
-            state = row.work.state if row.work else "none"
-            # A grade that is there has settled it. If nothing at all matched, that is the one concern.
-            if taken and state != "reopened" and not book.has_grade(row):
-                record.found.append(concern("no_work" if state == "none" else "not_downloaded"))
-            records.append(record)
+    ids = {student.id for student in students}  # a team or unmatched work may have a row's number
+    taken = {share.row for record in records for share in record.postings}
+    for row in (row for row in book.rows if row not in taken):
+        free = next((id for id in (row.id, row.label) if id not in ids), f"{row.id} (gradebook)")
+        records.append(Record(free, row.name, row.ids, [Share(row.id, row.name, [key_of(row)], row)]))
+        state = row.work.state if row.work else "none"
+        # A grade that is there has settled it. If nothing at all matched, that is the one concern.
+        if taken and state != "reopened" and not book.has_grade(row):
+            records[-1].found.append(concern("no_work" if state == "none" else "not_downloaded"))
     return records
 
 

@@ -11,8 +11,8 @@ from ..lms.gradebook import Gradebook, read_gradebook
 from ..lms.links import link_key
 from ..lms.sheets import bare_id, number, read_sheet, same_grade
 from ..results.folder import CODE, GRADEBOOK, GRADES, REPORT, STUDENTS, ResultsFolder
-from ..results.origin import Input, Origin
-from .history import HISTORY, History
+from .history import History
+from .origin import Input, Origin
 from .records import NO_WORK, UNKNOWN, Handed, Record
 
 Grades = dict[str, dict[str, str]]  # the rows of grades.csv, by id
@@ -34,14 +34,13 @@ def older_origin(out: Path, stored: dict[str, Any] | None, now: Origin, scheme: 
     if set(now.tasks) - set(points):
         origin.inputs.append(Input("parts", "--parts that had fewer tasks"))
     marks = stored["marks"] if stored else ""
-    if marks and PureWindowsPath(marks).name not in {Path(each.path).name for each in now.marks}:
+    if marks and PureWindowsPath(marks).name not in {path.name for path in now.files("marks", out)}:
         origin.inputs.append(Input("marks", f"--marks '{marks}'"))
     return origin
 
 
-def older_history(folder: ResultsFolder, records: list[Record], book: Gradebook | None) -> History:
+def older_history(folder: ResultsFolder, stored: Any, records: list[Record], book: Gradebook | None) -> History:
     """Return the history of a folder that keeps none of today's form. That of a new folder is empty."""
-    stored = folder.recall(HISTORY)
     ids = {link_key(record.id): record.id for record in records}
     grades = {ids.get(link_key(bare_id(row["id"])), row["id"]): row for row in _grades_in(folder.out)}
     if stored:

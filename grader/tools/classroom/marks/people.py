@@ -35,17 +35,22 @@ class People:
                 self.by_name["".join(letters(name))].append(person)
 
     def named_by(self, cell: str) -> list[Person]:
-        """Return everyone whom an id could mean. One that is marked as text, as '7 is, has lost no zeros."""
+        """Return everyone whom an id could mean. One marked as text, as '7 is, has lost no zeros."""
         key = link_key(bare_id(cell))
-        shortened = [] if cell.startswith(("'", "=")) else self.without_zeros.get(key, [])
-        return list(dict.fromkeys(self.by_id.get(key, []) + shortened))
+        shortened = [] if cell.startswith(("'", "=")) else self.without_zeros[key]
+        return list(dict.fromkeys(self.by_id[key] + shortened))
+
+    def key_of(self, cell: str) -> str:
+        """Return the key of the one person whom an id names, or else the id, as of a group."""
+        named = self.named_by(cell)
+        return named[0].key if len(named) == 1 else link_key(bare_id(cell))
 
     def called(self, name: str) -> list[Person]:
         """Return everyone who has this name, in any order of its words, or has it as an id."""
-        return self.by_name.get("".join(letters(name)), []) + self.by_id.get(link_key(name), [])
+        return self.by_name["".join(letters(name))] + self.by_id[link_key(name)]
 
     def clear_id(self, person: Person) -> str | None:
-        """Return the first of someone's ids that names nobody else, even once a spreadsheet has saved it."""
+        """Return the first of someone's ids that names nobody else, even if it loses its zeros."""
         for id in filter(None, person.ids):
             saved = id.lstrip("0") if id.isdigit() and id.strip("0") else id
             if self.named_by(id) == self.named_by(saved) == [person]:
@@ -58,14 +63,17 @@ class People:
 
     def choices(self, people: list[Person]) -> str:
         """Say what to write for each of some people."""
-        return ", or ".join(f"{self.id_for(person)} for {person.names[0] or person.ids[0]}" for person in people)
+        ways = [f"{self.id_for(each)} for {each.names[0] or each.ids[0]}" for each in people]
+        return f"Write {', or '.join(ways)}."
 
 
 def _people_in(record: Record) -> list[Person]:
-    """Return a team and its members, or else one person, with the ids of the download and of the gradebook."""
-    student, key = record.student, record.shares[0].keys[0]
-    names = [record.name, *(share.name for share in record.postings)]
+    """Return a team and its members, or else one person, each with all their ids."""
+    student, names = record.student, [record.name, *(share.name for share in record.postings)]
     if not student or not student.is_team:
-        return [Person(key, names, [*record.ids, student.folder] if student else record.ids)]
-    members = [Person(each.keys[-1], [each.name, record.name], each.row.ids) for each in record.shares if each.row]
-    return [Person(key, names, [student.id, *student.known_as, student.name, student.folder]), *members]
+        return [Person(record.key, names, [*record.ids, student.folder] if student else record.ids)]
+    team = Person(record.key, names, [student.id, *student.known_as, student.name, student.folder])
+    return [
+        team,
+        *(Person(each.keys[-1], [each.name, record.name], each.row.ids) for each in record.shares if each.row),
+    ]

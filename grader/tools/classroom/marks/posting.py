@@ -98,7 +98,7 @@ class Poster:
         lines = []
         if points is not None and (points, maximum) != (final.points, final.maximum):
             label = "The most that the gradebook takes" if maximum == final.maximum else "Scaled for the gradebook"
-            lines.append(Line(label, f"{shown(points)} of {shown(maximum)}"))
+            lines.append((label, f"{shown(points)} of {shown(maximum)}"))
         if points and self.book.layout.is_as_downloaded and (rounded := self.book.rounded(points)) != points:
-            lines.append(Line("Rounded, as the gradebook shows it", f"{shown(rounded)} of {shown(maximum)}"))
+            lines.append(("Rounded, as the gradebook shows it", f"{shown(rounded)} of {shown(maximum)}"))
         return lines

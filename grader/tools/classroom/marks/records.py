@@ -8,19 +8,13 @@ from ..lms.concerns import Concern
 from ..lms.entries import Student
 from ..lms.layout import Row, Work
 from ..lms.words import shown, who
-from ..results.groups import Summary
+from ..results.summary import Summary
 
 NO_WORK, UNKNOWN = "none", "unknown"  # in place of a fingerprint
 # filled: the cell was empty. same: it held this grade. updated: it held an earlier run's grade.
 # replaced: it held another grade. kept: it holds another grade. left: there is no grade to write.
 Action = Literal["filled", "same", "updated", "replaced", "kept", "left"]
-
-
-class Line(NamedTuple):
-    """One line of a final grade's sum, such as ("Late by 2 days", "-22")."""
-
-    label: str
-    points: str
+Line = tuple[str, str]  # of a final grade's sum, such as ("Late by 2 days", "-22")
 
 
 class LineComment(NamedTuple):
@@ -35,10 +29,10 @@ class LineComment(NamedTuple):
 class Final:
     """A final grade, and how it came about."""
 
-    points: Decimal | None = None  # None if they are excused, if it is held, or if a score or a hand mark is missing
+    points: Decimal | None = None  # None if they are excused or held, or if a term is missing
     maximum: Decimal = Decimal(0)
     excused: bool = False
-    lines: list[Line] = field(default_factory=list)  # the last is the total; empty if it is just the score
+    lines: list[Line] = field(default_factory=list)  # the last is the total; none for a bare score
     comments: list[str] = field(default_factory=list)
     line_comments: list[LineComment] = field(default_factory=list)
     by_hand: dict[str, Decimal] = field(default_factory=dict)
@@ -60,7 +54,7 @@ class Final:
 
 @dataclass(frozen=True)
 class Handed:
-    """A final grade that an earlier run made ready to hand back. The history stores it by these names."""
+    """A final grade that an earlier run made ready to hand back. The history stores these names."""
 
     work: str
     time: str  # of handing in, as it was written; "" if there was none
@@ -74,14 +68,14 @@ class Handed:
 
 @dataclass
 class Share:
-    """One person's part in a record: their row of the gradebook, their grade, and what became of it."""
+    """One person's part in a record: their row of the gradebook, their grade, what became of it."""
 
     id: str
     name: str
-    keys: list[str]  # of those whose rows of marks are theirs: the submission's, and then a team's member's own
+    keys: list[str]  # whose rows of marks count: the submission's, and then a team's member's own
     row: Row | None = None
     handed: Handed | None = None
-    has_moved_on: bool = False  # the gradebook has a later time than it had then, and the files are the same
+    has_moved_on: bool = False  # the gradebook has a later time than it had then, for the same files
     # settling.py works these out from the marks.
     final: Final = field(default_factory=Final)
     concerns: list[Concern] = field(default_factory=list)  # those that no person has settled
@@ -89,13 +83,13 @@ class Share:
     action: Action = "left"
     before: str = ""  # the cell as it was exported
     after: str = ""  # the cell now, scaled to the column's maximum
-    ours: list[str] = field(default_factory=list)  # if it is uploaded: the grades that runs have put in the cell
-    lines: list[Line] = field(default_factory=list)  # from the final grade to the number that the gradebook shows
+    ours: list[str] = field(default_factory=list)  # the grades that runs have put in the cell
+    lines: list[Line] = field(default_factory=list)  # from the final grade to the gradebook's
     posted: list[Concern] = field(default_factory=list)
 
     @property
     def known_by(self) -> list[str]:
-        """The keys that the history has for them. A team's member may be in another team next time."""
+        """The keys that the history has for them. A member may be in another team next time."""
         return [key_of(self.row), self.keys[-1]] if self.row else self.keys
 
     @property
@@ -119,7 +113,7 @@ class Share:
         return self.action not in ("kept", "left")
 
 
-@dataclass
+@dataclass(eq=False)
 class Record:
     """One submission, or one student of the gradebook who has none."""
 
@@ -132,13 +126,18 @@ class Record:
     found: list[Concern] = field(default_factory=list)  # in the download and the grading
     # grading.py fills these in.
     work: str = NO_WORK  # the fingerprint of their files
-    mending: str = ""  # if mended files were graded in their place: their id, and those files' fingerprint
+    mending: str = ""  # if mended files were graded: their id, and those files' fingerprint
     summary: Summary | None = None  # None if there is no score
     reused: bool = False  # an earlier run graded it
     # settling.py works these out from the marks.
     final: Final = field(default_factory=Final)
     late: bool = False
     concerns: list[Concern] = field(default_factory=list)  # all that no person has settled
+
+    @property
+    def key(self) -> str:
+        """The key of its rows of marks. For a team, they are the whole team's."""
+        return self.shares[0].keys[0]
 
     @property
     def postings(self) -> list[Share]:

@@ -1,6 +1,7 @@
-"""Read the instructor's own table, --marks: hand marks, adjustments, overrides, due dates and comments."""
+"""Read a file of --marks: hand marks, adjustments, overrides, due dates and comments."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
@@ -15,16 +16,16 @@ from ..lms.concerns import ACCEPTED_AS
 from ..lms.links import link_key
 from ..lms.sheets import THOUSANDS_OR_DECIMAL, Sheet, bare_id, from_text, number, read_sheet, tidy
 from ..lms.words import shown
-from ..results.digests import FINGERPRINT
 from .records import LineComment
 
-COLUMNS = ("id", "name", "adjust", "override", "due", "comment", "bonus", "accept", "work", "file", "line")
+FIELDS = ("adjust", "override", "due", "comment", "bonus")  # what a marker types, beside hand marks
 GIVEN = ("id", "name", "work")  # the columns that the kit fills in, and that decide nothing
+COLUMNS = (*GIVEN, *FIELDS, "accept", "file", "line")
 
 
 @dataclass
 class Mark:
-    """What a person has decided: in one row of the table, or in all the rows that bear on one student."""
+    """What a person has decided: in one row, or in all the rows that bear on one student."""
 
     by_hand: dict[str, Decimal] = field(default_factory=dict)
     adjust: Decimal | None = None
@@ -38,38 +39,104 @@ class Mark:
     @property
     def points(self) -> dict[str, Decimal | str]:
         """The cells that give or take points, by their columns."""
-        cells = {"adjust": self.adjust, "bonus": self.bonus, "override": self.override, **self.by_hand}
-        return {column: cell for column, cell in cells.items() if cell is not None}
+        cells = {"adjust": self.adjust, "bonus": self.bonus, "override": self.override}
+        return {column: cell for column, cell in (cells | self.by_hand).items() if cell is not None}
 
-    def then(self, closer: "Mark") -> "Mark":
-        """Add a mark that is closer to the student. It wins for a hand mark, an override or a date. The rest add up."""
+    def __add__(self, closer: "Mark") -> "Mark":
+        """Add a mark that is closer to the student. Its hand marks, override and date win."""
         return Mark(
             by_hand=self.by_hand | closer.by_hand,
-            adjust=_added(self.adjust, closer.adjust),
+            adjust=closer.adjust if self.adjust is None else self.adjust + (closer.adjust or 0),
             override=self.override if closer.override is None else closer.override,
             due=closer.due or self.due,
             comments=list(dict.fromkeys(self.comments + closer.comments)),
-            bonus=_added(self.bonus, closer.bonus),
+            bonus=closer.bonus if self.bonus is None else self.bonus + (closer.bonus or 0),
             accepted=self.accepted | closer.accepted,
             line_comments=list(dict.fromkeys(self.line_comments + closer.line_comments)),
         )
 
+    def disagreement(self, other: "Mark") -> str:
+        """Return a column in which it would matter which of two marks wins, if there is one."""
+        forth, back = (each.points | {"due": str(each.due)} for each in (self + other, other + self))
+        return next((column for column in forth if forth[column] != back[column]), "")
 
-@dataclass(eq=False)
+
+@dataclass
 class MarkRow:
-    """One row of the table."""
+    """One row of a file. Two are equal if their file and their cells are."""
 
     file: str
-    line: int
-    id: str = ""  # as typed
-    name: str = ""
-    work: str = ""  # the fingerprint of the work that it was written for, if it says
-    mark: Mark = field(default_factory=Mark)
+    line: int = field(compare=False)
+    cells: dict[str, str]  # those that are filled in, by their tidied headings
+    flaw: str = ""  # why its cells may be out of place
+    work: str = field(default="", compare=False)  # the fingerprint that it names, if any
+    mark: Mark = field(default_factory=Mark, compare=False)
+
+    @property
+    def id(self) -> str:
+        """Whom it is for, as typed."""
+        return self.cells.get("id", "")
 
     @property
     def place(self) -> str:
         """Where it stands."""
         return f"line {self.line} of '{self.file}'"
+
+    def read(self, scheme: Scheme) -> None:
+        """Give it its mark and its work, and refuse any cell that is unclear or out of range."""
+        if self.flaw:
+            raise RowError(self, self.flaw)
+        mark, cells = Mark(), dict(self.cells)
+        for name, most in scheme.by_hand.items():
+            if cells.pop(tidy(name), None):  # a hand mark keeps its column, even one called "bonus"
+                mark.by_hand[name] = self.number(name, 0, Decimal(str(most)))
+        if "adjust" in cells:
+            mark.adjust = self.number("adjust", -scheme.maximum, scheme.maximum)
+        if "bonus" in cells:
+            mark.bonus = self.number("bonus", 0, scheme.maximum)
+        if "override" in cells:
+            highest = scheme.maximum + sum(Decimal(str(task.points)) for task in scheme.tasks if task.bonus)
+            mark.override = "EX" if tidy(cells["override"]) == "ex" else self.number("override", 0, highest)
+        if "due" in cells:
+            try:
+                mark.due = read_time(cells["due"].removeprefix("'"))
+            except ValueError as wanted:
+                raise self.must_be("due", str(wanted)) from None
+        mark.accepted = set(re.findall(r"[^\s,;]+", tidy(cells.get("accept", ""))))
+        if mark.accepted and mark.accepted - set(ACCEPTED_AS.values()):
+            raise self.must_be("accept", "the word that a flag gives, such as lower")
+        work = tidy(cells.get("work", "")).removeprefix("'")
+        if not re.fullmatch(r"w[\da-f]{7}|none|", work):
+            raise self.must_be("work", "a fingerprint such as w3fa2c1d, or none")
+        comment, file = (text_in(cells.get(column, "")) for column in ("comment", "file"))
+        if file or "line" in cells:
+            line = number(cells.get("line", ""))
+            if not (file and line and line == int(line)):
+                raise RowError(self, "a comment on a line needs a file, and a line such as 12.", "line")
+            mark.line_comments = [LineComment(file, int(line), comment)] if comment else []
+        elif comment:
+            mark.comments = [comment]
+        self.work, self.mark = work, mark
+
+    def number(self, column: str, least: Decimal | int, most: Decimal) -> Decimal:
+        """Read a number, with any sign, that must lie in a range."""
+        text = self.cells[tidy(column)].removeprefix("'")
+        sign = -1 if text.startswith(("-", "\N{MINUS SIGN}", "\N{EN DASH}")) else 1
+        digits = text[1:].strip() if sign < 0 or text.startswith("+") else text
+        points = number(digits)
+        if THOUSANDS_OR_DECIMAL.fullmatch(digits):
+            if int(re.sub(r"\D", "", digits)) <= most:
+                raise self.must_be(column, "written so that thousands cannot be taken for a fraction")
+            points = Decimal(digits.replace(",", "."))
+        if points is None or not least <= sign * points <= most:
+            kind = "EX or a number" if column == "override" else "a number"
+            raise self.must_be(column, f"{kind} from {shown(Decimal(least))} to {shown(most)}")
+        return sign * points
+
+    def must_be(self, column: str, wanted: str) -> "RowError":
+        """Return the refusal of one cell."""
+        cell = self.cells[tidy(column)][:60]
+        return RowError(self, f"{column} must be {wanted}, not {cell!r}.", column)
 
 
 class RowError(UsageError):
@@ -82,117 +149,45 @@ class RowError(UsageError):
 
 def marks_sheet(path: Path) -> Sheet:
     """Read a file of marks as cells."""
-    return read_sheet(path, lambda header, _: "id" in header, "a file of marks: no header row has a column id")
+    wanted = "a file of marks: no header row has a column id"
+    return read_sheet(path, lambda header, _: "id" in header, wanted)
+
+
+def rows_in(sheet: Sheet) -> Iterator[MarkRow]:
+    """Yield the rows that are not empty, as yet unread."""
+    is_even = len(sheet.body) > 1 and len({*map(len, sheet.body)}) == 1  # as if each ends in a comma
+    for line, cells in list(zip(sheet.lines, sheet.rows, strict=True))[sheet.top + 1 :]:
+        row = MarkRow(sheet.name, line, sheet.cells(cells))
+        if len(cells) > len(sheet.header) and not is_even:
+            row.flaw = 'it has more cells than the header. A number such as 7,5 needs quotes: "7,5".'
+        elif "" in row.cells:
+            row.flaw = "it has a cell in a column with no heading."
+        elif len(row.cells) == 1 and re.search("[,;\t]", row.id):
+            row.flaw = f"its cells must be parted by {sheet.delimiter!r}, as those of the header are."
+        if row.cells:
+            yield row
 
 
 def filled_cells(path: Path) -> list[str]:
-    """Return the id and the column of each cell that a person has filled in, whatever the config says of it."""
-    sheet = marks_sheet(path)
-    rows = [sheet.cells(row) for row in sheet.body]
-    return [f"{link_key(bare_id(row.get('id', '')))}/{column}" for row in rows for column in row if column not in GIVEN]
+    """Return the id and the column of each cell that a person has filled in, whatever the config."""
+    rows = [(link_key(bare_id(row.id)), row.cells) for row in rows_in(marks_sheet(path))]
+    return [f"{id}/{column}" for id, cells in rows for column in cells if column not in GIVEN]
 
 
-def read_marks(path: Path, scheme: Scheme) -> list[MarkRow]:
-    """Read the table, and refuse any cell that is unclear or out of range."""
-    return rows_in(marks_sheet(path), scheme)
-
-
-def rows_in(sheet: Sheet, scheme: Scheme) -> list[MarkRow]:
-    """Return the rows of a table that decide something."""
-    _check_header(sheet, scheme)
-    body = [(line, cells) for line, cells in zip(sheet.lines, sheet.rows, strict=True) if any(map(str.strip, cells))]
-    body = [(line, cells) for line, cells in body if line > sheet.lines[sheet.top]]
-    is_even = len(body) > 1 and len({len(cells) for _, cells in body}) == 1  # as when every row ends in a comma
-    rows = []
-    for line, cells in body:
-        row = MarkRow(sheet.name, line)
-        if len(cells) > len(sheet.header) and not is_even:
-            raise RowError(row, 'it has more cells than the header. A number such as 7,5 needs quotes: "7,5".')
-        if "" in (filled := sheet.cells(cells)):
-            raise RowError(row, "it has a cell in a column with no heading.")
-        if list(filled) == ["id"] and re.search("[,;\t]", filled["id"]):
-            raise RowError(row, f"its cells must be parted by {sheet.delimiter!r}, as those of the header are.")
-        rows.append(row_in(filled, scheme, sheet.name, line))
-    return [row for row in rows if row.mark != Mark()]
-
-
-def row_in(cells: dict[str, str], scheme: Scheme, file: str = "", line: int = 0) -> MarkRow:
-    """Return what one row says, given its cells by their tidied headings."""
-    cells = {heading: cell.strip() for heading, cell in cells.items() if cell.strip()}
-    row = MarkRow(file, line, id=cells.get("id", ""), name=cells.get("name", ""))
-    mark, maximum, zero = row.mark, scheme.maximum, Decimal(0)
-    for name, most in scheme.by_hand.items():
-        if cell := cells.pop(tidy(name), None):  # a hand mark keeps its column, even if it is called "bonus"
-            mark.by_hand[name] = _points(row, name, cell, zero, Decimal(str(most)))
-    if cell := cells.get("adjust"):
-        mark.adjust = _points(row, "adjust", cell, -maximum, maximum)
-    if cell := cells.get("bonus"):
-        mark.bonus = _points(row, "bonus", cell, zero, maximum)
-    if cell := cells.get("override"):
-        highest = maximum + sum(Decimal(str(task.points)) for task in scheme.tasks if task.bonus)
-        mark.override = "EX" if tidy(cell) == "ex" else _points(row, "override", cell, zero, highest, "EX or ")
-    if cell := cells.get("due"):
-        try:
-            mark.due = read_time(cell.removeprefix("'"))
-        except ValueError as wanted:
-            raise RowError(row, f"due must be {wanted}, not {cell[:60]!r}.", "due") from None
-    mark.accepted = set(re.findall(r"[^\s,;]+", tidy(cells.get("accept", ""))))
-    if unknown := mark.accepted - set(ACCEPTED_AS.values()):
-        raise RowError(
-            row, f"accept takes the word that a flag gives, such as lower, not {min(unknown)[:60]!r}.", "accept"
-        )
-    row.work = tidy(cells.get("work", "")).removeprefix("'")
-    if row.work and not FINGERPRINT.fullmatch(row.work):
-        raise RowError(row, f"work must be a fingerprint such as w3fa2c1d, or none, not {row.work[:60]!r}.", "work")
-    _add_comment(row, cells)
-    if not row.id and mark != Mark():
-        raise RowError(row, "it has no id.", "id")
-    return row
-
-
-def _check_header(sheet: Sheet, scheme: Scheme) -> None:
+def faulty_headings(sheet: Sheet, scheme: Scheme) -> Iterator[RowError]:
+    """Yield an error for each column that is unknown or repeated."""
     known = list(dict.fromkeys([*COLUMNS, *map(tidy, scheme.by_hand)]))
-    header = MarkRow(sheet.name, sheet.lines[sheet.top])
-    for heading in sheet.header:
-        if not heading or heading.startswith("#"):
-            continue
+    header = MarkRow(sheet.name, sheet.lines[sheet.top], {})
+    for heading in dict.fromkeys(each for each in sheet.header if each and not each.startswith("#")):
         if heading not in known:
             near = get_close_matches(heading[:100], known, 1)
             advice = f"Did you mean {near[0]!r}?" if near else "A hand mark must be under [by_hand] in the config."
             columns = f"The columns are {', '.join(known)}, and any of your own that start with #."
-            raise RowError(header, f"unknown column {heading[:100]!r}. {advice} {columns}", heading)
-        if sheet.header.count(heading) > 1:
-            raise RowError(header, f"there are two columns {heading!r}.", heading)
+            yield RowError(header, f"unknown column {heading[:100]!r}. {advice} {columns}", heading)
+        elif sheet.header.count(heading) > 1:
+            yield RowError(header, f"there are two columns {heading!r}.", heading)
 
 
-def _add_comment(row: MarkRow, cells: dict[str, str]) -> None:
-    """Give a row's mark its comment, which is on one line of the code if the row has a file and a line."""
-    text, file = (from_text(re.sub(r"\r\n?", "\n", cells.get(column, ""))) for column in ("comment", "file"))
-    if not file and "line" not in cells:
-        row.mark.comments = [text] if text else []
-        return
-    line = number(cells.get("line", ""))
-    if not (file and line and line == int(line)):
-        raise RowError(row, "a comment on a line needs a file, and a line that is a whole number above 0.", "line")
-    row.mark.line_comments = [LineComment(file, int(line), text)] if text else []
-
-
-def _points(row: MarkRow, column: str, cell: str, least: Decimal, most: Decimal, or_else: str = "") -> Decimal:
-    """Read a number, with any sign, that must lie in a range."""
-    text = cell.removeprefix("'")
-    sign = -1 if text.startswith(("-", "\N{MINUS SIGN}", "\N{EN DASH}")) else 1
-    digits = text[1:].strip() if sign < 0 or text.startswith("+") else text
-    points = number(digits)
-    if THOUSANDS_OR_DECIMAL.fullmatch(digits):
-        if int(re.sub(r"\D", "", digits)) <= most:
-            problem = f"{column} is {cell!r}, which could be thousands or a fraction. Write it another way."
-            raise RowError(row, problem, column)
-        points = Decimal(digits.replace(",", "."))
-    if points is None or not least <= sign * points <= most:
-        problem = f"{column} must be {or_else}a number from {shown(least)} to {shown(most)}, not {cell[:60]!r}."
-        raise RowError(row, problem, column)
-    return sign * points
-
-
-def _added(one: Decimal | None, other: Decimal | None) -> Decimal | None:
-    return other if one is None else one + (other or 0)
+def text_in(cell: str) -> str:
+    """Return a cell of words as it was typed."""
+    return from_text(re.sub(r"\r\n?", "\n", cell))

@@ -2,11 +2,12 @@
 
 import base64
 import hashlib
+import os
 import re
 from functools import cache
 from pathlib import Path
 from statistics import fmean, pstdev
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from markupsafe import Markup, escape
@@ -17,14 +18,7 @@ from ..lms.words import who
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-TEMPLATES = Path(__file__).with_name("templates")
-
-
-class Script(NamedTuple):
-    """A page's one script, and the hash by which its security policy allows that one alone."""
-
-    text: Markup
-    hash: str
+TEMPLATES, COMPILED = (Path(__file__).with_name(name) for name in ("templates", "__pycache__"))
 
 
 def render(template: str, **values: object) -> str:
@@ -32,19 +26,14 @@ def render(template: str, **values: object) -> str:
     return environment().get_template(template).render(values)
 
 
-def compile_all() -> None:
-    """Get every template ready now, rather than when it is first wanted."""
-    for path in TEMPLATES.glob("*.html"):
-        environment().get_template(path.name)
-
-
 @cache
 def environment() -> "Environment":
-    """Return the templates, each compiled once. They share the feedback page's styles."""
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+    """Return the templates, which share the feedback page's styles. They are cached as modules are."""
+    from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
     templates = Environment(
         loader=FileSystemLoader([TEMPLATES, *report.__path__]),
+        bytecode_cache=FileSystemBytecodeCache(str(COMPILED)) if os.access(COMPILED, os.W_OK) else None,
         autoescape=True,
         undefined=StrictUndefined,
         auto_reload=False,
@@ -57,10 +46,10 @@ def environment() -> "Environment":
 
 
 @cache
-def script(*names: str) -> Script:
-    """Return some of the scripts in templates/, as one."""
+def script(*names: str) -> tuple[Markup, str]:
+    """Return some scripts as one, and the hash by which a page's policy allows that one alone."""
     text = "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in names)
-    return Script(Markup(text), base64.b64encode(hashlib.sha256(text.encode()).digest()).decode())
+    return Markup(text), base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
 def with_code(sentence: str) -> Markup:

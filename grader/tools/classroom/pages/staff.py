@@ -1,93 +1,93 @@
-"""The pages for staff: the class, each student and each group. A run writes them, and `grader mark` serves them."""
+"""The pages for staff: the class, each student and each group. `grader mark` serves the same."""
 
 import hashlib
 import re
-from collections import defaultdict
-from collections.abc import Callable, Container
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
 
 from markupsafe import Markup
 
+from ....engine.report.harmless import harmless_line
 from ..lms.downloads import DEVICE
+from ..lms.gradebook import Gradebook
+from ..lms.sheets import csv_text
 from ..lms.words import who
+from ..marks.ledger import Group
 from ..marks.records import LineComment, Record
-from ..results.folder import Documents
-from ..results.groups import Group
-from .line_comments import with_notes
-from .overview import ClassOverview
+from ..marks.whose_marks import Marks
+from ..results.folder import CODE, FEEDBACK, GROUPS, PAGE, REPORT, REVIEW, STUDENTS, ResultsFolder
+from ..results.summary import Documents
+from . import overview
+from .comments import with_grade, with_notes
 from .render import render
 
-PLAIN_NAME = re.compile(r"\w[\w.@ ()-]{0,60}(?<![. ])", re.ASCII)  # safe as a file's name on any system
+PLAIN_NAME = re.compile(r"\w[\w.@ ()-]{0,60}(?<![. ])", re.ASCII)  # safe for a file on any system
 
 
 @dataclass
-class StaffPages:
+class Pages:
     """Makes each page, and tells the templates what a student is called and where their page is."""
 
-    overview: ClassOverview
+    marks: Marks
     documents: Callable[[str], Documents]  # by a student's folder
-    made: str  # when the class was graded
-    hides_names = False
+    made: datetime  # when the class was graded
+    # Only a run has these to show.
+    book: Gradebook | None = None
+    warnings: list[str] = field(default_factory=list)
+    steps: list[str] = field(default_factory=list)  # what to upload, in order
+    moved: list[tuple[str, str, str, str]] = field(default_factory=list)  # id, name, before, after
+    has_fields = hides_names = False
 
     def __post_init__(self) -> None:
-        self.part = self.overview  # those who are listed: a marker may have only a share of the class
+        self.ledger = self.marks.ledger
+        self.everyone = self.listed = self.ledger.in_order  # a marker's list may be only a share
+        self.groups = [group for group in self.ledger.groups if group.is_shown and group.members[1:]]
+        self.places = {each.id: each.student.folder for each in self.everyone if each.student}
+        taken = {place.lower() for place in self.places.values()}
+        others = [each.id for each in self.everyone if not each.student] + [each.id for each in self.groups]
+        self.places |= {id: file_name(id, taken) for id in others}  # in students/ and review/
+        self.turns = [record for record in self.listed if record.summary]  # for the keys n and p
 
-    def class_page(self, marking: object = None) -> str:
-        """Return index.html. With `marking`, this page and the others have fields in them."""
-        return render("class.html", pages=self, overview=self.overview, marking=marking)
+    def write(self, folder: ResultsFolder) -> None:
+        """Draft the pages, groups.csv, and each student's feedback, report and code."""
+        for subject in self.subjects():
+            folder.add(f"{REVIEW}/{self.page(subject)}", self.html(subject))
+        folder.add(PAGE, self.html(None))
+        rows = [[group.id, group.task, each.id, each.name] for group in self.groups for each in group.members]
+        folder.add(GROUPS, csv_text([["group", "task", "id", "name"], *([*map(harmless_line, row)] for row in rows)]))
+        for record in self.everyone:
+            place, taken = f"{STUDENTS}/{self.places[record.id]}", set[str]()
+            documents = self.documents(self.places[record.id]) if record.summary else None
+            if documents or record.final.text or record.final.comments:
+                folder.add(f"{place}/{FEEDBACK}", with_grade(documents, record))
+            if documents:
+                folder.add(f"{place}/{REPORT}", documents.report)
+                for module, text in documents.code.items():
+                    folder.add(f"{place}/{CODE}/{file_name(module, taken)}.py", text.encode("latin-1"))
 
-    def student_page(self, record: Record, marking: object = None, in_fields: Container[LineComment] = ()) -> str:
-        """Return a student's page: their grade and flags, and their code beside their failures."""
+    def subjects(self) -> list[Record | Group]:
+        """Return all that has a page in review/."""
+        return [*self.everyone, *self.groups]
+
+    def html(self, subject: Record | Group | None) -> str:
+        """Return a student's or a group's page, or else the class's."""
+        template = "review" if isinstance(subject, Record) else "group" if subject else "class"
+        values = {"subject": subject, "scheme": self.ledger.scheme, "overview": overview}
+        return render(f"{template}.html", pages=self, marking=self if self.has_fields else None, **values)
+
+    def work(self, record: Record, in_fields: list[LineComment]) -> Markup:
+        """Return a student's failures and code, with those comments on it that have no field."""
         notes = [each for each in record.final.line_comments if each not in in_fields]
-        work = with_notes(self.documents(self.places[record.id]), notes) if record.summary else ""
-        return render("review.html", pages=self, overview=self.overview, marking=marking, record=record, work=work)
-
-    def group_page(self, group: Group, marking: object = None) -> str:
-        """Return a group's page: the wrong answer, one member's code, and the members."""
-        return render("group.html", pages=self, overview=self.overview, marking=marking, group=group)
-
-    @cached_property
-    def places(self) -> dict[str, str]:
-        """The name in students/ and review/ of each record and group, by its id."""
-        records = self.overview.in_order
-        places = {record.id: record.student.folder for record in records if record.student}
-        taken = {place.lower() for place in places.values()}
-        others = [record.id for record in records if not record.student] + [group.id for group in self.groups]
-        return places | {id: file_name(id, taken) for id in others}
-
-    @cached_property
-    def groups(self) -> list[Group]:
-        """The groups of two or more."""
-        return [group for group in self.overview.groups if group.is_shown and len(group.members) > 1]
-
-    @cached_property
-    def groups_with(self) -> dict[str, list[Group]]:
-        """Those groups, by the id of each member."""
-        groups = defaultdict(list)
-        for group in self.groups:
-            for member in group.members:
-                groups[member.id].append(group)
-        return groups
-
-    @cached_property
-    def turns(self) -> list[Record]:
-        """Those whom the keys n and p go through, in order."""
-        return [record for record in self.part.in_order if record.summary]
-
-    @cached_property
-    def turn_of(self) -> dict[str, int]:
-        """Each one's index among those, by id."""
-        return {record.id: index for index, record in enumerate(self.turns)}
-
-    def members(self, group: Group) -> list[Record]:
-        """Return a group's records, in order of name."""
-        ids = {member.id for member in group.members}
-        return [record for record in self.overview.in_order if record.id in ids]
+        return with_notes(self.documents(self.places[record.id]), notes)
 
     def example(self, group: Group, member: Record) -> Markup:
         """Return a group's wrong answer, and the function that gave it as one member wrote it."""
         return Markup(self.documents(self.places[member.id]).examples[group.task])
+
+    def members(self, group: Group) -> list[Record]:
+        """Return a group's members in the pages' order."""
+        return list(filter(set(group.members).__contains__, self.everyone))
 
     def page(self, subject: Record | Group) -> str:
         """Return the name of someone's page in review/."""
@@ -103,7 +103,7 @@ class StaffPages:
 
 
 def file_name(name: str, taken: set[str]) -> str:
-    """Return a name, or a stand-in if some system could not hold it beside those taken. Then it is taken too."""
+    """Take a name, or a stand-in if some system could not hold it beside those that are taken."""
     if not PLAIN_NAME.fullmatch(name) or DEVICE.match(name) or name.lower() in taken:
         name = f"name={hashlib.sha256(ascii(name).encode()).hexdigest()[:10]}"
     taken.add(name.lower())

@@ -1,12 +1,10 @@
-"""Digests, which tell when a mark or a stored grading still holds: nothing that it was made for may have changed."""
+"""Digests, which tell whether what a mark or a stored grading was made for has changed."""
 
 import hashlib
 import json
 import os
 import platform
-import re
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from itertools import islice
@@ -20,32 +18,33 @@ from ....engine.model.assignment import GRADER
 from ....engine.model.course import Course
 from ....engine.model.errors import Refused
 from ..lms.entries import Student
-from .folder import digest_of
 
-FINGERPRINT = re.compile(r"w[\da-f]{7}|none")  # it starts with a letter, or a spreadsheet might take it for a number
 MOST_READ = 50 * MB  # of one student's files, from the smallest up. The rest count by their sizes.
-DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|pyc|zip|tar|t?gz|rar|7z)$", re.IGNORECASE)  # it may hold work
+ADDED_BY_WINDOWS = ("thumbs.db", "desktop.ini")
 
 
 def files_of(student: Student, course: Course) -> list[File]:
-    """Return a student's files, with what an archive holds in place of the archive if it can be read."""
+    """Return a student's files, with its contents in place of each archive that can be read."""
     files = list(islice(student.files(), MOST_FILES))
-    if any(ARCHIVE_ENDING.search(file.name[-255:]) for file in files):
+    if any(map(is_archive, files)):
         with suppress(Refused):
             inner = Contents(files, course)
-            return [
-                each for each in inner.files if each.name in inner.unread or not ARCHIVE_ENDING.search(each.name[-255:])
-            ]
+            return [each for each in inner.files if each.name in inner.unread or not is_archive(each)]
     return files
 
 
-def fingerprint(files: list[File]) -> str:
-    """Return a short name for the bytes of a student's files. Their names, order and dates do not count.
+def is_archive(file: File) -> bool:
+    """Return whether a file is named as a zip or a tar."""
+    return bool(ARCHIVE_ENDING.search(file.name[-255:]))
 
-    Files of marks hold these, so the same work must keep its fingerprint in every later version of the kit.
+
+def fingerprint(files: list[File]) -> str:
+    """Return a short name for the bytes of some files, whatever their names, order and dates.
+
+    Files of marks hold these, so they must never change. The letter keeps one text in a spreadsheet.
     """
     digests, total = [], 0
-    own = [file for file in files if not file.name.lower().endswith(("thumbs.db", "desktop.ini"))]  # Windows adds those
+    own = [file for file in files if not file.name.lower().endswith(ADDED_BY_WINDOWS)]
     for file in sorted(own, key=lambda file: file.size):
         digest, total = str(file.size), total + file.size
         if total <= MOST_READ:
@@ -57,20 +56,24 @@ def fingerprint(files: list[File]) -> str:
 
 def stamp_of_run(course: Course) -> str:
     """Return a digest of the kit, the assignment, the config and Python with its packages."""
-    assignment = course.assignment
-    folders = [GRADER, assignment.checks, assignment.staff, assignment.solution, assignment.handout]
-    files = [(str(path.relative_to(folder)), digest_of(path)) for folder in folders for path in files_under(folder)]
-    files += [(path.name, digest_of(path)) for path in sorted(assignment.folder.glob("*.py"))]
+    own = course.assignment
+    files = {path.name: digest_of(path) for path in own.folder.glob("*.py")}
+    for number, top in enumerate([GRADER, own.checks, own.staff, own.solution, own.handout]):
+        for place, folders, names in os.walk(top, followlinks=True):
+            folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
+            paths = [Path(place, name) for name in names if not name.startswith(".")]
+            files |= {f"{number}/{path.relative_to(top)}": digest_of(path) for path in paths}
     packages = sorted(path.name for folder in sys.path for path in Path(folder).glob("*.dist-info"))
-    python = [sys.version, sys.platform, platform.release(), os.environ.get("GRADER_PORTABLE", ""), packages]
-    return digest([files, course, python])
+    system = [sys.version, sys.platform, platform.release(), os.environ.get("GRADER_PORTABLE", "")]
+    return digest([sorted(files.items()), course, packages, system])
 
 
-def files_under(folder: Path) -> Iterator[Path]:
-    """Yield a folder's files in a fixed order, less hidden ones and Python's caches."""
-    for place, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = sorted(name for name in folders if name != "__pycache__" and not name.startswith("."))
-        yield from (Path(place, name) for name in sorted(names) if not name.startswith("."))
+def digest_of(path: Path) -> str:
+    """Return the SHA-256 of a file, or "" if there is none to read."""
+    try:
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return ""
 
 
 def digest(value: Any) -> str:

@@ -1,83 +1,70 @@
-"""The folder of results. A run drafts its files out of sight, and then puts them all in place at once."""
+"""The folder of results. A run drafts its files out of sight, then puts all in place at once."""
 
 import hashlib
+import os
 import shutil
-from contextlib import closing, suppress
+from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ....engine.model.errors import UsageError
-from .store import Store
+from .digests import digest_of
+from .store import STORE, Store
+from .summary import Documents
 
-GRADES, GRADEBOOK, CHANGES, GROUPS, PAGE = "grades.csv", "gradebook.csv", "changes.csv", "groups.csv", "index.html"
-LINKS, STUDENTS, REVIEW, UPLOAD, PREVIOUS = "ids.csv", "students", "review", "upload", "previous"
-REPORT, FEEDBACK, CODE = "report.json", "feedback.html", "code"
+GRADES, GRADEBOOK, CHANGES, GROUPS = "grades.csv", "gradebook.csv", "changes.csv", "groups.csv"
+PAGE, STUDENTS, REVIEW, UPLOAD = "index.html", "students", "review", "upload"
 REPLACED = (GRADES, GRADEBOOK, CHANGES, GROUPS, PAGE, STUDENTS, REVIEW, UPLOAD)
+REPORT, FEEDBACK, CODE = "report.json", "feedback.html", "code"  # in each student's folder
+LINKS, MARKS = "ids.csv", "marks.csv"  # offered to be filled in
 MARK = ".grader-class"  # says that an earlier run wrote here
-STORE, DRAFTS = ".grader-class.sqlite", ".grader-class.drafts"
-# What is taken for a run's work in a folder that has no record of its files, as the first release left it.
-UNRECORDED = (GRADES, GRADEBOOK, PAGE, f"{STUDENTS}/*/{REPORT}", f"{STUDENTS}/*/{FEEDBACK}", f"{UPLOAD}/{GRADES}")
+# What is taken for a run's work in a folder of the first release, which has no record of its files.
+UNRECORDED = (GRADES, GRADEBOOK, PAGE, f"students/*/{REPORT}", f"students/*/{FEEDBACK}", f"upload/{GRADES}")
 MOST_NAMED = 5
 
 
-class Documents(NamedTuple):
-    """The long texts that one grading made."""
-
-    report: str  # JSON
-    page: str  # the feedback, with no name and no final grade yet
-    text: str  # the same, as a terminal shows it
-    code: dict[str, str]  # each module's bytes, as Latin-1
-    work: str  # HTML for staff: the failures beside the code
-    examples: dict[str, str]  # HTML for each failing task: the call, and the function
-
-
-def check_folder(out: Path, download: Path, inputs: list[Path | None]) -> list[str]:
-    """Refuse a folder where results would replace other files. Return its name if it lies in the download."""
-    place, source, ours = out.resolve(), download.resolve(), (out / MARK).exists()
+def check_folder(out: Path, download: Path, inputs: list[Path | None]) -> None:
+    """Refuse a folder where the results would replace other files, or be taken for a student's."""
+    place, source, is_ours = out.resolve(), download.resolve(), (out / MARK).exists()
+    advice = "Choose another --out."
     if out.exists() and not out.is_dir():
         raise UsageError(f"--out must be a folder, and '{out}' is a file.")
     for path in filter(None, [download, *inputs]):
-        if any(path.resolve().is_relative_to(place / name) for name in REPLACED):
+        if would_replace(out, path):
             raise UsageError(f"The results would replace '{path}'. Move it, or choose another --out.")
-    for name in REPLACED:
-        if not ours and (out / name).exists():
-            raise UsageError(f"'{out / name}' is not from an earlier run, and would be replaced. Choose another --out.")
-    if not place.is_relative_to(source):
-        return []
-    if place.parent != source or (out.exists() and not ours and any(out.iterdir())):
-        raise UsageError(f"'{out}' is among the submissions. Choose another --out.")
-    return [place.name]
+    for path in (out / name for name in REPLACED):
+        if path.exists() and not is_ours:
+            raise UsageError(f"'{path}' is not from an earlier run, and would be replaced. {advice}")
+    is_free = is_ours or not any(out.glob("*"))
+    if place.is_relative_to(source) and not (place.parent == source and is_free):
+        raise UsageError(f"'{out}' is among the submissions. {advice}")
 
 
-def recalled(out: Path, name: str) -> Any:
-    """Return what the last finished run into a folder remembered under this name, or None. Nothing is written."""
-    if not (out / STORE).is_file():
-        return None
-    with closing(Store(out / STORE)) as store:
-        return store.get(f"memory/{name}")
+def would_replace(out: Path, path: Path) -> bool:
+    """Return whether a file lies where a run into `out` writes."""
+    return any(path.resolve().is_relative_to(out.resolve() / name) for name in REPLACED)
 
 
 class ResultsFolder:
-    """The folder, locked while the `with` block lasts. Nothing that can be seen in it changes until publish()."""
+    """The folder, locked while the `with` block lasts. Nothing visible changes until publish()."""
 
     def __init__(self, out: Path) -> None:
-        self.out, self.drafts = out, out / DRAFTS
+        self.out, self.drafts = out, out / ".grader-class.drafts"
         self.is_new = not out.exists()
         self.added: dict[str, str] = {}  # each file of this run, with the digest of its bytes
         self.drafted: dict[str, Path] = {}  # those that are not in place already
-        self.memories: dict[str, Any] = {}
 
     def __enter__(self) -> "ResultsFolder":
-        if not (self.out / MARK).exists():
-            try:
-                self.out.mkdir(parents=True, exist_ok=True)
-                (self.out / MARK).touch()
-            except OSError as error:
-                raise UsageError(f"Cannot write {self.out}: {error.strerror}.") from None
-        self.store = Store(self.out / STORE)
-        self.recorded: dict[str, str] = self.store.get("files") or {}  # as `added`, of the last finished run
-        shutil.rmtree(self.drafts, ignore_errors=True)  # of a run that was killed
+        try:
+            self.out.mkdir(parents=True, exist_ok=True)
+            (self.out / MARK).open("a").close()
+            self.store = Store(self.out)
+            shutil.rmtree(self.drafts, ignore_errors=True)  # of a run that was killed
+            self.drafts.mkdir(exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"Cannot write {self.out}: {error.strerror}.") from None
+        self.recorded: dict[str, str] = self.store.get("files") or {}  # as `added`, of the last run
         return self
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
@@ -86,16 +73,8 @@ class ResultsFolder:
         if self.is_new and isinstance(error, UsageError):
             with suppress(OSError):
                 (self.out / STORE).unlink()
-                if [path.name for path in self.out.iterdir()] == [MARK]:
+                if os.listdir(self.out) == [MARK]:
                     shutil.rmtree(self.out)
-
-    def recall(self, name: str) -> Any:
-        """Return what the last finished run remembered under this name, or None."""
-        return self.store.get(f"memory/{name}")
-
-    def remember(self, name: str, value: Any) -> None:
-        """Keep a value for the next run, if this one finishes."""
-        self.memories[f"memory/{name}"] = value
 
     def documents(self, student: str) -> Documents:
         """Return the texts of the grading of the student who has this folder."""
@@ -105,97 +84,63 @@ class ResultsFolder:
         """Draft one file of the results, such as "upload/grades.csv"."""
         data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
         self.added[name] = hashlib.sha256(data).hexdigest()
-        if name in self.drafted or not self.added[name] == self.recorded.get(name) == digest_of(self.out / name):
-            draft = self.drafted.setdefault(name, self.drafts / str(len(self.drafted)))
-            try:
-                self.drafts.mkdir(exist_ok=True)
-                draft.write_bytes(data)
-            except OSError as error:
-                raise UsageError(f"Cannot write {self.out / name}: {error.strerror}.") from None
-
-    def publish(self) -> list[str]:
-        """Put the drafts in place of the last run's files, all or none. Return lines on any that went to previous/."""
-        moves, saved = Moves(), dict[str, Path]()
-        unrecorded = (path.relative_to(self.out).as_posix() for each in UNRECORDED for path in self.out.glob(each))
-        gone = [name for name in self.recorded or sorted(unrecorded) if name not in self.added]
+        if self.added[name] == self.recorded.get(name) == digest_of(self.out / name):
+            return
+        draft = self.drafted.setdefault(name, self.drafts / str(len(self.drafted)))
         try:
+            draft.write_bytes(data)
+        except OSError as error:
+            raise UsageError(f"Cannot write {self.out / name}: {error.strerror}.") from None
+
+    def publish(self, memories: dict[str, Any]) -> list[str]:
+        """Replace the last run's files and memories, all or none. Say what went to previous/."""
+        old = self.recorded or sorted(
+            path.relative_to(self.out).as_posix() for each in UNRECORDED for path in self.out.glob(each)
+        )
+        gone = [name for name in old if name not in self.added]
+        saved: dict[str, Path] = {}
+        with ExitStack() as undo:
             for number, name in enumerate([*gone, *self.drafted]):
                 path = self.out / name
-                digest = digest_of(path)
-                if digest and digest in (self.recorded.get(name), self.added.get(name)):
-                    moves.make(path, self.drafts / f"old-{number}")
-                elif digest or path.is_file():
-                    saved[name] = unused(self.out / PREVIOUS / name)
-                    moves.make(path, saved[name])
-                if name in self.drafted:
-                    moves.make(self.drafted[name], path)
-            self.store.put(self.memories | {"files": self.added})
-        except BaseException as error:
-            moves.undo(self.out)
-            if isinstance(error, OSError):
-                raise UsageError(
-                    f"Cannot replace {path}: {error.strerror}. If it is open in another program, close it and "
-                    "run again. The last results are as they were."
-                ) from None
-            raise
-        for name in gone:
-            remove_empty_folders(self.out / name, self.out)
-        return self.saved_lines(saved)
+                try:
+                    if digest_of(path) in (self.recorded.get(name), self.added.get(name)):
+                        move(path, self.drafts / f"old-{number}", undo)
+                    elif path.is_file():
+                        saved[name] = unused(self.out / "previous" / name)
+                        move(path, saved[name], undo)
+                    if name in self.drafted:
+                        move(self.drafted[name], path, undo)
+                except OSError as error:
+                    raise UsageError(
+                        f"Cannot replace {path}: {error.strerror}. If it is open in another program, "
+                        "close it and run again. The last results are as they were."
+                    ) from None
+            self.store.put(memories | {"files": self.added})
+            undo.pop_all()
+        return self.lines_on(saved) if saved else []
 
-    def saved_lines(self, saved: dict[str, Path]) -> list[str]:
+    def lines_on(self, saved: dict[str, Path]) -> list[str]:
         """Say which files went to previous/, and why."""
-        edited = [name for name in saved if name in self.recorded]
-        lines = [f"{name} had been edited, and is saved as {saved[name]}." for name in edited[:MOST_NAMED]]
-        if len(edited) > MOST_NAMED:
-            lines.append(f"Edited files that are also in {PREVIOUS}/: {len(edited) - MOST_NAMED:,}.")
+        edited = [name for name in saved if name in self.recorded][:MOST_NAMED]
+        lines = [f"{name} had been edited, and is saved as {saved[name]}." for name in edited]
         if others := len(saved) - len(edited):
-            why = "may have been edited, since the folder has no record of them"
-            lines.append(f"Files that {why}, are saved in {PREVIOUS}/: {others:,}.")
-        advice = "No run reads such edits. Put marks, overrides and comments in a file of your own, for --marks."
-        return [*lines, advice] if saved else []
+            lines.append(f"Old files that may have been edited, and are saved in previous/: {others:,}.")
+        return [*lines, "No run reads such edits. Put marks, overrides and comments in a file for --marks."]
 
 
-class Moves:
-    """Renames that can be taken back."""
+def move(source: Path, target: Path, undo: ExitStack) -> None:
+    """Rename a file to a free name, making and removing folders as needed, and note the way back."""
 
-    def __init__(self) -> None:
-        self.made: list[tuple[Path, Path]] = []
+    def move_back() -> None:
+        with suppress(OSError):
+            if target.exists() and not source.exists():
+                os.renames(target, source)
 
-    def make(self, source: Path, target: Path) -> None:
-        """Rename a file to a name that is free."""
-        self.made.append((source, target))  # first, since Ctrl+C may come just after the rename
-        try:
-            source.rename(target)
-        except FileNotFoundError:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            source.rename(target)
-
-    def undo(self, top: Path) -> None:
-        """Put every file back, and remove the folders below `top` that this leaves empty."""
-        for source, target in reversed(self.made):
-            with suppress(OSError):
-                if not source.exists():
-                    target.rename(source)
-        for _, target in self.made:
-            remove_empty_folders(target, top)
-
-
-def digest_of(path: Path) -> str:
-    """Return the SHA-256 of a file, or "" if there is none to read."""
-    try:
-        return hashlib.sha256(path.read_bytes()).hexdigest()
-    except OSError:
-        return ""
+    undo.callback(move_back)  # first, since Ctrl+C may come just after the rename
+    os.renames(source, target)
 
 
 def unused(path: Path) -> Path:
     """Return a path, or if it is taken the first free one of grades-2.csv, grades-3.csv and so on."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
-    return next(each for each in numbered if not each.exists())
-
-
-def remove_empty_folders(file: Path, top: Path) -> None:
-    """Remove each empty folder that a file lay in, below `top`."""
-    with suppress(OSError):
-        for folder in file.parents[: file.parents.index(top)]:
-            folder.rmdir()
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(each for each in numbered if not each.exists()) if path.exists() else path

@@ -70,7 +70,8 @@ def test_the_next_run_gives_the_grades_that_the_page_showed_and_students_see_the
         assert "Nobody needs a person" in marker.page("index.html").text
     assert marker.process.returncode == 0 or sys.platform == "win32"
     assert f"--marks {place / 'ta.csv'}" in marker.ending and "Left to mark: 0" in marker.ending
-    assert read_table(place / "ta.csv")[1][7].startswith("'-2;' =1+1")
+    header, first, *_ = read_table(place / "ta.csv")
+    assert first[header.index("comment")].startswith("'-2;' =1+1")
 
     done = run_class(place, "--marks", place / "ta.csv")
     assert "Nobody needs a person" in done.stdout

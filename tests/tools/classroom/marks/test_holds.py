@@ -6,6 +6,7 @@ import shutil
 from dataclasses import replace
 
 import authored
+import msgspec
 import pytest
 import shop
 from commands import grader, write
@@ -34,8 +35,9 @@ from invented_class import (
     zipped,
 )
 
-from grader.tools.classroom.marks.ledger import read_ledger
-from grader.tools.classroom.marks.table import read_marks
+from grader.tools.classroom.marking.desk import Desk
+from grader.tools.classroom.marks.ledger import LEDGER, Ledger
+from grader.tools.classroom.results.store import recalled
 
 STYLE = "[by_hand]\nstyle = 10\n"
 LATE = 'timezone = "UTC"\n[late]\npercent_per_day = 10\n'
@@ -222,18 +224,17 @@ def test_a_bonus_passes_the_maximum_and_an_adjustment_is_seen_not_to(tmp_path):
     assert "A grade stays between 0 and 100" in round.feedback(1) and "103 of 100" in round.feedback(2)
 
 
-def test_the_stored_ledger_settles_marks_as_the_next_run_does(tmp_path):
+def test_the_marking_page_settles_marks_as_the_next_run_does(tmp_path):
     round = Round(tmp_path, [WRONG, PDF, WRONG, None], LATE + STYLE)
     round.hand_in(3, WRONG, "Submitted for grading - 2 days late", time=moodle_time(6))
     round.run()
-    ledger = read_ledger(round.out)
-    group = ledger.groups[0]
-    round.marks.write_text(f"id,style,due,adjust\n1,5,,\n2,5,,\n3,5,2026-03-05 17:00,\n{group.id},,,-1\n")
-    marks = ledger.marks(read_marks(round.marks, ledger.scheme))
-    ahead = [ledger.settled(record, marks) for record in ledger.records]
+    (group,) = read_rows(round.out / "groups.csv")
+    round.marks.write_text(f"id,style,due,adjust\n1,5,,\n2,5,,\n3,5,2026-03-05 17:00,\n{group},,,-1\n")
+    ahead = Desk(round.out, round.marks).ledger.records
     assert [record.final.text for record in ahead] == ["98", "", "87", ""]
     round.run()
-    for then, now in zip(ahead, read_ledger(round.out).records, strict=True):
+    stored = msgspec.convert(recalled(round.out, LEDGER), Ledger).records
+    for then, now in zip(ahead, stored, strict=True):
         assert (then.final.text, then.final.held, then.concerns) == (now.final.text, now.final.held, now.concerns)
 
 

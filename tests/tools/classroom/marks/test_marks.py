@@ -15,11 +15,13 @@ from grader.tools.classroom.lms.downloads import read_download
 from grader.tools.classroom.lms.gradebook import read_gradebook
 from grader.tools.classroom.lms.matching import match
 from grader.tools.classroom.marks.final import final_of
+from grader.tools.classroom.marks.grade_tables import blank_marks
 from grader.tools.classroom.marks.ledger import Ledger, records_of
 from grader.tools.classroom.marks.records import LineComment
-from grader.tools.classroom.marks.table import Mark, read_marks
-from grader.tools.classroom.offers import blank_marks
-from grader.tools.classroom.results.groups import Summary
+from grader.tools.classroom.marks.settling import settle
+from grader.tools.classroom.marks.table import Mark, marks_sheet, rows_in
+from grader.tools.classroom.marks.whose_marks import Marks
+from grader.tools.classroom.results.summary import Summary
 from grader.tools.settings.scheme import Scheme, TaskPoints
 
 STYLED = replace(
@@ -52,12 +54,24 @@ def class_in(folder, names=None):
 
 def marked(folder, *tables, names=None):
     """Return each record of that class under some files of marks, which are texts or paths."""
-    ledger, rows = class_in(folder, names), []
+    marks, sheets = Marks(class_in(folder, names)), []
     for number, table in enumerate(tables, 1):
         path = write(folder, {f"{number}.csv": table}) / f"{number}.csv" if isinstance(table, str) else table
-        rows += read_marks(path, STYLED)
-    marks = ledger.marks(rows)
-    return {record.id: ledger.settled(record, marks) for record in ledger.records}
+        sheets.append(marks_sheet(path))
+    marks.take(sheets)
+    for error in [*marks.errors(), *marks.errors_of_groups()]:
+        raise error
+    for record in marks.ledger.records:
+        settle(record, marks)
+    return {record.id: record for record in marks.ledger.records}
+
+
+def marks_in(path, scheme):
+    """Return what the rows of a file decide."""
+    rows = list(rows_in(marks_sheet(path)))
+    for row in rows:
+        row.read(scheme)
+    return [row.mark for row in rows if row.mark != Mark()]
 
 
 @settings(max_examples=40)
@@ -81,7 +95,7 @@ def test_marks_are_the_same_however_they_were_saved(
     path = save_table(scratch / "saved.csv", table, encoding, delimiter=delimiter, lineterminator=newline)
     comment = "Très bien; “x < y”, so\n=1+1"
     expected = Mark({"Style": Decimal("7.5")}, Decimal(-2), None, datetime(2026, 3, 25, 23, 59), [comment])
-    assert [row.mark for row in read_marks(path, STYLED)] == [expected]
+    assert marks_in(path, STYLED) == [expected]
     assert marked(scratch, path)["4811"].final.text == "55.5"
 
 
@@ -100,7 +114,7 @@ def test_marks_are_the_same_however_they_were_saved(
         ("id,name,style\n4811,Ben O'Tarn,1", "'4811' is not that of .* Write 4811 for Quill, Ada, or 4814 for O'Tarn"),
         ("id,name,style\n4811,botarn,1", "'4811' is not that of 'botarn'"),
         ("id,bonus\n4811,-1", "bonus must be a number from 0 to 110"),
-        ("id,accept\n4811,yes", "accept takes the word that a flag gives"),
+        ("id,accept\n4811,yes", "accept must be the word that a flag gives"),
         ("id,accept\ngroup-1a,lower", "this row is a group's"),
         ("id,style,work\n4811,1,1234567", "work must be a fingerprint"),
         ("id,line,comment\n4811,3,a", "needs a file, and a line"),
@@ -174,14 +188,14 @@ def test_comments_on_lines_are_for_one_work(scratch):
 
 
 def test_a_hand_mark_keeps_its_column_whatever_it_is_called(scratch):
-    (row,) = read_marks(write(scratch, {"a.csv": "id,bonus\n1,2"}) / "a.csv", replace(STYLED, by_hand={"bonus": 5}))
-    assert row.mark == Mark({"bonus": 2})
+    path = write(scratch, {"a.csv": "id,bonus\n1,2"}) / "a.csv"
+    assert marks_in(path, replace(STYLED, by_hand={"bonus": 5})) == [Mark({"bonus": 2})]
 
 
 @pytest.mark.parametrize("names", [None, ["=1+1", "a;@b", "Ada", "ada", "\x1b[2J", "12.0", "Zoë"]])
 def test_every_row_of_the_blank_file_names_one_student(scratch, names):
     ledger = class_in(scratch, names)
-    (scratch / "blank.csv").write_bytes(blank_marks(ledger.records, ledger.people, ["Style"]))
+    (scratch / "blank.csv").write_bytes(blank_marks(Marks(ledger), ledger.records))
     header, *rows = read_table(scratch / "blank.csv")
     filled = save_table(scratch / "filled.csv", [header, *([*row[:2], "5", *row[3:]] for row in rows)])
     assert {record.final.text for record in marked(scratch, filled, names=names).values() if record.student} == {"55"}
@@ -208,4 +222,4 @@ def test_every_row_of_the_blank_file_names_one_student(scratch, names):
 def test_the_final_grade_is_the_sum_of_its_lines(score, mark, days, text, points):
     scored = score and summary(score if isinstance(score, list) else [score, 0])
     final = final_of(scored, mark, days, replace(STYLED, percent_per_day=10))
-    assert (final.text, [line.points for line in final.lines[:-1]]) == (text, points)
+    assert (final.text, [cell for _, cell in final.lines[:-1]]) == (text, points)
