@@ -78,8 +78,6 @@ class Worker:
         self.log = new_log()
         self.status: int | None = None
         self.disk: SharedDisk | None = None  # None if the kernel itself limits the scratch folder
-        self.last_line = b""  # of its last reply
-        self.greeted = False  # until then no student code has run
         self.watchdog = Watchdog(self)
         self.requests, self.replies = self.start()
 
@@ -99,8 +97,8 @@ class Worker:
         self.process.stdin.write(packed(self.terms))
         return self.process.stdin, self.process.stdout
 
-    def ask(self, request: Setup | Request, clock: Clock, most: int) -> Any:
-        """Send one request and return its reply, or None if none came that can be read.
+    def ask(self, request: Setup | Request, clock: Clock, most: int) -> bytes:
+        """Send one request and return the line that answers it, or nothing if no whole line came.
 
         Raises GraderFault if the machine has failed the worker, whatever the reply.
         """
@@ -108,20 +106,23 @@ class Worker:
         try:
             self.requests.write(message)
             self.requests.flush()
-            self.last_line = self.replies.readline(most)
-            reply = json.loads(self.last_line)
-        except (OSError, ValueError, RecursionError):
-            reply = None
+            line = self.replies.readline(most)
+        except (OSError, ValueError):
+            line = b""
         finally:
             self.watchdog.clock = None
         if self.disk:
             self.disk.require_room()
             clock.overfull |= self.disk.overfull
-        if reply is None and not self.greeted:
+        return line if line.endswith(b"\n") else b""
+
+    def greet(self, setup: Setup) -> bool:
+        """Hand over a submission, and return whether it will be confined. None of it runs, so a failure is ours."""
+        hello = self.ask(setup, Clock(30), 100)
+        if not hello:
             status, said = self.stop(), b"".join(self.read_log(2000)).decode(errors="replace")
             raise GraderFault(f"A worker did not start (exit status {status}). {said}".strip())
-        self.greeted = True
-        return reply
+        return bool(json.loads(hello)["confined"])
 
     def rule_out_machine(self) -> None:
         """Student code could start no more processes. Raise GraderFault if, with it gone, the judge cannot either."""
@@ -134,8 +135,11 @@ class Worker:
 
     def read_log(self, most: int) -> list[bytes]:
         """Return what each call of the last request printed."""
+        end = self.log.truncate()  # the worker shares this position, and may have skipped to it
         self.log.seek(0)
-        return (self.log.read(most) or b"").split(b"\0")[1:]
+        data = self.log.read(most) or b""
+        self.log.seek(end)
+        return data.split(b"\0")[1:]
 
     def usage(self) -> Usage:
         """Say nothing of CPU time, so that the wall clock decides."""
@@ -213,13 +217,13 @@ class ForkedWorker(Worker):
             return json.loads(self.server.recv(2**14))
         raise GraderFault("The process that starts workers has ended.")
 
-    def ask(self, request: Setup | Request, clock: Clock, most: int) -> Any:
-        reply = super().ask(request, clock, most)
-        if reply is None and not clock.expired and memory_kills() > self.memory_kills:
+    def ask(self, request: Setup | Request, clock: Clock, most: int) -> bytes:
+        line = super().ask(request, clock, most)
+        if not line and not clock.expired and memory_kills() > self.memory_kills:
             modest = clock.grown < self.terms["limits"]["memory_mb"] * 2**20 / 2 and len(members(self.pid)) <= 1
             if modest and self.stop() == -9:
                 raise GraderFault("This machine ran out of memory. Close some programs, or use fewer jobs.")
-        return reply
+        return line
 
     def alarm(self, clock: Clock) -> float:
         return 0

@@ -1,6 +1,8 @@
 """One submission in a worker: import its modules, make calls, and take nothing that comes back on trust."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Container, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +10,6 @@ from ...calls import Call
 from ...cases import Effect, Several, each_answer
 from ...rubric import Case, Part, Task
 from ..model.course import Course
-from ..model.errors import GraderFault
 from ..model.fault import Fault
 from ..model.note import Note
 from ..model.reply import Reply
@@ -47,7 +48,8 @@ class StudentCode:
         self.unloadable: dict[str, Fault] = {}
         self.avoided: dict[str, Target | None] = {}  # the tasks and modules that a later worker must not wait for
         self.called: list[Any] = []
-        self.said = b""  # the very bytes of the replies to the last calls, if the worker has lived through them
+        self.said = b""  # the very bytes of the last replies, if the worker has told of nothing else
+        self.familiar: Container[bytes] = ()  # replies that need not be read, since they are known to pass
         self.used: dict[Any, set[str]] = {}  # by target: those of its task's rules' words that any call has used
         self.remembers = False  # its modules can keep something from one call to the next
         self.fault_reader = FaultReader(self.submission, self.limits)
@@ -145,15 +147,12 @@ class StudentCode:
 
     def put(self, module: str, request: Request, clock: Clock) -> list[Reply]:
         """Send a request for calls, once their module is imported. A program's is not: each call runs it."""
-        self.said = b""
         is_program = request["calls"][0]["target"][0] == "program" and module in self.submission.modules
         if not is_program and (fault := self.load_module(module, clock.seconds)):
+            self.said = b""
             return [Reply(fault=fault)]
         request["action"] = "calls"
-        replies = self.ask(request, len(request["calls"]), clock)
-        if self.worker and self.running():
-            self.said = self.worker.last_line
-        return replies
+        return self.ask(request, len(request["calls"]), clock)
 
     def unused(self, task: Task) -> list[str]:
         """Return the words that a task requires, and that none of its calls so far has used."""
@@ -217,19 +216,22 @@ class StudentCode:
         }
 
     def start(self) -> Worker:
-        """Start a worker and hand it the submission. No student code runs yet, so a failure here is ours."""
+        """Start a worker, and hand it the submission."""
         self.worker, self.loaded = self.launcher.fresh_worker(self.course), set()
-        hello = self.worker.ask(self.setup(), Clock(30), 100)
-        if hello is None:
-            raise GraderFault(f"A worker did not start (exit status {self.worker.stop()}).")
-        self.confined = hello["confined"]
+        self.confined = self.worker.greet(self.setup())
         return self.worker
 
     def ask(self, request: Request, count: int, clock: Clock) -> list[Reply]:
-        """Send a request for some replies. If fewer come back, the last is a fault."""
+        """Send a request for some replies. If fewer come back, the last is a fault. Familiar ones are not read."""
         worker = self.worker if self.worker and self.running() else self.start()
         request["alarm"] = worker.alarm(clock)
-        response = worker.ask(request, clock, REPLY_BYTES + count * BYTES_A_CALL)
+        line = worker.ask(request, clock, REPLY_BYTES + count * BYTES_A_CALL)
+        self.said, response = b"", {}
+        if request["action"] == "calls" and line in self.familiar and not clock.expired:
+            self.said = line
+            return []
+        with suppress(ValueError, RecursionError):
+            response = json.loads(line)
         replies = self.read(response, request)
         costly = bool(replies and replies[-1].fault and replies[-1].fault.costly)
         if clock.expired and not costly:  # if memory ran out first, that is the fault
@@ -237,6 +239,8 @@ class StudentCode:
         if len(replies) == count or (0 < len(replies) < count and replies[-1].fault):
             if response.get("untidy") or costly:
                 worker.stop()
+            elif len(response) == 1:
+                self.said = line
             return replies
         status = worker.stop()
         log = [self.import_log()] if request["action"] == "load" else self.log(count)[:count] or [b""]

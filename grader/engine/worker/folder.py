@@ -1,18 +1,11 @@
 """The folder that student code works in. Each case finds it the same: the given files, and the case's own."""
 
 import os
-import sys
 from contextlib import suppress
 
 from .scratch import remove
 from .values import CHARACTERS_A_PART, MOST_PARTS
 
-HARMLESS = {
-    "marshal.loads",
-    "os.truncate",
-    "gc.get_referents",
-    "sys._current_frames",
-}  # the audit events of each request
 MOST_FILES = 50  # that are sent back for one call
 MOST_BYTES = 2 * MOST_PARTS * CHARACTERS_A_PART  # of all of them
 
@@ -26,23 +19,15 @@ class Folder:
         self.given = {name: text.encode("latin-1") for name, text in given.items() if not name.endswith(".py")}
         self.kept: set[str] = set()  # what was there after the imports
         self.files: dict[str, bytes] = {}
-        self.is_listening = self.is_untouched = False
+        # Nothing makes a file without an audit event, so under a guard, code that only computes is spared a look.
+        self.is_guarded = self.is_untouched = False
         self.lay_out({})
         self.keep()
 
-    def listen(self) -> None:
-        """Spare a look at the folder while code only computes: nothing makes a file without an audit event."""
-        self.is_listening = True
-
-        def hear(event: str, arguments: object) -> None:
-            if event not in HARMLESS:
-                self.is_untouched = False
-
-        sys.addaudithook(hear)
-
     def keep(self) -> None:
         """Let all that is there now stay, since an import may make a file that its functions need."""
-        self.kept = set(self.paths())
+        if not self.is_untouched:
+            self.kept = set(self.paths())
 
     def reset(self, own: dict[str, str]) -> None:
         """Undo what calls have done to the folder, and add a case's own files."""
@@ -56,7 +41,7 @@ class Folder:
                 with suppress(OSError):
                     os.unlink(path)
         self.lay_out({name: text.encode(errors="replace") for name, text in own.items()})
-        self.is_untouched = self.is_listening
+        self.is_untouched = self.is_guarded
 
     def lay_out(self, own: dict[str, bytes]) -> None:
         """Write the given files and some others, unless they are as they should be."""
@@ -99,7 +84,7 @@ class Folder:
         while waiting:
             folder = waiting.pop()
             with suppress(OSError):
-                for entry in os.scandir(os.path.join(self.top, folder)):
+                for entry in os.scandir(os.path.join(self.top, folder) if folder else self.top):
                     found.append(folder + entry.name)
                     if entry.is_dir(follow_symlinks=False) and folder.count("/") < 8:
                         waiting.append(f"{found[-1]}/")

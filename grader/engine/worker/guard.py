@@ -7,9 +7,11 @@ plain mischief. A deliberate escape, as by ctypes, is stopped only by the confin
 import errno
 import os
 import sys
+from functools import cached_property
 from os.path import basename, dirname, exists, isdir, join, normcase, realpath
 from typing import Any
 
+from .folder import Folder
 from .terms import Terms
 
 NOTHING, READ, WRITE = range(3)
@@ -35,16 +37,27 @@ REFUSALS = {
     **{f"winreg.{name}": "change the registry" for name in ("CreateKey", "DeleteKey", "DeleteValue", "SetValue")},
 }
 WATCHED = {"open", *FILE_EVENTS, *ENTRY_EVENTS, *REFUSALS}
+# The commonest of the events that cannot change a file or the working folder.
+HARMLESS = {"builtins.id", "compile", "exec", "marshal.loads", "object.__getattr__", "object.__setattr__"}
+HARMLESS |= {"gc.get_referents", "sys._current_frames", "sys._getframe", "sys.setprofile", "sys.settrace"}
 WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
 DEVICES = [os.devnull, "/dev/stdin", "/dev/stdout", "/dev/stderr"]
 SYSTEM_FILES = ["/dev/urandom", "/usr/share/zoneinfo"]
 SHARED_MEMORY = "/dev/shm/pym-"  # how the names of multiprocessing's own files start
 
 
-def stand_guard(terms: Terms) -> None:
-    """Guard this process, and any copy of it, from now on. The working folder is the scratch folder."""
-    guard = Guard(terms)
-    sys.addaudithook(lambda event, arguments: guard.hear(event, arguments) if event in WATCHED else None)
+def stand_guard(terms: Terms, folder: Folder) -> None:
+    """Guard this process, and any copy of it, from now on. The folder is told when it may have been touched."""
+    guard, folder.is_guarded = Guard(terms, folder.top), True
+
+    def hear(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in HARMLESS:
+            return
+        folder.is_untouched = False
+        if event in WATCHED:
+            guard.hear(event, arguments)
+
+    sys.addaudithook(hear)
     # Beginners clear the screen with os.system(), which never raises. Here it just fails.
     vars(os)["system"] = lambda command: 1
     # These write files with no event. Without them, dbm and shelve use Python's own open().
@@ -54,17 +67,21 @@ def stand_guard(terms: Terms) -> None:
 class Guard:
     """Knows what may be done in each folder. The nearest one above a path decides."""
 
-    def __init__(self, terms: Terms) -> None:
-        self.scratch = os.getcwd()
+    def __init__(self, terms: Terms, scratch: str) -> None:
+        self.scratch = scratch
         library = [folder for folder in sys.path if folder]
         installed = [join(folder, name) for folder in library for name in ("site-packages", "dist-packages")]
         packages = [place for places in [*terms["packages"].values(), terms["extras"]] for place in places]
-        granted = [
+        self.granted = [
             (READ, [*library, *SYSTEM_FILES, *packages]),
             (NOTHING, [*installed, *terms["hidden"]]),
             (WRITE, [self.scratch, *DEVICES]),
         ]
-        self.rights = {normcase(realpath(path)): right for right, paths in granted for path in paths}
+
+    @cached_property
+    def rights(self) -> dict[str, int]:
+        """The right to each granted path, wherever links lead. Most submissions never need these."""
+        return {normcase(realpath(path)): right for right, paths in self.granted for path in paths}
 
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         """Raise PermissionError if an event is not allowed."""

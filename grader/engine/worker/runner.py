@@ -71,7 +71,9 @@ class Runner:
         self.memory = Memory(self.package.ran)
         self.terminal.filenames = self.package.filenames
         texts = [text for _, text in self.package.sources.values()]
+        # To undo these at each call takes longer than most calls do.
         self.is_random = any("random" in text for text in texts) or "numpy" in sys.modules
+        self.may_patch = any("builtins" in text for text in texts)
 
     def answer(self, request: Request) -> Response:
         """Do what one request asks."""
@@ -82,7 +84,7 @@ class Runner:
         self.lookout = Lookout(request["forbid"], request["require"], self.package) if "forbid" in request else None
         with self.tracer.edited(self.tracer.plan.get("edit")):
             response = Response(attempts=self.actions[request["action"]](request))
-        if self.lookout:
+        if self.lookout and self.lookout.found:
             response["used"] = list(self.lookout.found)
         if self.called:
             response["called"] = sorted(self.called)
@@ -212,7 +214,7 @@ class Runner:
         function = self.finder.target(call["target"])  # if it is missing, say that before anything of its arguments
         values, before = self.values, call["arguments"]
         arguments = self.arguments = values.build(before)
-        attempt = Attempt()
+        attempt: Attempt = {}
         if "look_first" in call:
             attempt["before"] = before = values.read(arguments)
         if "watches" in call:  # what the earlier steps printed does not count
@@ -221,7 +223,8 @@ class Runner:
         self.in_last_step = True
         value = self.step(call, function, arguments)
         self.in_last_step = False
-        self.package.restore_builtins()
+        if self.may_patch:
+            self.package.restore_builtins()
         attempt["value"] = value if type(value) is float or type(value) is bool else values.read(value)
         if call["target"][0] == "constructor" and arguments and values.is_empty(value):
             attempt["value"] = ["?", EMPTY]

@@ -20,6 +20,7 @@ from marshal import loads
 from types import FrameType
 
 from .chance import take_over_seeds
+from .folder import Folder
 from .guard import stand_guard
 from .protocol import Hello, Setup
 from .runner import Runner
@@ -37,9 +38,14 @@ class Log:
     def __init__(self, file: int, most: int) -> None:
         self.file, self.most, self.room = file, most, most
 
+    def clear(self) -> None:
+        """Start on a request."""
+        if os.lseek(self.file, 0, os.SEEK_END):
+            os.ftruncate(self.file, os.lseek(self.file, 0, os.SEEK_SET))
+
     def next_call(self) -> None:
-        """Mark the start of a call."""
-        os.write(self.file, b"\0")
+        """Mark the start of a call. A byte that is skipped reads as a NUL, and is much quicker than one written."""
+        os.lseek(self.file, 1, os.SEEK_CUR)
         self.room = self.most + 1  # one more, to show that it was cut
 
     def write(self, data: bytes) -> None:
@@ -65,14 +71,14 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
     messages = (loads(requests.read(int(length))) for length in requests)  # as launcher.packed writes them
     terms = terms or next(messages)
     setup: Setup = next(messages)
-    encode, worker, scratch = json.JSONEncoder().encode, os.getpid(), os.getcwd()
+    encode, worker = json.JSONEncoder(check_circular=False).encode, os.getpid()
     printed = Log(log, int(terms["limits"]["output_kb"] * 1024))
     try:
         set_limits(terms["limits"], alone)
         confined = confine()
         prepare_python(terms, [text for _, text in setup["sources"].values()])
-        stand_guard(terms)
         runner = Runner(setup, Terminal(printed.write), printed.next_call, out_of_memory=ignore_timeout)
+        stand_guard(terms, runner.folder)
     except Exception as error:  # no student code has run, so the judge will take this as its own fault
         os.write(log, f"\0{type(error).__name__}: {error}".encode(errors="replace"))
         os._exit(1)
@@ -81,7 +87,6 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
     if any("__file__" in text for _, text in setup["sources"].values()):
         write_files(setup["sources"])
         runner.folder.keep()
-    runner.folder.listen()
 
     def converse(said: str) -> str:
         send(replies, encode({"attempts": [{"value": said}]}))
@@ -90,20 +95,15 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
     runner.converse = converse
     with runner.package:
         for request in messages:
-            os.ftruncate(log, os.lseek(log, 0, os.SEEK_SET))
+            printed.clear()
             if request.get("alarm"):
                 faulthandler.dump_traceback_later(request["alarm"], file=log, exit=True)
             response = runner.answer(request)
             faulthandler.cancel_dump_traceback_later()
             if os.getpid() != worker:
                 break
-            if (
-                (request["action"] in ("calls", "end_talk") or "is_last" in request)
-                and not runner.folder.is_untouched
-                and is_crowded(scratch, terms)
-            ):
-                response["untidy"] = True
-            if (request["action"] in ("calls", "end_talk") or "is_last" in request) and left_something_running():
+            ends_a_check = request["action"] in ("calls", "end_talk") or "is_last" in request
+            if ends_a_check and (left_something_running() or is_crowded(runner.folder, terms)):
                 response["untidy"] = True
             send(replies, encode(response))
     os._exit(0)
@@ -169,9 +169,9 @@ def left_something_running() -> bool:
     return len(sys._current_frames()) > 1
 
 
-def is_crowded(scratch: str, terms: Terms) -> bool:
+def is_crowded(folder: Folder, terms: Terms) -> bool:
     """Return whether half of the scratch folder is used, so that the next check should have a fresh worker's."""
-    size, files = use_of(scratch)
+    size, files = (0, 0) if folder.is_untouched else use_of(folder.top)
     return size > terms["scratch_bytes"] / 2 or files > MOST_SCRATCH_FILES / 2
 
 
