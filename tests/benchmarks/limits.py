@@ -13,7 +13,7 @@ from grader.checks import ASSIGNMENT  # noqa: E402
 from grader.engine.front.judge import with_session
 from grader.engine.running.launcher import Launcher  # noqa: E402
 from grader.tools.key.answer_key import AnswerKey  # noqa: E402
-from grader.tools.key.solution import solution_source, submission_of  # noqa: E402
+from grader.tools.key.solution import solution_source, solution_with  # noqa: E402
 from grader.tools.key.source import with_bodies  # noqa: E402
 from grader.tools.settings.config import load_course  # noqa: E402
 
@@ -32,8 +32,8 @@ def first_year(session):
 
     session.run = timed
     report = session.grade(
-        submission_of(
-            ASSIGNMENT, {path.stem: path.read_text() for path in ASSIGNMENT.staff.glob("variants/plain/*.py")}
+        solution_with(
+            session.key.course, {path.stem: path.read_text() for path in ASSIGNMENT.staff.glob("variants/plain/*.py")}
         )
     )
     share, slowest = max(shares)
@@ -43,8 +43,8 @@ def first_year(session):
 def looping(course, tasks):
     """Return the solution with an endless loop in each of some tasks."""
     bodies = {name: {task: LOOP for task in tasks if task.part.name == name} for name in course.modules}
-    return submission_of(
-        ASSIGNMENT, {name: with_bodies(solution_source(ASSIGNMENT, name), bodies[name]) for name in bodies}
+    return solution_with(
+        course, {name: with_bodies(solution_source(ASSIGNMENT, name), bodies[name]) for name in bodies}
     )
 
 

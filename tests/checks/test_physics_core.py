@@ -51,7 +51,7 @@ def test_every_case_of_the_core_is_clear():
     """The generators filter by their own rule, so this measures the promise afresh, over 20 seeds."""
     checks = [check for task in load_course().tasks for check in task.checks]
     calls = [case.call for check in checks for case in check.cases]
-    calls += [call for check in checks for seed in range(20) for call in generate(check, seed, check.generated)]
+    calls += [case.call for check in checks for seed in range(20) for case in generate(check, seed, check.generated)]
     margins, ties = [], []
     for call in calls:
         if call.task.endswith("_ball"):

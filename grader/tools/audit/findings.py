@@ -1,10 +1,9 @@
 """What the audit found: one row for each claim."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 
@@ -16,7 +15,7 @@ class Finding:
     claim: str
     tried: int = 0
     gaps: list[str] = field(default_factory=list)
-    excused: list[str] = field(default_factory=list)  # equivalent mutants, or tasks that a variant lacks
+    excused: list[str] = field(default_factory=list)  # equivalent mutants; tasks that a variant lacks
     warnings: list[str] = field(default_factory=list)  # worth knowing, but the audit passes
 
     def add(self, *gaps: str, only_warn: bool = False) -> None:
@@ -26,35 +25,24 @@ class Finding:
         kept += [gap for gap in gaps if gap and gap not in kept]
 
 
-def to_json(findings: list[Finding], parts: tuple[str, ...], seeds: list[int]) -> str:
-    """Return the findings as JSON."""
-    passed = not any(finding.gaps for finding in findings)
-    document = {"version": 1, "passed": passed, "parts": parts, "seeds": seeds, "findings": list(map(asdict, findings))}
-    return json.dumps(document, indent=1) + "\n"
-
-
 def print_findings(findings: list[Finding]) -> None:
     """Print each gap, then the table, then the verdict."""
     console = Console(highlight=False, markup=False, emoji=False)
-    table = Table("Claim", "Tried", "Result", box=None, pad_edge=False)
-    table.columns[1].justify = "right"
+    table = Table("Claim", Column("Tried", justify="right"), "Result", box=None, pad_edge=False)
     for finding in findings:
+        result = Text("ok", "green")
+        for warning in finding.warnings:
+            console.print(Text.assemble(("warning: ", "bold yellow"), warning, "\n"), soft_wrap=True)
+            result = Text(counted(len(finding.warnings), "warning"), "yellow")
         for gap in finding.gaps:
             console.print(Text.assemble((f"{finding.id}: ", "bold red"), gap, "\n"), soft_wrap=True)
-        for warning in finding.warnings:
-            console.print(Text.assemble(("warning: ", "bold yellow"), warning), soft_wrap=True)
-        result = Text("ok", "green")
-        if finding.warnings:
-            console.print()
-            result = Text(counted(len(finding.warnings), "warning"), "yellow")
-        if finding.gaps:
             result = Text(counted(len(finding.gaps), "gap"), "bold red")
-        why = "equivalent" if finding.id == "mutants" else "left out"
         if finding.excused:
+            why = "equivalent" if finding.id == "mutants" else "left out"
             result += f", {len(finding.excused)} {why}"
         table.add_row(finding.claim, str(finding.tried), result)
-    console.print(table)
     gaps = sum(len(finding.gaps) for finding in findings)
+    console.print(table)
     console.print(f"\nThe audit found {counted(gaps, 'gap')}." if gaps else "\nThe audit passed.")
 
 

@@ -1,11 +1,10 @@
 """Grade right and wrong submissions in the judges, and say what each shows."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
-from ...answers import Answers
 from ...engine.grading.session import PytestSession
 from ...engine.model.course import Course
 from ...engine.model.report import Report
@@ -14,7 +13,6 @@ from ...engine.report.json_report import to_json
 from ...engine.report.junit import to_junit
 from ...engine.report.outcome_words import message_for
 from ...engine.report.text import to_text
-from ...engine.running.student_code import StudentCode
 from ...rubric import Task
 from ..build.autograder import to_results
 from ..build.gradescope_late import Lateness
@@ -22,103 +20,97 @@ from ..build.starter import own_starter, part_starter
 from ..handout.feedback import feedback_page
 from ..key.answer_key import AnswerKey
 from ..key.mistakes import known_mistakes
-from ..key.places import place_of_error
-from ..key.solution import solution_with
+from ..key.solution import place_of_error, solution_with, text_in
 from ..key.source import is_free_form
 from .findings import Finding
 from .general import general_mistakes, loose_answers
-from .mutants import Mutant
 
-WHY_NO_HINT = "Does another mistake give the same answers? If it raises on some calls, does it have `raises`?"
-CLOSER_LOOK = "Have the check look at all of the answer: at its length, or by prints() in place of shows()."
+WHY_NO_HINT = "Does another mistake give the same answers? If it raises, does it have `raises`?"
+CLOSER_LOOK = "Have it look at all of the answer: at its length, or by prints() in place of shows()."
 
 
 @dataclass
 class Trial:
-    """The solution with other texts for some modules, and how to grade it."""
+    """The solution with other texts for some modules."""
 
-    kind: str  # the id of the finding that it bears on
+    row: str  # the id of the finding that it bears on
     name: str
     sources: dict[str, str]
-    parts: tuple[str, ...]
-    task: str = ""  # for a mistake: the one task that should fail, and the hint that it should get
-    hint: str = ""
-    seed: int | None = None  # only for a repeat with another seed
-    lacks: tuple[str, ...] = ()  # for a variant: the tasks that were added after it was written
-    must_fail: tuple[str, ...] = ()  # for a loose answer: the checks that should refuse it
+    fails: str = ""  # the one task that a mistake should fail, or the check that a loose answer should
+    hint: str = ""  # that a mistake should get
     may_be_right: bool = False  # then what it shows is only a warning
 
 
 def trials_of(course: Course, tasks: list[Task], findings: dict[str, Finding]) -> Iterator[Trial]:
-    """Yield the solution, the starter, each right variant and each known mistake."""
-    yield Trial("solution", "The solution", {}, course.parts)
-    stubs = {module: part_starter(course, course.part(module)) for module in course.modules}
-    yield Trial("starter", "The starter", stubs, course.parts)
+    """Yield the starter, each right variant, each known mistake and each loose answer."""
+    yield Trial("starter", "The starter", {name: part_starter(course, course.part(name)) for name in course.modules})
     for style in sorted(course.assignment.staff.glob("variants/*")):
-        sources = {path.stem: path.read_text(encoding="utf-8") for path in sorted(style.glob("*.py"))}
-        if parts := parts_touched(course, list(sources)):
-            name = f"The variant {style.name}"
-            lacks = tuple(task.id for task in course.tasks if is_left_out(task, sources))
+        name, sources = f"The variant {style.name}", {path.stem: text_in(path) for path in style.glob("*.py")}
+        if parts_touched(course, sources):
+            lacks = [task.id for task in course.tasks if is_left_out(task, sources)]
             findings["variants"].excused += [f"{name} does not have {id}." for id in lacks]
-            yield Trial("variants", name, sources, parts, lacks=lacks)
+            yield Trial("variants", name, sources)
     for task in tasks:
-        parts = parts_touched(course, [task.part.name])
         for mistake in [*known_mistakes(task), *general_mistakes(task)]:
             name = f"{task.id} with the mistake '{mistake.name}'"
             try:
-                yield Trial("mistakes", name, {task.part.name: mistake.source()}, parts, task.id, mistake.hint)
+                yield Trial("mistakes", name, {task.part.name: mistake.source()}, task.id, mistake.hint)
             except LookupError as error:
                 findings["mistakes"].add(f"{name} no longer fits: {error}.")
-        for mistake, checks, may_be_right in loose_answers(task):
-            sources, ids = {task.part.name: mistake.source()}, tuple(check.id for check in checks)
-            name = f"Code that gives {mistake.name}"
-            yield Trial("loose", name, sources, parts, must_fail=ids, may_be_right=may_be_right)
+        for check in task.checks:
+            for mistake, may_be_right in loose_answers(check):
+                name, sources = f"Code that gives {mistake.name}", {task.part.name: mistake.source()}
+                yield Trial("loose", name, sources, check.id, may_be_right=may_be_right)
 
 
 def is_left_out(task: Task, sources: dict[str, str]) -> bool:
-    """Return whether a variant has a task's module, with no word of the task. A dataclass needs no __init__."""
-    return task.part.name in sources and task.name != "__init__" and task.name not in sources[task.part.name]
+    """Return whether a variant has a task's module, but no word of it. A dataclass has no __init__."""
+    return task.name != "__init__" and task.name not in sources.get(task.part.name, task.name)
 
 
-def parts_touched(course: Course, modules: list[str]) -> tuple[str, ...]:
+def parts_touched(course: Course, sources: dict[str, str]) -> tuple[str, ...]:
     """Return the graded parts that are among some modules, or need one of them."""
-    return tuple(name for name in course.parts if {name, *course.part(name).needs}.intersection(modules))
+    return tuple(name for name in course.parts if sources.keys() & {name, *course.part(name).needs})
 
 
 @lru_cache(maxsize=16)
-def key_for(session: PytestSession, parts: tuple[str, ...], seed: int | None, public: bool) -> AnswerKey:
-    """Return the key for one way of grading. Hints are the same for all, and a repeat needs none."""
-    course = replace(session.key.course, parts=parts, refunds=True, show_generated=True, show_hints=seed is None)
-    key = AnswerKey(course if seed is None else replace(course, seed=seed), session.launcher, public)
-    key.gives_clues = False
-    key.proven = {check for task in key.course.uses for check in task.checks}  # the solution has a trial of its own
-    key.hint_tables = session.key.hint_tables
+def key_for(session: PytestSession, parts: tuple[str, ...], seed: int, public: bool = False) -> AnswerKey:
+    """Return the key for one way of grading. Only the course's own seed needs hints."""
+    course = session.key.course
+    course = replace(course, parts=parts, seed=seed, refunds=True, show_generated=True, show_hints=seed == course.seed)
+    key = AnswerKey(course, session.launcher, public).without_proof()
+    key.gives_clues, key.hint_tables = False, session.key.hint_tables
     return key
 
 
-def run_trial(session: PytestSession, trial: Trial) -> tuple[list[str], list[str]]:
-    """Return the checks that a trial does not pass, and the gaps that it shows."""
-    submission = solution_with(session.key.course, trial.sources)
-    key = key_for(session, trial.parts, trial.seed, False)
-    report = session.grade(submission, [task for task in key.course.tasks if task.id not in trial.lacks], key)
-    checks = [check for task in report.tasks for check in task.checks]
-    failed = [check.id for check in checks if check.status != "passed"]
-    if trial.seed is not None:
-        gaps = []
-    elif trial.kind == "mistakes":
-        public = session.grade(submission, key.course.choose([trial.task]), key_for(session, trial.parts, None, True))
+def run_trial(seeds: list[int], session: PytestSession, trial: Trial) -> list[list[str]]:
+    """Return the gaps that a trial shows with the first seed, and how it differs with each other."""
+    course = session.key.course
+    submission, parts = solution_with(course, trial.sources), parts_touched(course, trial.sources) or course.parts
+    tasks = [task for part in parts for task in course.part(part).tasks]
+    tasks = [task for task in tasks if trial.row != "variants" or not is_left_out(task, trial.sources)]
+    report = session.grade(submission, tasks, key_for(session, parts, seeds[0]))
+    if trial.row == "loose":
+        return [[] if trial.fails in failed_in(report) else [f"passes {trial.fails}. {CLOSER_LOOK}"]]
+    if trial.row == "mistakes":
+        public = session.grade(submission, course.choose([trial.fails]), key_for(session, parts, seeds[0], True))
         gaps = list(mistake_gaps(trial, report, public))
-    elif trial.kind == "starter":
-        gaps = list(starter_gaps(report))[:3]
-    elif trial.kind == "loose":
-        gaps = [f"passes {id}. {CLOSER_LOOK}" for id in trial.must_fail if id not in failed]
+    elif trial.row == "starter":
+        gaps = list(starter_gaps(report))
     else:
-        gaps = [
-            f"fails {task.worst.id}.\n{message_for(task.worst)}" for task in report.tasks if task.status != "passed"
-        ][:3]
-    if trial.seed is None:
-        gaps += format_gaps(report)
-    return failed, [f"{trial.name} {gap}" for gap in gaps]
+        failures = [task.worst for task in report.tasks if task.status != "passed"]
+        gaps = [f"fails {check.id}.\n{message_for(check)}" for check in failures]
+    results = [[*gaps[:3], *format_gaps(report)]]
+    for seed in seeds[1:]:
+        again = session.grade(submission, tasks, key_for(session, parts, seed))
+        differences = sorted(failed_in(report) ^ failed_in(again))
+        results.append([f"differs with seed {seed}: {id}" for id in differences[:1]])
+    return results
+
+
+def failed_in(report: Report) -> set[str]:
+    """Return the ids of the checks that are not passed."""
+    return {check.id for task in report.tasks for check in task.checks if check.status != "passed"}
 
 
 def starter_gaps(report: Report) -> Iterator[str]:
@@ -132,15 +124,17 @@ def starter_gaps(report: Report) -> Iterator[str]:
 
 def mistake_gaps(trial: Trial, official: Report, public: Report) -> Iterator[str]:
     """A mistake fails a written case, costs points on its own task alone, and gets its own hint."""
-    if public.tasks[0].status == "passed":
+    (at_home,) = public.tasks
+    if at_home.status == "passed":
         yield "fails no written case."
         return
-    blocks = trial.task.removesuffix("__init__") if trial.task.endswith("__init__") else None
-    others = [task for task in official.tasks if task.status != "passed" and task.id != trial.task]
-    for task in [task for task in others if not (blocks and task.id.startswith(blocks))][:1]:
-        yield f"also costs {task.id}. Does that list it in `uses`?\n{message_for(task.worst)}"
-    for report in (official, public):
-        worst = next(task.worst for task in report.tasks if task.id == trial.task)
+    target = at_home.task.target
+    for task in official.tasks:
+        is_blocked = target.kind == "constructor" and task.task.target.cls == target.cls
+        if task.status != "passed" and task.id != trial.fails and not is_blocked:
+            yield f"also costs {task.id}. Does that list it in `uses`?\n{message_for(task.worst)}"
+            break
+    for worst in [task.worst for task in (*official.tasks, at_home) if task.id == trial.fails]:
         if trial.hint and worst.hint != trial.hint:
             got = f"the hint: {worst.hint}" if worst.hint else f"no hint. {WHY_NO_HINT}"
             yield f"gets {got}\n{message_for(worst)}"
@@ -148,33 +142,12 @@ def mistake_gaps(trial: Trial, official: Report, public: Report) -> Iterator[str
 
 
 def format_gaps(report: Report) -> Iterator[str]:
-    """Every format can be made of a report. Some run the assignment's own code, such as a task's drawing."""
-    failing = [task for task in report.tasks if task.status != "passed"]
-    formats: dict[str, Callable[[], object]] = {
-        "the text report": partial(to_text, report),
-        "the JSON report": partial(to_json, report),
-        "the JUnit report": partial(to_junit, report),
-        "the feedback page": partial(feedback_page, report),
-        "GitHub's summary": partial(summary, report, failing),
-        "Gradescope's results": lambda: json.dumps(to_results(report, "visible", Lateness()), allow_nan=False),
-    }
-    for name, render in formats.items():
-        try:
-            render()
-        except Exception as error:
-            where = place_of_error(error, report.course.assignment.checks)
-            yield f"breaks {name}: {error!r}" + (f" ({where})" if where else "")
-
-
-def is_caught(session: PytestSession, mutant: Mutant) -> bool:
-    """Return whether a mutant fails any check of its part, or of any that may test a free-form one.
-
-    Its own task's checks come first.
-    """
-    key, course = session.key, session.key.course
-    parts = parts_touched(course, [mutant.part]) if is_free_form(course.part(mutant.part)) else [mutant.part]
-    tasks = [task for name in parts for task in course.part(name).tasks]
-    student = StudentCode(solution_with(key.course, {mutant.part: mutant.source}), key.course, session.launcher)
-    checks = [check for task in sorted(tasks, key=lambda task: task.id != mutant.function) for check in task.checks]
-    key.prepare(checks)
-    return any(session.run(check, Answers(check, student, partial(key.generated, check))) for check in checks)
+    """Every format can be made of a report. Some run the assignment's own code, such as a drawing."""
+    try:
+        for make in (to_text, to_json, to_junit, feedback_page):
+            make(report)
+        summary(report, [task for task in report.tasks if task.status != "passed"])
+        json.dumps(to_results(report, "visible", Lateness()), allow_nan=False)
+    except Exception as error:
+        where = place_of_error(error, report.course.assignment.checks)
+        yield f"breaks the feedback page or another report: {error!r} {where}".rstrip()

@@ -26,9 +26,9 @@ from ...engine.report.outcome_words import clues_for, message_for
 from ...engine.report.summary import WORDS, first_step, other_notes
 from ...engine.running.launcher import Launcher
 from ..key.answer_key import AnswerKey
-from ..key.solution import submission_of
+from ..key.solution import solution_with
 from .gradescope_late import Lateness, lateness_of
-from .proof import prove_solution
+from .proof import proven
 
 # It asks the C library, since Python's own calls are stopped by the worker's guard whatever the machine allows.
 TRESPASSER = """import ctypes, os
@@ -51,17 +51,11 @@ def main(submission: Path, results: Path) -> None:
     print(late.words)
 
 
-def rehearse() -> None:
-    """Grade the solution."""
-    with Launcher() as launcher:
-        prove_solution(AnswerKey(stored_course(), launcher), launcher)
-    print("The solution earns full marks.")
-
-
 def require_locked(key: AnswerKey, folders: list[Path]) -> None:
     """Run no student's code unless a worker, on this very machine, is shut out of these folders."""
-    code = TRESPASSER.format(folders=[str(folder) for folder in folders])
-    if fault := key.trusted(submission_of(key.course.assignment, {"trespasser": code})).load_module("trespasser", 30):
+    text = TRESPASSER.format(folders=[str(folder) for folder in folders])
+    code = key.trusted(solution_with(key.course, {"trespasser": text}))
+    if fault := code.load_module("trespasser", 30):
         raise GraderFault(f"Student code cannot be confined here: {fault_sentence(fault)}")
 
 
@@ -126,4 +120,5 @@ if __name__ == "__main__":
     if sys.argv[1:]:
         main(*map(Path, sys.argv[1:]))
     else:
-        rehearse()
+        proven(stored_course())
+        print("The solution earns full marks.")

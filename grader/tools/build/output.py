@@ -1,5 +1,6 @@
 """Write a build to a folder or a zip. It replaces only what an earlier build wrote and nobody has changed since."""
 
+import argparse
 import io
 import zipfile
 from hashlib import sha256
@@ -7,12 +8,12 @@ from pathlib import Path
 
 from ...engine.front.cli import save
 from ...engine.intake.submission import listed
-from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
 from ...engine.report.harmless import harmless_line
 from ..handout.handout import handout_files, in_words
 from ..handout.pages import render
 from ..key.vetting import vet
+from ..settings.config import course_of
 from .gradescope import gradescope_files
 from .package import RECORD, built_in
 from .starter import starter
@@ -27,8 +28,9 @@ BUILDS = {
 }
 
 
-def build(kind: str, course: Course, out: Path) -> int:
+def build(options: argparse.Namespace) -> int:
     """Make one of the builds, and return the exit status."""
+    course, kind, out = course_of(options), options.kind, options.out
     vet(course)
     try:
         if kind in ("student", "gradescope"):

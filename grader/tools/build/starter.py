@@ -2,27 +2,17 @@
 
 import ast
 import re
+from collections import defaultdict
 from textwrap import indent
 
-from ...calls import Thing, walk
 from ...cases import Changes, Effect, Prints, Raises, Shows, each_answer
 from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
 from ...engine.report.pasting import lines_to_paste
-from ...rubric import Case, Part
+from ...rubric import Case, Part, shapes_in
 from ..handout.handout import in_words
-from ..key.solution import solution_source, text_in
-from ..key.source import (
-    Function,
-    is_action,
-    is_free_form,
-    is_function,
-    is_given,
-    names_made_by,
-    replaced,
-    statements_of,
-    with_stubs,
-)
+from ..key.solution import own_modules, solution_source, text_in
+from ..key.source import is_filler, is_free_form, parsed, with_blanks, with_stubs
 from .package import built_in, files_of_tests, template
 
 HEADER = "# Name:\n# Section:\n# Date:\n"
@@ -44,16 +34,20 @@ except NotImplementedError as task:
 def starter(course: Course) -> dict[str, bytes]:
     """Return the files that students start from, by name."""
     assignment, prefix = course.assignment, course.assignment.prefix
-    files = {f"{prefix}{module}.py": part_starter(course, course.part(module)).encode() for module in course.modules}
+    texts = {"main.py": HEADER + examples} if (examples := main(course)) else {}
     if prefix:
-        files[f"{prefix}__init__.py"] = with_full_imports(solution_source(assignment, "__init__"), assignment).encode()
-        files.setdefault(f"{prefix}{assignment.package}.py", stand_in_for_package(assignment))
+        package, front = assignment.package, solution_source(assignment, "__init__")
+        stand_in = template("student_run_button.py").decode()
+        if not all(map(is_filler, parsed(front).body)):
+            stand_in += f'\nif __name__ != "__main__":\n    from {package}.__init__ import *\n'
+        texts[f"{prefix}__init__.py"] = with_full_imports(front, assignment)
+        texts[f"{prefix}{package}.py"] = stand_in
+    texts |= {f"{prefix}{name}.py": part_starter(course, course.part(name)) for name in course.modules}
+    files = {name: text.encode() for name, text in texts.items()}
     for name, content in assignment.given_files().items():
         files[prefix + name] = content
         if not name.endswith(".py"):  # so that open(name) works from main.py's folder too
             files[name] = content
-    if examples := main(course):
-        files.setdefault("main.py", (HEADER + examples).encode())
     return files
 
 
@@ -65,13 +59,11 @@ def starter_files(course: Course) -> dict[str, str]:
 def own_starter(part: Part) -> str | None:
     """Return the starter that a part's author has written, if there is one."""
     path = part.assignment.content / "starter" / f"{part.name}.py"
-    if not path.is_file() or path.name in built_in(path.parent):
-        return None
-    return text_in(path)
+    return text_in(path) if path.is_file() and path.name not in built_in(path.parent) else None
 
 
 def part_starter(course: Course, part: Part) -> str:
-    """Return one part's file: its author's own, or else the solution less all that students are to write."""
+    """Return one part's file: its author's own, or the solution less what students are to write."""
     if (own := own_starter(part)) is not None:
         return own
     if not part.tasks:
@@ -82,13 +74,13 @@ def part_starter(course: Course, part: Part) -> str:
         source, asked = with_blanks(source, tested), tested | names_in_examples(part)
     labels = {task: f"{task.id} ({in_words(course.points_of(task), task.bonus)})" for task in part.tasks}
     header = HEADER if part.name in course.parts else HEADER + UNGRADED
-    return header + with_full_imports(with_stubs(source, labels, asked), part.assignment)
+    return header + with_full_imports(with_stubs(part, source, labels, asked), part.assignment)
 
 
 def names_tested(course: Course) -> set[str]:
     """Return each name that a plain test, or a helper of one, may want from the student's files."""
-    paths = [course.assignment.folder / name for name in files_of_tests(course, hidden=True) if name.endswith(".py")]
-    nodes = [node for path in paths for node in ast.walk(ast.parse(path.read_bytes()))]
+    files = files_of_tests(course, hidden=True)
+    nodes = [node for name in files if name.endswith(".py") for node in ast.walk(ast.parse(files[name]))]
     names = {alias.name for node in nodes if isinstance(node, ast.ImportFrom) for alias in node.names}
     names |= {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     return names | {node.id for node in nodes if isinstance(node, ast.Name) and "*" in names}
@@ -101,38 +93,11 @@ def names_in_examples(part: Part) -> set[str]:
     return set(re.findall(r"\w+", typed)) - set(re.findall(r">>> (\w+) *=[^=]", typed))
 
 
-def with_blanks(source: str, tested: set[str]) -> str:
-    """Return a free-form module with no method's body, and nothing in the functions and constants that are tested."""
-    tree = ast.parse(source)
-    blanks = dict.fromkeys(filter(is_action, tree.body), "")
-    for node in statements_of(tree):
-        names = sorted(names_made_by(node) & tested)
-        if is_function(node) and not is_given(node) and (names or node not in tree.body):
-            blanks[node] = "raise NotImplementedError"
-        elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value and names:
-            blanks[node] = "\n".join(f"{name} = ...  # for you to define" for name in names)
-    source = replaced(source, blanks)
-    for name in {node.name for node in tree.body if isinstance(node, Function | ast.ClassDef) and not is_given(node)}:
-        source = re.sub(rf"^[ \t]*@{name}\b.*\n", "", source, flags=re.MULTILINE)  # a decorator of the solution's own
-    return source
-
-
-def stand_in_for_package(assignment: Assignment) -> bytes:
-    """Return the file by which `import PACKAGE` works when Python is started on a file inside the package."""
-    tree = ast.parse(solution_source(assignment, "__init__"))
-    text = template("student_run_button.py")
-    if tree.body[bool(ast.get_docstring(tree)) :]:
-        text += f'\nif __name__ != "__main__":\n    from {assignment.package}.__init__ import *\n'.encode()
-    return text
-
-
 def with_full_imports(source: str, assignment: Assignment) -> str:
-    """Return a module that imports its neighbours by their full names, which alone work however it is started."""
+    """Return a module that imports its neighbours by their full names, which always work."""
     if not assignment.prefix:
         return source
-    package = assignment.package
-    neighbours = [*assignment.parts, *(name.removesuffix(".py") for name in assignment.given if name.endswith(".py"))]
-    neighbour = "|".join(map(re.escape, neighbours))
+    package, neighbour = assignment.package, "|".join(map(re.escape, own_modules(assignment)))
     rewrites = {
         r"from \. import ": f"from {package} import ",
         rf"from (?:\.(\w[\w.]*)|({neighbour})) import ": rf"from {package}.\2\3 import ",
@@ -145,42 +110,35 @@ def with_full_imports(source: str, assignment: Assignment) -> str:
 
 def main(course: Course) -> str:
     """Return a program that makes one call for each part that has a table of calls, if any has."""
-    names: dict[str, set[str]] = {}
-    examples = []
-    for case in filter(None, (example_of(course.part(name)) for name in course.parts)):
-        for thing in walk(case.call.arguments):
-            if isinstance(thing, Thing):
-                names.setdefault(thing._shape.module, set()).add(thing._shape.name)
-        if not case.call.is_method:
-            names.setdefault(case.call.target.module, set()).add(case.call.target.cls or case.call.target.name)
-        examples += example_lines(case)
+    names: dict[str, set[str]] = defaultdict(set)
+    lines = []
+    for part in map(course.part, course.parts):
+        cases = [case for task in part.tasks for check in task.checks for case in check.cases]
+        cases = [case for case in cases if case.call.target.kind not in ("program", "value")]
+        if case := min((case for case in cases if not case.call.files), key=awkwardness, default=None):
+            target = case.call.target
+            names[target.module].add(target.cls or target.name)
+            for name, shape in shapes_in(case.call).items():
+                names[shape.module].add(name)
+            lines += example_lines(case)
     prefix = course.assignment.prefix.replace("/", ".")
     imports = [f"from {prefix}{module} import {', '.join(sorted(names[module]))}" for module in sorted(names)]
-    return MAIN.format(imports="\n".join(imports), examples=indent("\n".join(examples), "    ")) if examples else ""
+    examples = indent("\n".join(lines), "    ")
+    return MAIN.format(imports="\n".join(imports), examples=examples) if lines else ""
 
 
-def example_of(part: Part) -> Case | None:
-    """Return a part's first written call that has something to show, and if possible neither raises nor reads input."""
-
-    def awkwardness(case: Case) -> tuple[bool, bool, bool]:
-        reads_input = any(step.typed is not None for step in case.call.steps)
-        return expects(case, Raises), reads_input, case.call.target.kind == "constructor"
-
-    cases = [case for task in part.tasks for check in task.checks for case in check.cases]
-    calls = [case for case in cases if case.call.target.kind not in ("program", "value") and not case.call.files]
-    return min(calls, key=awkwardness, default=None)
-
-
-def expects(case: Case, kind: type) -> bool:
-    """Return whether a case has an answer of some kind."""
-    return any(isinstance(answer, kind) for answer in each_answer(case.expected))
+def awkwardness(case: Case) -> tuple[bool, bool, bool]:
+    """Return what makes a case a poor example: it raises, reads input, or has nothing to show."""
+    reads_input = any(step.typed is not None for step in case.call.steps)
+    raises = Raises in map(type, each_answer(case.expected))
+    return raises, reads_input, case.call.target.kind == "constructor"
 
 
 def example_lines(case: Case) -> list[str]:
     """Return the lines that make a case's call, and print what comes of it."""
-    *before, last = lines_to_paste(case.call, show_first=expects(case, Changes))
-    if expects(case, Raises):
+    kinds = {type(answer) for answer in each_answer(case.expected) if answer is not None}
+    *before, last = lines_to_paste(case.call, show_first=Changes in kinds)
+    if Raises in kinds:
         return [*before, "try:", f"    {last}", *RAISED]
-    returns = [answer for answer in each_answer(case.expected) if answer is not None and not isinstance(answer, Effect)]
-    only_prints = (expects(case, Prints) or expects(case, Shows)) and not (returns or expects(case, Changes))
-    return [*before, last if only_prints else f"print({last})"]
+    has_value = Changes in kinds or not all(issubclass(kind, Effect) for kind in kinds)
+    return [*before, last if kinds & {Prints, Shows} and not has_value else f"print({last})"]

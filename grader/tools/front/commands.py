@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +33,11 @@ BROUGHT = {
 }
 
 
+def run_by(module: str, function: str) -> Callable[[argparse.Namespace], int]:
+    """Return a command that is a function in a module of the tools, which it imports when it runs."""
+    return lambda options: getattr(import_module(f"grader.tools.{module}"), function)(options)
+
+
 def add_commands(commands: "Commands") -> None:
     """Add every command."""
     example = "grader grade submission/ --html feedback.html"
@@ -48,11 +55,12 @@ def add_commands(commands: "Commands") -> None:
     builds = add_command(commands, "build", "Make what a course hands out or uploads.", example, None)
     kinds = builds.add_subparsers(metavar="WHAT", required=True, dest="kind")
     for kind, (does, out) in BUILDS.items():
-        parser = add_command(kinds, kind, does, f"grader build {kind} --out {out}", build)
+        parser = add_command(kinds, kind, does, f"grader build {kind} --out {out}", run_by("build.output", "build"))
         parser.add_argument("--out", type=Path, required=True, metavar="FILE.zip" if "." in out else "DIR")
         add_course_options(parser)
 
-    parser = add_command(commands, "audit", "Test the checks themselves.", "grader audit --parts all", audit)
+    example = "grader audit --parts all"
+    parser = add_command(commands, "audit", "Test the checks themselves.", example, run_by("audit.run", "audit"))
     add_course_options(parser, seed=True, jobs=True)
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the findings as JSON")
     parser.add_argument("--task", action="append", default=[], metavar="ID", help="only this task; may repeat")
@@ -62,7 +70,7 @@ def add_commands(commands: "Commands") -> None:
     add_play(commands, course_of, solution_with)
 
     example = "grader new grains --solution grains.py --tests grains_test.py"
-    parser = add_command(commands, "new", "Start an assignment of your own.", example, new)
+    parser = add_command(commands, "new", "Start an assignment of your own.", example, run_by("new.command", "new"))
     parser.add_argument("folder", type=Path, metavar="DIR", help="a new folder; with no options, it gets an example")
     for name, holds in BROUGHT.items():
         parser.add_argument(f"--{name}", type=Path, action="extend", nargs="+", default=[], metavar="PATH", help=holds)
@@ -98,24 +106,3 @@ def grade(options: argparse.Namespace) -> int:
     print_report(report, f"The feedback page is {options.html}" if options.html else "")
     report_to_github(report)
     return 0 if report.has_full_marks else 1
-
-
-def build(options: argparse.Namespace) -> int:
-    """Make one of the builds."""
-    from ..build.output import build
-
-    return build(options.kind, course_of(options), options.out)
-
-
-def audit(options: argparse.Namespace) -> int:
-    """Test the checks."""
-    from ..audit.run import run
-
-    return run(course_of(options), options)
-
-
-def new(options: argparse.Namespace) -> int:
-    """Start an assignment."""
-    from ..new.command import new
-
-    return new(options)

@@ -5,29 +5,27 @@ import mimetypes
 import re
 from base64 import b64encode
 from collections.abc import Collection
+from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
+from typing import NamedTuple
 from urllib.parse import quote
-
-from markdown_it.token import Token
 
 from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
 from ...rubric import Part
-from .handout import linked_file, part_page
-from .markdown import MARKDOWN, address_of, file_named_by, headings_in, references_in, to_html
-from .task_headings import task_headings
+from ..key.source import names_made_by
+from .handout import linked_file, part_page, section_under, task_headings
+from .markdown import Node, address_of, parse, to_html
 
-LARGEST_FIGURE = 50_000  # bytes. It is copied into every student's page, so a larger one gives way to its description.
-A_FIGURE = re.compile(r"\bthe\s+(figure|picture|diagram)\b", flags=re.IGNORECASE)
-A_TABLE = re.compile(r"\btable\s+above\b", flags=re.IGNORECASE)
+LARGEST_FIGURE = 50_000  # bytes, since it is copied into every student's page
+SPOKEN_OF = {"table": r"\btable\s+above\b", "image": r"\bthe\s+(figure|picture|diagram)\b"}
 TYPED_AT_PROMPT = re.compile(r"^>>> .*\n(?:\.\.\.(?: .*)?\n)*", flags=re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Excerpt:
+class Excerpt(NamedTuple):
     """What the handout says of one task."""
 
     address: str  # of its heading in the built handout, such as lists.html#top_kvalues-k-6-points
@@ -35,103 +33,72 @@ class Excerpt:
 
 
 def excerpts(course: Course, ids: Collection[str] | None = None) -> dict[str, Excerpt]:
-    """Return the excerpts of some tasks, or of all that students write, by id.
-
-    A task has none if no heading names it, or its page is missing or faulty: a handout is not needed to grade.
-    """
+    """Return the excerpts of some tasks, or of all, by id. A missing or faulty page has none."""
     found: dict[str, Excerpt] = {}
     for part in map(course.part, course.modules):
-        wanted = [task.id for task in part.tasks if ids is None or task.id in ids]
-        if wanted:
-            try:
+        if wanted := [task.id for task in part.tasks if ids is None or task.id in ids]:
+            with suppress(UsageError):
                 on_page = excerpts_of(part, part_page(course, part.name))
-            except UsageError:
-                continue
-            found |= {id: on_page[id] for id in wanted if id in on_page}
+                found |= {id: on_page[id] for id in wanted if id in on_page}
     return found
 
 
 @cache
 def excerpts_of(part: Part, markdown: str) -> dict[str, Excerpt]:
-    """Return the excerpts on a part's page. Each runs to the next task's heading, or one as high as its own."""
-    name, blocks = f"{part.name}.md", MARKDOWN.parse(markdown)
-    headings = headings_in(blocks)
-    starts = task_headings(part, headings)
-    found = {}
+    """Return the excerpts on a part's page. Each ends with its section, or at the next task."""
+    name, page = f"{part.name}.md", parse(markdown)
+    starts, found = task_headings(part, page.all("heading")), {}
     for task, start in starts.items():
-        later = [heading for heading in headings if heading.index > start.index]
-        ends = [heading.index for heading in later if heading.level <= start.level or heading in starts.values()]
-        section = blocks[start.index + 3 : min(ends, default=None)]  # a heading is three tokens
-        section = deepcopy(spoken_of(section, blocks[: start.index]) + section)
+        earlier = [block for block in page.children if block.line < start.line]
+        blocks = list(takewhile(lambda block: block not in starts.values(), section_under(start)))
+        text = " ".join(block.source for block in blocks).lower()
+        for kind, words in SPOKEN_OF.items():  # bring the last table or figure that it may mean
+            if re.search(words, text) and not any(block.all(kind) for block in blocks):
+                blocks[:0] = [block for block in earlier if block.all(kind)][-1:]
+        section = Node(deepcopy([token for block in blocks for token in block.to_tokens()]))
+        for example in examples_in([section])[:1]:
+            example.to_tokens()[0].content = set_up_for(blocks, earlier) + example.content
         detach(section, part.assignment)
-        if examples := examples_in(section):
-            set_up = set_up_for(statements_in(section), statements_in(blocks[: start.index]))
-            examples[0].content = set_up + examples[0].content
-        found[task.id] = Excerpt(f"{quote(address_of(name))}#{quote(start.anchor)}", to_html(section, name))
+        address = f"{quote(address_of(name))}#{quote(start.anchor)}"
+        found[task.id] = Excerpt(address, to_html(section, name))
     return found
 
 
-def spoken_of(section: list[Token], earlier: list[Token]) -> list[Token]:
-    """Return the last figure, or table, before a section that speaks of one and has none."""
-    text, blocks = " ".join(block.content for block in section if block.type == "inline"), []
-    if A_FIGURE.search(text) and not figures_in(section):
-        blocks += figures_in(earlier)[-1:]
-    if A_TABLE.search(text) and not tables_in(section):
-        blocks += tables_in(earlier)[-1:]
-    return [token for block in blocks for token in block]
-
-
-def figures_in(blocks: list[Token]) -> list[list[Token]]:
-    """Return each paragraph that holds a figure."""
-    paragraphs = [blocks[index : index + 3] for index, block in enumerate(blocks) if block.type == "paragraph_open"]
-    return [each for each in paragraphs if any(reference.type == "image" for reference in references_in(each))]
-
-
-def tables_in(blocks: list[Token]) -> list[list[Token]]:
-    """Return each table."""
-    edges = [index for index, block in enumerate(blocks) if block.tag == "table"]
-    return [blocks[start : end + 1] for start, end in zip(edges[::2], edges[1::2], strict=False)]
-
-
-def detach(blocks: list[Token], assignment: Assignment) -> None:
-    """Make blocks fit to show in another page: figures inside them, no links to files, and small headings."""
-    for block in blocks:
-        if block.type in ("heading_open", "heading_close"):
-            block.tag, block.attrs = "h5", {}
-    for reference in references_in(blocks):
-        name = file_named_by(reference)
-        if reference.type == "link_open":
-            if not str(reference.attrs.get("href")).startswith(("https://", "http://")):
-                reference.type, reference.content = "html_inline", "<a>"
-        elif (figure := linked_file(assignment, name)) and len(figure) <= LARGEST_FIGURE:
-            reference.attrs["src"] = f"data:{mimetypes.guess_type(name)[0]};base64,{b64encode(figure).decode()}"
+def detach(section: Node, assignment: Assignment) -> None:
+    """Make a section fit for another page: small headings, no links to files, figures inside it."""
+    for heading in section.all("heading"):
+        opening, *_, closing = heading.to_tokens()
+        opening.tag, closing.tag, opening.attrs = "h5", "h5", {}
+    for link in section.all("link"):
+        if not str(link.attrs["href"]).startswith(("https://", "http://")):
+            link.attrs.clear()
+    for image in section.all("image"):
+        token, figure = image.to_tokens()[0], linked_file(assignment, image.file)
+        if figure and len(figure) <= LARGEST_FIGURE:
+            kind = mimetypes.guess_type(image.file)[0]
+            token.attrs["src"] = f"data:{kind};base64,{b64encode(figure).decode()}"
         else:
-            reference.type, reference.content = "text", f"(Figure: {reference.content})"
+            token.type, token.content = "text", f"(Figure: {token.content})"
 
 
-def examples_in(blocks: list[Token]) -> list[Token]:
+def examples_in(blocks: list[Node]) -> list[Node]:
     """Return the blocks that show something typed at Python's prompt."""
-    return [block for block in blocks if block.type in ("fence", "code_block") and block.content.startswith(">>> ")]
+    code = [each for block in blocks for each in block.all("fence", "code_block")]
+    return [each for each in code if each.content.startswith(">>> ")]
 
 
-def statements_in(blocks: list[Token]) -> list[str]:
-    """Return what the examples among some blocks type at Python's prompt, a statement each, prompts included."""
-    return [statement for example in examples_in(blocks) for statement in TYPED_AT_PROMPT.findall(example.content)]
-
-
-def set_up_for(statements: list[str], earlier: list[str]) -> str:
-    """Return the earlier statements that make the names which some statements use and do not make."""
+def set_up_for(blocks: list[Node], earlier: list[Node]) -> str:
+    """Return the earlier statements that make the names which the examples in some blocks need."""
     needed: set[str] = set()
-    for statement in reversed(statements):
-        made, used = names_in(statement)
-        needed = (needed - made) | used
-    set_up: list[str] = []
-    for statement in reversed(earlier):
-        made, used = names_in(statement)
-        if made & needed:
-            set_up.insert(0, statement)
-            needed = (needed - made) | used
-    return "".join(set_up)
+    set_up = ""
+    for example in reversed(examples_in(earlier + blocks)):
+        is_own = example in examples_in(blocks)
+        for statement in reversed(TYPED_AT_PROMPT.findall(example.content)):
+            made, used = names_in(statement)
+            if is_own or made & needed:
+                needed = (needed - made) | used
+                set_up = set_up if is_own else statement + set_up
+    return set_up
 
 
 @cache
@@ -141,11 +108,7 @@ def names_in(statement: str) -> tuple[set[str], set[str]]:
         nodes = list(ast.walk(ast.parse("\n".join(line[4:] for line in statement.splitlines()))))
     except SyntaxError:
         return set(), set()
-    names = [node for node in nodes if isinstance(node, ast.Name)]
-    made = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    made |= {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
-    made |= {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
     loops = [node.target for node in nodes if isinstance(node, ast.For | ast.comprehension)]
-    own = {name.id for target in loops for name in ast.walk(target) if isinstance(name, ast.Name)}
-    own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-    return made - own, {name.id for name in names if isinstance(name.ctx, ast.Load)} - own
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)}.union(*map(names_made_by, loops))
+    used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    return set().union(*map(names_made_by, nodes)) - own, used - own

@@ -1,19 +1,21 @@
-"""The handout as one course hands it out: its parts only, with its own title, points and rules."""
+"""The handout as one course hands it out: with its own parts, title, points and rules."""
 
 import re
+from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from urllib.parse import quote
 
 from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
-from ...engine.model.errors import UsageError
 from ...engine.player.scenes import all_scenes, scenes_of
-from ...rubric import total
-from .markdown import FRONT, MARKDOWN, file_named_by, headings_of, is_page, references_in
-from .task_headings import task_headings
+from ...rubric import Part, Task, total
+from ..key.solution import text_in
+from .markdown import FRONT, Node, files_linked_by, headings_of, is_page, parse
 
 POINTS = r"(\d+(?:\.\d+)?) (?:bonus )?points?"
 CODE_OR_COMMENT = re.compile(r"(?P<code>(?P<marks>`+|~{3,}).*?(?P=marks))|<!--.*?-->", flags=re.DOTALL)
+NEEDED = "no points, but needed first"
 NO_POINTS = (
     "> **This part earns no points in this course.** It is here because {parts} cannot run without it. "
     "Write it first, or copy in your earlier work if you have some."
@@ -30,21 +32,23 @@ NO_RESCUE = (
 
 
 def handout_files(course: Course) -> dict[str, bytes]:
-    """Return the front page, a page for each part that students write, and every file that those lead to."""
+    """Return the front page, a page for each part that students write, and all that those link to."""
     pages = {FRONT: front_page(course)} | {f"{name}.md": part_page(course, name) for name in course.modules}
     left_out = {f"{name}.md" for name in course.assignment.parts} - set(pages)
-    others = {}
-    unread = list(pages.values())
-    while unread:
-        for name in map(file_named_by, references_in(MARKDOWN.parse(unread.pop(0)))):
-            if name in pages or name in left_out or (content := linked_file(course.assignment, name)) is None:
-                continue
-            if is_page(name):
-                pages[name] = read_page(course, name)
-                unread.append(pages[name])
-            else:
-                others[name] = content
-    return {name: without_links(text, left_out).encode() for name, text in pages.items()} | others
+    files, waiting = {}, list(pages)
+    for name in waiting:  # which grows
+        if name in files or name in left_out:
+            continue
+        content = linked_file(course.assignment, name)
+        if content is not None and is_page(name):
+            text = pages.get(name) or read_page(course, name)
+            waiting += files_linked_by(text)
+            for page in left_out:  # only the words of a link to it stay
+                text = re.sub(rf"\[([^][]*)\]\((\./)?{re.escape(page)}[^)]*\)", r"\1", text)
+            files[name] = text.encode()
+        elif content is not None:
+            files[name] = content
+    return files
 
 
 def linked_file(assignment: Assignment, name: str) -> bytes | None:
@@ -54,98 +58,117 @@ def linked_file(assignment: Assignment, name: str) -> bytes | None:
     return path.read_bytes() if inside and path.is_file() else None
 
 
-def without_links(text: str, pages: set[str]) -> str:
-    """Return a page in which only the words are left of each link to some other pages."""
-    for name in pages:
-        text = re.sub(rf"\[([^][]*)\]\((\./)?{re.escape(name)}[^)]*\)", r"\1", text)
-    return text
-
-
 def read_page(course: Course, name: str) -> str:
-    """Return the text of a page, less its <!-- comments -->, which their writer does not expect students to see."""
-    try:
-        text = (course.assignment.handout / name).read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise UsageError(f"Cannot read handout/{name}: {error.strerror}.") from None
-    except UnicodeError:
-        raise UsageError(f"handout/{name} is not UTF-8 text. Save it as UTF-8.") from None
+    """Return the text of a page, less its <!-- comments -->, which are not meant for students."""
+    text = text_in(course.assignment.handout / name)
     return CODE_OR_COMMENT.sub(lambda match: match["code"] or "", text)
 
 
 def front_page(course: Course) -> str:
-    """Return README.md with the course's title, parts and rules, and commands that work in its download."""
+    """Return README.md with the course's title, parts and rules, and commands that work for it."""
     text = read_page(course, FRONT)
     if course.title != course.assignment.title:
         text = re.sub(r"\A\s*# .*", lambda _: f"# {as_markdown(course.title)}", text)
     for name in course.assignment.parts:
-        link = rf"\[[^][]*\]\((\./)?{quote(name)}\.md\)"
-        entry = rf"^(\|.*{link}|([-*+]|\d+[.)]) +\**{link}).*\n?(  +\S.*\n?)*"  # a table's row, or a list's item
-        if name in course.parts:
-            text = with_points(text, entry, in_words(part_points(course, name)))
-        elif name in course.modules:
-            text = with_points(text, entry, "no points, but needed first")
-        else:
-            text = re.sub(entry, "", text, flags=re.MULTILINE)
-    text = with_own_scene(with_own_task(text, course), course)
+        link = rf"\[[^][]*\]\((?:\./)?{quote(name)}\.md\)"
+        row_or_item = rf"^(?:\|.*|(?:[-*+]|\d+[.)]) +\**){link}.*\n?(?:  +\S.*\n?)*"
+        worth = in_words(part_points(course, name)) if name in course.parts else NEEDED
+        for entry in re.findall(row_or_item, text, flags=re.MULTILINE):
+            new = re.sub(POINTS, worth, entry, count=1) if name in course.modules else ""
+            text = text.replace(entry, new)
+    text = with_own_commands(text, course)
     if course.python:
         text = with_python(text, course.python)
-    return text if course.rescue else with_section(text, BROKEN_FILES, NO_RESCUE)
+    return text if course.rescue else without_rescue(text)
 
 
-def with_own_task(text: str, course: Course) -> str:
-    """Return a page in which each `--task ID` names a task that the course grades."""
+def with_own_commands(text: str, course: Course) -> str:
+    """Return a page whose `--task` and `--scene` name the course's own. With no scene, a line goes."""
     ids = [task.id for task in course.tasks]
     example = next((task.id for task in course.tasks if task.name != "__init__"), ids[0])
-    return re.sub(r"(?<=--task )\w+\.\w+", lambda id: id[0] if id[0] in ids else example, text)
-
-
-def with_own_scene(text: str, course: Course) -> str:
-    """Return a page in which each line with `--scene NAME` names a scene of the course's, or goes if it has none."""
+    text = re.sub(r"(?<=--task )\w+\.\w+", lambda id: id[0] if id[0] in ids else example, text)
     own = scenes_of(course)
     graded = [name for name, scene in own.items() if scene.part in course.parts] or list(own)
     for name in all_scenes(course.assignment).keys() - set(graded):
-        command = rf"^.*--scene {name}\b.*\n?"
-        for line in re.findall(command, text, flags=re.MULTILINE):
+        for line in re.findall(rf"^.*--scene {name}\b.*\n?", text, flags=re.MULTILINE):
             text = text.replace(line, re.sub(rf"\b{name}\b", graded[0], line) if graded else "")
     return text
 
 
 def with_python(text: str, version: str) -> str:
-    """Return a page that names the official run's Python: after its first paragraph on versions, or else last."""
+    """Return a page that names the official Python, after its first paragraph on versions, or last."""
     lines, sentence = text.splitlines(), OFFICIAL_PYTHON.format(version=version)
-    paragraphs = [block.map for block in MARKDOWN.parse(text) if block.type == "paragraph_open" and not block.level]
-    ends = [end for start, end in filter(None, paragraphs) if re.search(r"Python\s3", "\n".join(lines[start:end]))]
-    place = min(ends, default=len(lines))
-    return "\n".join([*lines[:place], "", sentence, *lines[place:]]) + "\n"
+    paragraphs = [block for block in parse(text).children if block.type == "paragraph"]
+    ends = [each.map[1] for each in paragraphs if each.map and re.search(r"Python\s3", each.source)]
+    lines.insert(min(ends, default=len(lines)), f"\n{sentence}")
+    return "\n".join(lines) + "\n"
 
 
-def with_section(text: str, title: str, body: str) -> str:
-    """Return a page with other text under a heading. If it has no such heading, that is added at its end."""
-    lines, headings = text.splitlines(), headings_of(text)
-    for heading in headings:
-        if heading.text == title:
-            later = [each.line for each in headings if each.line > heading.line and each.level <= heading.level]
-            section = [f"{'#' * heading.level} {title}", "", body, ""]
-            return "\n".join([*lines[: heading.line], *section, *lines[min(later, default=len(lines)) :]]) + "\n"
-    return f"{text.rstrip()}\n\n## {title}\n\n{body}\n"
+def without_rescue(text: str) -> str:
+    """Return a page whose section on broken files says that they earn nothing. It may be added."""
+    lines = text.splitlines()
+    for heading in headings_of(text):
+        if heading.text == BROKEN_FILES:
+            after = [heading, *section_under(heading)][-1].next_sibling
+            section = [f"{'#' * int(heading.tag[1])} {BROKEN_FILES}", "", NO_RESCUE, ""]
+            lines[heading.line : after.line if after else None] = section
+            return "\n".join(lines) + "\n"
+    return f"{text.rstrip()}\n\n## {BROKEN_FILES}\n\n{NO_RESCUE}\n"
+
+
+def section_under(heading: Node) -> list[Node]:
+    """Return the blocks after a heading, as far as the next heading that is as high."""
+    later = [block for block in heading.siblings if block.line > heading.line]
+    return list(takewhile(lambda block: block.type != "heading" or block.tag > heading.tag, later))
 
 
 def part_page(course: Course, name: str) -> str:
-    """Return a part's page with the course's points in its headings. One that is only needed says so."""
+    """Return a part's page with the course's points in its headings. An ungraded one says so."""
     text = read_page(course, f"{name}.md")
     lines, headings = text.split("\n"), headings_of(text)
-    titles = [heading.line for heading in headings[:1] if heading.level == 1]
-    points = {line: in_words(part_points(course, name)) for line in titles}
+    points = {each: in_words(part_points(course, name)) for each in headings[:1] if each.tag == "h1"}
     for task, heading in task_headings(course.part(name), headings).items():
         says_bonus = "bonus" in re.sub(POINTS, "", heading.source).lower()
-        points[heading.line] = in_words(course.points_of(task), bonus=task.bonus and not says_bonus)
-    for line, words in points.items():
-        lines[line] = with_points(lines[line], ".+", words)
+        points[heading] = in_words(course.points_of(task), bonus=task.bonus and not says_bonus)
+    for heading, words in points.items():
+        lines[heading.line] = re.sub(POINTS, words, lines[heading.line], count=1)
     if name not in course.parts:
-        users = [course.part(part).title for part in course.parts if name in course.part(part).needs]
+        users = [part.title for part in map(course.part, course.parts) if name in part.needs]
         note = NO_POINTS.format(parts=as_markdown(" and ".join(users) or "the rest"))
         lines.insert(1 if lines[0].startswith("# ") else 0, f"\n{note}\n")
     return "\n".join(lines)
+
+
+def task_headings(part: Part, headings: list[Node]) -> dict[Task, Node]:
+    """Return the heading that each task is described under. Where that is in doubt, it has none.
+
+    A page is all about a program that is its part's only task, so for that the title will do.
+    """
+    found, sources = {}, {heading: heading.source.replace("\\", "") for heading in headings}
+    for task in part.tasks:
+        for pattern in ways_to_name(task):
+            if named := [each for each in headings if re.search(pattern, sources[each])]:
+                named = [each for each in named if each is not headings[0]] or named
+                first, *rivals = sorted(named, key=lambda each: each.tag)
+                if not rivals or rivals[0].tag != first.tag:
+                    found[task] = first
+                break
+    if len(part.tasks) == 1 and part.tasks[0].target.kind == "program" and headings:
+        found.setdefault(part.tasks[0], headings[0])
+    return found
+
+
+def ways_to_name(task: Task) -> Iterator[str]:
+    """Yield patterns for a heading that names a task, the surest first."""
+    owner, name = map(re.escape, task.id.split(".", 1))
+    yield rf"(?<![\w.]){owner}\.{name}(?!\w)"
+    if task.name and [other.name for other in task.part.tasks].count(task.name) == 1:
+        yield rf"`(def )?{name}`|(?<![\w.]){name}\("
+        # A plain word is a name only where it stands alone: "Task 2: count (5 points)".
+        alone = rf"(^|[:.)–—-] +)\**{name}\**( +\(.*\))?$"
+        yield rf"(?<![\w.]){name}(?!\w)" if "_" in name else alone
+    if task.name == "__init__":
+        yield rf"(?<![\w.]){owner}\("
 
 
 def part_points(course: Course, name: str) -> float:
@@ -155,12 +178,8 @@ def part_points(course: Course, name: str) -> float:
 
 def in_words(points: float, bonus: bool = False) -> str:
     """Return such words as '1 point', '2.5 points' or '3 bonus points'."""
-    return f"{total([points])} {'bonus ' * bonus}{'point' if points == 1 else 'points'}"
-
-
-def with_points(text: str, line: str, words: str) -> str:
-    """Return a page with other words for the points in each line that matches a pattern."""
-    return re.sub(line, lambda match: re.sub(POINTS, words, match[0], count=1), text, flags=re.MULTILINE)
+    noun = "point" if points == 1 else "points"
+    return f"{total([points])} bonus {noun}" if bonus else f"{total([points])} {noun}"
 
 
 def as_markdown(text: str) -> str:

@@ -1,14 +1,15 @@
 """Notice work that is a table of the written answers, where no generator would catch it.
 
-Calls near the written ones may break what a task takes for granted, so they cost no points. Work is only held for a
-person, and only if it both has the answers in its text and parts from the solution on such a call.
+Calls near the written ones may break what a task takes for granted, so they cost no points. Work is
+only held for a person, if it has the answers in its text and parts from the solution on such a call.
 """
 
 import ast
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any
 
@@ -18,36 +19,80 @@ from ...cases import Effect, Raises, each_answer
 from ...compare import is_number
 from ...engine.model.submission import Submission
 from ...engine.running.student_code import StudentCode
-from ...rubric import Case, Task
-from .reference import NoAnswer, Reference, Tried, answered
-from .solution import solution_source
+from ...engine.running.wire import why_it_cannot_cross
+from ...rubric import Case, Check, Task
+from .reference import Reference, Tried
+from .source import names_used_by
 
 NEARBY = 60  # calls for each task
+MOST_TESTED = 100  # calls that are taken from a task's plain tests
 PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]+")
 IN_ANY_CODE = {"0", "1"}
 
 
-def holds_the_answers(submission: Submission, task: Task, cases: list[Case]) -> bool:
-    """Return whether a task's code has most written answers as literals, and some that the solution has no need of."""
-    theirs = literals_of(submission, task)
-    answers = [pieces_of(answer_values(case)) - IN_ANY_CODE for case in cases]
-    inputs = pieces_of([(case.call.arguments, case.call.typed, case.call.argv) for case in cases])
-    telling = odd_literals(submission, task) & inputs.union(*answers)
-    held = [answer <= theirs for answer in answers if answer]
-    return bool(telling) and 2 * sum(held) >= len(held)
+class WrittenAnswers:
+    """The answers to one task that students can read: in its tables, and in its plain tests."""
+
+    def __init__(self, task: Task, written: dict[Check, Tried], solution: Reference) -> None:
+        self.task, self.written, self.solution = task, written, solution
+        self.needed = literals_behind(task, solution.submission) | IN_ANY_CODE
+
+    def sign_of_a_table(self, code: StudentCode) -> Call | None:
+        """Return a call on which some code parts from the solution, if it holds the answers."""
+        task, theirs = self.task, literals_behind(self.task, code.submission)
+        needless = theirs - self.needed
+        if task.target.kind in ("value", "constructor") or not needless:
+            return None
+        calls = [case.call for case, _ in self.known]
+        inputs = pieces_of([(call.arguments, call.typed, call.argv) for call in calls])
+        answers = [pieces_of(answer_values(case)) - IN_ANY_CODE for case, _ in self.known]
+        held = [answer <= theirs for answer in answers if answer]
+        if not (needless & inputs.union(*answers) and 2 * sum(held) >= len(held) and self.nearby):
+            return None
+        replies = code.answer(task, self.nearby, code.clock(task.part))
+        for case, raw in zip(self.nearby, replies, strict=False):
+            reply = answering(raw, case, task)
+            if reply.fault or not agrees(task, case.call, reply.value, case.expected):
+                return case.call
+        return None
+
+    @cached_property
+    def known(self) -> Tried:
+        """Their cases. A plain test's call asks for what it returns, or else for all it does."""
+        task = self.task
+        known = [pair for check in task.checks if not check.by_laws for pair in self.written[check]]
+        calls = list(tested_calls(task, self.solution))
+        for case, reply in self.solution.solve_some(task, calls[:MOST_TESTED], []):
+            known.append((case if reply.value is None else Case(case.call, reply.value), reply))
+        return known
+
+    @cached_property
+    def nearby(self) -> list[Case]:
+        """Cases that differ a little from the known ones, and that the solution can answer."""
+        random, cases = Random(self.task.id), []
+        for case, reply in self.known:
+            calls = [near(case.call, random) for _ in range(max(3, NEARBY // len(self.known)))]
+            cases += [each for each, _ in self.solution.solve_some(self.task, calls, [(case, reply)])]
+        return cases
 
 
-def odd_literals(submission: Submission, task: Task) -> set[str]:
-    """Return the pieces of the literals in a task's code that the solution does without."""
-    if task.target.kind in ("value", "constructor"):
-        return set()
-    ours = literals_behind(task, (solution_source(task.part.assignment, task.part.name).encode(),))
-    return literals_of(submission, task) - ours - IN_ANY_CODE
+def tested_calls(task: Task, solution: Reference) -> Iterator[Call]:
+    """Yield the runs of a program, or the calls of a function with plain values, in its tests."""
+    from ...engine.plain.running import Run
 
-
-def literals_of(submission: Submission, task: Task) -> set[str]:
-    """Return the pieces of the literals in a student's code for a task."""
-    return literals_behind(task, tuple(dict.fromkeys(source.data for source in submission.modules.values())))
+    for test in (check.test for check in task.checks if check.test and not check.test.hidden):
+        run = Run(test, task, solution, "judge")
+        run.failure()
+        if task.target.kind == "program":
+            yield task(*(line.replace("\n", "") for line in run.link.transcript.typed))
+        for step in run.link.transcript.steps if task.target.kind == "function" else []:
+            with suppress(SyntaxError, ValueError, TypeError):
+                match ast.parse(step.line, mode="eval").body:
+                    case ast.Call(ast.Name(task.name), given, named):
+                        keywords = {each.arg or "": ast.literal_eval(each.value) for each in named}
+                        call = task(*map(ast.literal_eval, given), **keywords)
+                        if not why_it_cannot_cross(call.arguments):
+                            yield call
 
 
 def answer_values(case: Case) -> list[Any]:
@@ -61,78 +106,67 @@ def pieces_of(value: Any) -> set[str]:
     pieces = set()
     for part in walk(value):
         for piece in PIECE.findall(part) if isinstance(part, str) else [part]:
-            if is_number(piece) or (isinstance(piece, str) and piece[0].isdigit()):
+            if isinstance(piece, str) and not piece[0].isdigit():
+                pieces.add(piece.casefold())
+            elif isinstance(piece, str) or is_number(piece):
                 with suppress(OverflowError, ValueError):
                     pieces.add(f"{abs(float(piece)):.6g}")
-            elif isinstance(piece, str):
-                pieces.add(piece.casefold())
     return pieces
 
 
 @lru_cache(maxsize=8)
 def statements_in(data: bytes) -> list[ast.stmt]:
-    """Return a file's statements, and those of its classes. A file with a syntax error is read function by function."""
+    """Return the statements of a file and its classes. One that is broken is read def by def."""
+    statements = []
     for texts in ([data], re.split(rb"\n(?=\S)", data)):
-        statements = []
         for text in texts:
             with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-                statements += ast.parse(text).body
+                for node in ast.parse(text).body:
+                    statements += node.body if isinstance(node, ast.ClassDef) else [node]
         if statements:
             break
-    return [each for node in statements for each in (node.body if isinstance(node, ast.ClassDef) else [node])]
+    return statements
 
 
-@lru_cache(maxsize=64)
-def literals_behind(task: Task, files: tuple[bytes, ...]) -> set[str]:
-    """Return the pieces of the literals in a task's code, and in whatever that names. Trials and docstrings are not."""
-    unread = [node for data in files for node in statements_in(data)]
+def literals_behind(task: Task, submission: Submission) -> set[str]:
+    """Return the pieces of the literals in a task's code and in whatever that names, less docstrings."""
+    unread = {node for source in submission.modules.values() for node in statements_in(source.data)}
     names, literals = {task.name, "__init__"}, []
-    while reached := [node for node in unread if task.target.kind == "program" or names & defined_by(node)]:
-        unread = [node for node in unread if node not in set(reached)]
+    while reached := {node for node in unread if task.target.kind == "program" or names & defined_by(node)}:
+        unread -= reached
         parts = [part for node in reached for part in ast.walk(node)]
         docstrings = {part.value for part in parts if isinstance(part, ast.Expr)}
         literals += [part.value for part in parts if isinstance(part, ast.Constant) and part not in docstrings]
-        names |= {part.id for part in parts if isinstance(part, ast.Name)}
-        names |= {part.attr for part in parts if isinstance(part, ast.Attribute)}
+        names |= names_used_by(reached)
     return pieces_of(literals)
 
 
 def defined_by(node: ast.stmt) -> set[str]:
     """Return the names that a statement defines, or adds to."""
-    if isinstance(node, ast.FunctionDef):
-        return {node.name}
-    targets = node.targets if isinstance(node, ast.Assign) else [node.target] if isinstance(node, ast.AnnAssign) else []
-    return {part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name)}
-
-
-def nearby_cases(task: Task, written: Tried, solution: Reference) -> list[Case]:
-    """Return calls that differ a little from the written ones, and that the solution can answer, as cases."""
-    random, cases = Random(task.id), []
-    for case, reply in written:
-        calls = [near_call(case.call, random) for _ in range(max(3, NEARBY // len(written)))]
-        for near, its_reply in solution.attempt(task, [Case(call) for call in calls], [(case, reply)]):
-            with suppress(NoAnswer):
-                cases.append(answered(near, its_reply, task, [(case, reply)]))
-    return cases
-
-
-def near_call(call: Call, random: Random) -> Call:
-    """Return a call with some of what it is given a little changed."""
-    typed = call.typed and near(call.typed, random)
-    arguments = typed if call.target.kind == "program" else near(call.arguments, random)
-    return replace(call, arguments=arguments or (), typed=typed, files=near(dict(call.files), random))
+    match node:
+        case ast.FunctionDef(name):
+            return {name}
+        case ast.Assign([target, *_]) | ast.AnnAssign(target):
+            return {part.id for part in ast.walk(target) if isinstance(part, ast.Name)}
+    return set()
 
 
 def near(value: Any, random: Random) -> Any:
-    """Return a value like this one."""
+    """Return a value like this one, or a call with some of what it is given a little changed."""
+    if isinstance(value, Call):
+        typed = near(value.typed, random)
+        arguments = typed if value.target.kind == "program" else near(value.arguments, random)
+        files = near(dict(value.files), random)
+        return replace(value, arguments=arguments or (), typed=typed, files=files)
     if isinstance(value, After):
-        return After(near_call(value._last_call, random))
+        return After(near(value._last_call, random))
     if isinstance(value, Thing):
         return Thing(value._shape, near(value._values, random))
     if isinstance(value, dict):
         return type(value)({key: near(part, random) for key, part in value.items()})
     if isinstance(value, tuple | list | set):
-        return type(value)([near(part, random) for part in (sorted(value, key=repr) if type(value) is set else value)])
+        parts = sorted(value, key=repr) if isinstance(value, set) else value
+        return type(value)([near(part, random) for part in parts])
     if isinstance(value, str):
         return PIECE.sub(lambda piece: near_piece(piece[0], random), value)
     return value + random.choice([0, 0, 0, 1, 1, 2, 3, 4, -1]) if is_number(value) else value
@@ -143,13 +177,3 @@ def near_piece(piece: str, random: Random) -> str:
     if piece.isdecimal() and len(piece) < 20:
         return str(abs(near(int(piece), random)))
     return random.choice([piece, piece + piece[-1], piece[::-1], piece[:-1] or piece])
-
-
-def first_parting(code: StudentCode, task: Task, cases: list[Case]) -> Call | None:
-    """Return the first call on which some code and the solution differ."""
-    replies = code.answer(task, cases, code.clock(task.part)) if cases else []
-    for case, raw in zip(cases, replies, strict=False):
-        reply = answering(raw, case, task)
-        if reply.fault or not agrees(task, case.call, reply.value, case.expected):
-            return case.call
-    return None

@@ -1,4 +1,4 @@
-"""Known mistakes: small wrong versions of the solution, each with a question. They are listed in parts/*.toml."""
+"""Known mistakes: small wrong versions of the solution, each with a question. See parts/*.toml."""
 
 import re
 from dataclasses import dataclass
@@ -7,18 +7,15 @@ from typing import Any
 
 from ...engine.model.errors import UsageError
 from ...rubric import Part, Task
-from .places import place, place_of_text
-from .solution import solution_source
+from .solution import place_of_text, solution_source, text_in
 from .source import with_bodies
 
 # The keys of each kind of entry. The first three are required.
-KEYS: dict[str, dict[str, type]] = {
-    "mistake": {
-        **dict.fromkeys(["task", "name", "hint", "body", "raises", "after"], str),
-        **dict.fromkeys(["bodies", "replace"], list),
-    },
-    "equivalent": {"function": str, "reason": str, "lines": list},
+KEYS = {
+    "mistake": ["task", "name", "hint", "body", "bodies", "replace", "raises", "after"],
+    "equivalent": ["function", "reason", "lines"],
 }
+LISTS = ("bodies", "replace", "lines")  # the others hold text
 
 
 @dataclass
@@ -30,7 +27,7 @@ class Mistake:
     hint: str
     body: str = ""
     replace: tuple[tuple[str, str], ...] = ()
-    raises: str = ""  # if it raises: a pattern that the exception's text matches, however it is written
+    raises: str = ""  # if it raises: a pattern that the exception's text matches
     after: str = ""  # code to add at the end of the module
 
     def source(self) -> str:
@@ -50,29 +47,30 @@ def staff_notes(part: Part) -> dict[str, Any]:
 
     path = part.assignment.staff / "parts" / f"{part.name}.toml"
     try:
-        notes = tomli.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+        notes = tomli.loads(text_in(path)) if path.exists() else {}
     except ValueError as error:  # its text names the line
-        raise UsageError(f"{place(path)}: {error}") from None
+        raise UsageError(f"{path}: {error}") from None
     for table, entries in notes.items():
         if table not in KEYS or not isinstance(entries, list):
-            raise UsageError(f"{place_of_text(path, table)}: only [[mistake]] and [[equivalent]] belong here.")
+            where = place_of_text(path, table)
+            raise UsageError(f"{where}: only [[mistake]] and [[equivalent]] belong here.")
         for index, entry in enumerate(entries):
-            if problem := problem_with(entry, table, part):
-                raise UsageError(f"{place_of_text(path, f'[[{table}]]', index)}: this [[{table}]] {problem}")
+            if problem := problem_with(entry, KEYS[table], part):
+                where = place_of_text(path, f"[[{table}]]", index)
+                raise UsageError(f"{where}: this [[{table}]] {problem}")
     return notes
 
 
-def problem_with(entry: dict[str, Any], table: str, part: Part) -> str:
+def problem_with(entry: dict[str, Any], keys: list[str], part: Part) -> str:
     """Say what is wrong with one entry of a part's TOML file, if anything is."""
-    kinds = KEYS[table]
     for key, value in entry.items():
-        if key not in kinds:
-            return f"has the unknown key {key!r}. The keys are {', '.join(kinds)}."
-        if not isinstance(value, kinds[key]):
-            return f"must have {'text in quotes' if kinds[key] is str else 'a list'} as its {key}."
-    if missing := [key for key in list(kinds)[:3] if key not in entry]:
+        if key not in keys:
+            return f"has the unknown key {key!r}. The keys are {', '.join(keys)}."
+        if not isinstance(value, list if key in LISTS else str):
+            return f"must have {'a list' if key in LISTS else 'text in quotes'} as its {key}."
+    if missing := [key for key in keys[:3] if key not in entry]:
         return f"has no {missing[0]}."
-    if table == "equivalent":
+    if "task" not in keys:
         return ""
     if entry["task"] not in [task.id for task in part.tasks]:
         return f"is for {entry['task']!r}, which is no task of {part.name}."
@@ -92,7 +90,7 @@ def known_mistakes(task: Task) -> list[Mistake]:
     mistakes = []
     for entry in staff_notes(task.part).get("mistake", []):
         if entry["task"] == task.id:
-            settings: dict[str, Any] = {name: value for name, value in entry.items() if name != "bodies"}
-            settings["task"] = task
-            mistakes += [Mistake(**settings, body=body) for body in entry.get("bodies", [])] or [Mistake(**settings)]
+            settings = entry | {"task": task}
+            bodies = settings.pop("bodies", None) or [settings.get("body", "")]
+            mistakes += [Mistake(**settings | {"body": body}) for body in bodies]
     return mistakes

@@ -1,4 +1,4 @@
-"""Share work among several judges: processes that each collect the checks once, and then grade one after another."""
+"""Share work among judges: processes that each collect the checks once, and then grade in turn."""
 
 import gc
 import multiprocessing
@@ -9,10 +9,12 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ...engine.front.cli import press_ctrl_c
 from ...engine.model.course import Course
 from ...engine.model.errors import GraderFault, UsageError
 from ...engine.running.launcher import Launcher
@@ -35,16 +37,16 @@ class Pool:
     """Up to `jobs` processes, started as they are needed. None outlives this one, even if it is killed."""
 
     def __init__(self, course: Course, jobs: int | None = None) -> None:
-        self.settings = {name: getattr(course, name) for name in course.__dataclass_fields__}
+        self.course = replace(course)  # less what it has worked out, which cannot be sent
         self.jobs = jobs or usable_cores()
         if sys.platform == "win32":
             self.jobs = min(self.jobs, 60)  # it cannot wait on more connections
-        self.processes: dict[Any, tuple[Any, Any]] = {}  # by their connections, each with its lifeline
+        self.processes: dict[Any, tuple[Any, Any]] = {}  # by connection, each with its lifeline
 
     def map(
         self, work: Callable[["PytestSession", Item], Result], items: Iterable[Item]
     ) -> Iterator[tuple[Item, Result | GraderFault]]:
-        """Yield each item with its result, as they finish. Only one item is taken ahead of the judges.
+        """Yield each item with its result, as they finish. Only one is taken ahead of the judges.
 
         `work` is a top-level function. If it fails, or its judge dies, the result is a GraderFault.
         """
@@ -68,7 +70,7 @@ class Pool:
             result = GraderFault("The process that was grading it has ended.")
         if isinstance(result, UsageError):
             raise result
-        if isinstance(result, GraderFault):  # it may be in any state, so the next item gets another
+        if isinstance(result, GraderFault):  # it may be in any state: the next item gets another
             self.dismiss([judge])
         return busy.pop(judge), result
 
@@ -78,7 +80,7 @@ class Pool:
         try:
             (ours, theirs), (their_lifeline, lifeline) = context.Pipe(), context.Pipe(duplex=False)
             with theirs, their_lifeline, signals_held_back():
-                process = context.Process(target=be_judge, args=(theirs, their_lifeline, self.settings))
+                process = context.Process(target=be_judge, args=(theirs, their_lifeline, self.course))
                 process.start()
                 self.processes[ours] = process, lifeline
         except OSError as error:
@@ -105,12 +107,12 @@ class Pool:
 
 @contextmanager
 def signals_held_back() -> Iterator[None]:
-    """Put off Ctrl+C until the block ends. A process that is started in it does not hear Ctrl+C until it asks to."""
+    """Put off Ctrl+C until the block ends, and for a process that it starts, until that asks."""
     heard: list[int] = []
     handlers = {each: signal.signal(each, lambda number, frame: heard.append(number)) for each in SIGNALS}
     try:
         if sys.platform != "win32":
-            resource_tracker.ensure_running()  # or starting the first process would, and that unblocks the signals
+            resource_tracker.ensure_running()  # or the first start would, which unblocks the signals
         block_signals(True)
         yield
     finally:
@@ -131,7 +133,7 @@ def block_signals(blocked: bool) -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK if blocked else signal.SIG_UNBLOCK, SIGNALS)
 
 
-def be_judge(connection: Any, lifeline: Any, settings: dict[str, Any]) -> None:
+def be_judge(connection: Any, lifeline: Any, course: Course) -> None:
     """Be a judge until told to leave, by a signal or by the closing of the lifeline."""
 
     def serve(session: "PytestSession") -> None:
@@ -149,7 +151,7 @@ def be_judge(connection: Any, lifeline: Any, settings: dict[str, Any]) -> None:
             from ...engine.front.judge import with_session
             from .answer_key import AnswerKey
 
-            with_session(AnswerKey(Course(**settings), launcher), launcher, serve)
+            with_session(AnswerKey(course, launcher), launcher, serve)
     except Exception as error:
         connection.send(error if isinstance(error, GraderFault | UsageError) else GraderFault(repr(error)))
     finally:
@@ -160,16 +162,13 @@ def leave(*arguments: object) -> None:
     """Interrupt the judge once, so that nothing interrupts its clearing up."""
     for each in SIGNALS:
         signal.signal(each, lambda *arguments: None)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Python prints an interruption that comes during a clean-up
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Python prints what interrupts a clean-up
     raise KeyboardInterrupt
 
 
 def watch(lifeline: Any) -> None:
     """Wait for the parent to close the lifeline, or to die. Then have the judge leave."""
     wait([lifeline])
-    if sys.platform == "win32":
-        signal.raise_signal(signal.SIGINT)
-    else:
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+    press_ctrl_c()
     time.sleep(TIME_TO_LEAVE)
     os._exit(1)

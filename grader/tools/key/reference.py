@@ -1,7 +1,11 @@
-"""Ask the solution for answers: to cases that are written with none, and to generated calls."""
+"""Ask the solution for answers: to cases that are written with none, and to generated calls.
+
+A generated call is asked all that its peers, the written cases of its check, are asked.
+"""
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -21,6 +25,7 @@ from ...cases import (
     each_answer,
 )
 from ...compare import TOLERANCE, close
+from ...engine.model.fault import Fault
 from ...engine.model.reply import Reply
 from ...engine.report.fault_words import fault_sentence
 from ...engine.running.student_code import StudentCode
@@ -31,8 +36,7 @@ from ...rubric import Case, Task
 
 SECONDS = 60  # for all the calls of one check
 RETURNED = None  # among kinds of answer, the value that a call returns
-EVERYTHING = Several([Prints(""), Writes("", "")])  # has the worker watch all that it can
-CHANGEABLE = (list, dict, set, tuple)
+OUTPUT = [Prints(""), Writes("", "")]  # the kinds of answer that have the worker watch all it can
 WORD = re.compile(r"-?\d+(?:[.,]\d+)*%?|\w+")
 Tried = list[tuple[Case, Reply]]  # cases, each with what the solution did
 
@@ -43,44 +47,57 @@ class NoAnswer(Exception):
 
 @dataclass
 class Reference(StudentCode):
-    """The solution in a worker. The replies that gave a check its answers also serve for that check's proof."""
+    """The solution in a worker. The replies that answer a check's cases also serve for its proof."""
 
-    known: dict[int, tuple[Sequence[Case], list[Reply], bytes]] = field(default_factory=dict)  # by the list's id
+    kept: dict[tuple[Call, ...], tuple[list[Reply], bytes]] = field(default_factory=dict)
 
-    def answer(self, task: Task, cases: Sequence[Case], clock: Clock, mode: Mode = "judge") -> list[Reply]:
-        if id(cases) not in self.known:
-            return super().answer(task, cases, clock, mode)
-        _, replies, self.said = self.known.pop(id(cases))
-        # Copies, since these values are also the expected ones, and a check may change what it is given.
-        return [self.copy_of(reply) if isinstance(reply.value, CHANGEABLE) else reply for reply in replies]
+    def solve(self, task: Task, cases: list[Case], peers: Tried) -> Tried:
+        """Return some cases with answers of the kinds that their peers have, or raise NoAnswer."""
+        tried = self.attempt(task, cases, peers, SECONDS)
+        self.kept[tuple(case.call for case, _ in tried)] = [reply for _, reply in tried], self.said
+        return [(answered(case, reply, task, peers), reply) for case, reply in tried]
 
-    def copy_of(self, reply: Reply) -> Reply:
-        """Return a reply with a value of its own."""
-        return replace(reply, value=from_wire(to_wire(reply.value), self.course.shapes))
+    def solve_some(self, task: Task, calls: list[Call], peers: Tried, seconds: float = SECONDS) -> Tried:
+        """Return those of some calls that the solution has an answer to, as cases."""
+        solved = []
+        for case, reply in self.attempt(task, [Case(call) for call in calls], peers, seconds):
+            with suppress(NoAnswer):
+                solved.append((answered(case, reply, task, peers), reply))
+        return solved
 
-    def attempt(self, task: Task, cases: list[Case], peers: Tried, seconds: float = SECONDS) -> Tried:
-        """Return each case with the solution's reply. If the worker ends, that is only the case which ended it."""
+    def attempt(self, task: Task, cases: list[Case], peers: Tried, seconds: float) -> Tried:
+        """Return each case with its reply. If the worker ends, that is only the case that ended it."""
         kinds = [each for case, _ in peers for each in each_answer(case.expected)]
-        watched = EVERYTHING if not peers or any(isinstance(each, Effect) for each in kinds) else RETURNED
+        has_effects = not peers or any(isinstance(each, Effect) for each in kinds)
+        watched = Several(OUTPUT) if has_effects else RETURNED
         asked = [case if case.is_answered else Case(case.call, watched) for case in cases]
-        replies = self.answer(task, asked, Clock(seconds), "all") if cases else []
-        tried = [pair for pair in zip(cases, replies, strict=False) if not has_fault(pair[1], "lost")]
-        for index, (case, reply) in enumerate(tried):
-            may_wait = has_fault(reply, "more_input") or AsksAgain() in kinds
-            if reply.asked_again and may_wait and not case.is_answered:  # see what it has done by then
-                stopped = Case(case.call, Several([*EVERYTHING, AsksAgain()]))
-                tried[index] = case, self.answer(task, [stopped], Clock(seconds))[0]
-                self.said = b""
+        replies = super().answer(task, asked, Clock(seconds), "all") if cases else []
+        tried = []
+        for case, reply in zip(cases, replies, strict=False):
+            fault = reply.fault.kind if reply.fault else ""
+            may_wait = reply.asked_again and (fault == "more_input" or AsksAgain() in kinds)
+            if may_wait and not case.is_answered:  # see what it has done by then
+                stopped = Case(case.call, Several([*OUTPUT, AsksAgain()]))
+                reply, self.said = super().answer(task, [stopped], Clock(seconds))[0], b""
+            if fault != "lost":
+                tried.append((case, reply))
         return tried
 
-
-def has_fault(reply: Reply, kind: str) -> bool:
-    """Return whether a reply is a fault of some kind."""
-    return reply.fault is not None and reply.fault.kind == kind
+    def answer(self, task: Task, cases: Sequence[Case], clock: Clock, mode: Mode = "judge") -> list[Reply]:
+        calls = tuple(case.call for case in cases)
+        if calls not in self.kept:
+            return super().answer(task, cases, clock, mode)
+        replies, self.said = self.kept.pop(calls)
+        # Copies, since these values are also the expected ones, and a check may change them.
+        for index, reply in enumerate(replies):
+            if isinstance(reply.value, list | dict | set | tuple):
+                copy = from_wire(to_wire(reply.value), self.course.shapes)
+                replies[index] = replace(reply, value=copy)
+        return replies
 
 
 def answered(case: Case, reply: Reply, task: Task, written: Tried) -> Case:
-    """Return a case with the solution's answers, unless it has its own. It asks all that the written cases ask."""
+    """Return a case with the solution's answers, unless it has its own."""
     case.call.lines_read = reply.lines_read
     if case.is_answered:
         return case
@@ -89,7 +106,7 @@ def answered(case: Case, reply: Reply, task: Task, written: Tried) -> Case:
         kinds = all_that_it_does(case.call, reply, task)
     else:
         kinds = kinds_asked(case.call, reply, peers)
-    if reply.fault and not any(isinstance(kind, Effect) and kind.excuses(reply.fault) for kind in kinds):
+    if reply.fault and not is_excused(reply.fault, kinds):
         raise NoAnswer(f"{case.call}, which the solution fails: {fault_sentence(reply.fault)}")
     expected = as_one([answer for kind in kinds for answer in answers_of(kind, case.call, reply, peers)])
     if problem := why_it_cannot_cross(expected):
@@ -97,30 +114,31 @@ def answered(case: Case, reply: Reply, task: Task, written: Tried) -> Case:
     return Case(case.call, expected)
 
 
+def is_excused(fault: Fault, answers: Sequence[Any]) -> bool:
+    """Return whether one of some answers expects a fault."""
+    return any(isinstance(each, Effect) and each.excuses(fault) for each in answers)
+
+
 def all_that_it_does(call: Call, reply: Reply, task: Task) -> list[Any]:
     """Return the kinds of answer of a case that is written with none."""
-    kinds: list[Any] = [Prints(""), Writes("", "")]
     if reply.fault:
         endings = {"raised": Raises(reply.fault.type), "exit": Exits(0), "more_input": AsksAgain()}
-        return [endings.get(reply.fault.kind), *kinds]
+        return [endings.get(reply.fault.kind), *OUTPUT]
     if call.target.kind == "program":
-        return kinds
+        return OUTPUT
     if reply.after and not task.may_change:
         then, now = arguments_then_and_now(call, reply)[0]
         if not close(now, then, TOLERANCE):
-            return [RETURNED, Changes(None), *kinds]
-    return [RETURNED, *kinds]
+            return [RETURNED, Changes(None), *OUTPUT]
+    return [RETURNED, *OUTPUT]
 
 
 def kinds_asked(call: Call, reply: Reply, peers: Tried) -> list[Any]:
-    """Return one of each kind of answer that is asked by the written cases which end as this call does."""
+    """Return each kind of answer that is asked by the written cases which end as this call does."""
     kinds: dict[type, Any] = {}
     for case, theirs in peers:
         answers = each_answer(case.expected)
-        if reply.fault:
-            ends_alike = any(isinstance(each, Effect) and each.excuses(reply.fault) for each in answers)
-        else:
-            ends_alike = not theirs.fault
+        ends_alike = is_excused(reply.fault, answers) if reply.fault else not theirs.fault
         for each in answers if ends_alike else ():
             kind = each if isinstance(each, Effect) else RETURNED
             kinds.setdefault(type(kind), kind)

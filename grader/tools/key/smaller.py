@@ -1,56 +1,47 @@
 """Make smaller calls from one that a student fails: with fewer items, or lower whole numbers.
 
-No item's value is changed. And a task may take things for granted that its solution does not test, such as two lists
-of one length, so whatever is true of all of its cases must be true of a smaller call too.
+No item's value is changed. And a task may take things for granted, such as two lists of one length,
+so whatever is true of all of its cases must be true of a smaller call too.
 """
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice, permutations, product
+from operator import le, lt
 from typing import Any
 
 from ...calls import Call, Keywords, Thing, walk
 from ...engine.advice.reading import size_of
-from ...rubric import Case, Check
+from ...rubric import Check
 from .generate import is_clear
-from .reference import NoAnswer, Reference, Tried, answered
 
 MOST_CALLS = 60
 SECONDS = 1  # for the solution, which may never end on a call that it was not written for
 MOST_CHOSEN_FROM = 7  # of more items than this, only runs of neighbours are kept
 
 
-def smaller_cases(check: Check, case: Case, others: list[Call], written: Tried, solution: Reference) -> list[Case]:
-    """Return the smaller calls that are clear, and that the solution can answer as it does the written ones."""
-    calls, cases = [], []
-    for call in smaller_calls(case.call, others):
-        with suppress(Exception):  # the author's rule was not written for such a call
-            calls += [Case(call)] if is_clear(check, call) else []
-    for each, reply in solution.attempt(check.task, calls, written, SECONDS):
-        with suppress(NoAnswer):
-            cases += [answered(each, reply, check.task, written)] if not reply.fault else []
-    return cases
-
-
-def smaller_calls(call: Call, others: list[Call]) -> list[Call]:
-    """Return some calls that are smaller than one, the smallest first. `others` are those of the task's cases."""
+def smaller_calls(check: Check, call: Call, others: list[Call]) -> list[Call]:
+    """Return some clear calls that are smaller than one, the smallest first, given the task's others."""
+    given = given_to(call)
     peers = [given_to(other) for other in [call, *others] if other.target == call.target]
-    peers = [given for given in peers if len(given) == len(peers[0])]
+    peers = [each for each in peers if len(each) == len(given)]
     choices = [[*smaller_values(values[0], values), values[0]] for values in zip(*peers, strict=True)]
-    if any(isinstance(part, Thing) for part in walk(call.arguments)):  # a number may have to fit an object's own
+    if any(isinstance(part, Thing) for part in walk(call.arguments)):  # a number may have to fit it
         choices = [each[-1:] if type(each[-1]) is int else each for each in choices]
     if all(len(each) == 1 for each in choices):
         return []
+    tries = [(*given[:at], new, *given[at + 1 :]) for at, each in enumerate(choices) for new in each]
+    tries += islice(product(*choices), 300)
     granted = set.intersection(*map(facts_of, peers))
-    one_changed = (
-        (*peers[0][:place], new, *peers[0][place + 1 :]) for place, each in enumerate(choices) for new in each
-    )
-    fair = [given for given in [*one_changed, *islice(product(*choices), 300)] if granted <= facts_of(given)]
-    calls = sorted({repr(given): call_with(call, given) for given in fair}.values(), key=size_of)
-    calls = [each for each in calls if size_of(each) < size_of(call)]
+    fair = {repr(each): call_with(call, each) for each in tries if granted <= facts_of(each)}
+    calls = sorted((each for each in fair.values() if size_of(each) < size_of(call)), key=size_of)
     half = MOST_CALLS // 2  # the larger ones are for a failure that the smallest do not show
-    return calls[:half] + calls[half :: len(calls) // half + 1]
+    clear = []
+    for each in calls[:half] + calls[half :: len(calls) // half + 1]:
+        with suppress(Exception):  # the author's rule was not written for such a call
+            clear += [each] if is_clear(check, each) else []
+    return clear
 
 
 def given_to(call: Call) -> tuple[Any, ...]:
@@ -70,7 +61,7 @@ def call_with(call: Call, given: tuple[Any, ...]) -> Call:
 
 
 def smaller_values(value: Any, peers: tuple[Any, ...]) -> Iterator[Any]:
-    """Yield a whole number lowered, or a collection less some items. A tuple that has one length always is a record."""
+    """Yield a whole number lowered, or a collection less some items, unless it is a record."""
     if all(type(each) is int for each in peers):
         yield from sorted(each for each in {0, 1, 2, 3, value // 2, value - 1} if 0 <= each < value)
     elif type(value) is str and len({len(str(each).split(" ")) for each in peers}) > 1:
@@ -98,7 +89,7 @@ def fewer(items: list[Any]) -> Iterator[list[Any]]:
 
 
 def facts_of(given: tuple[Any, ...]) -> set[tuple[Any, ...]]:
-    """Return what is true of some values: which are empty or nought, which is the larger, and which is in which."""
+    """Return which of some values are empty or nought, which is larger, and which is in which."""
     measures: dict[Any, int] = {"nought": 0}
     facts: set[tuple[Any, ...]] = set()
     for place, value in enumerate(given):
@@ -111,5 +102,5 @@ def facts_of(given: tuple[Any, ...]) -> set[tuple[Any, ...]]:
             if isinstance(value, list | tuple) and value and isinstance(value[0], list):
                 measures[place, "row"] = len(value[0])
     for (one, first), (other, second) in permutations(measures.items(), 2):
-        facts |= {(one, sign, other) for sign, holds in [("<", first < second), ("<=", first <= second)] if holds}
+        facts |= {(one, sign, other) for sign in (lt, le) if sign(first, second)}
     return facts

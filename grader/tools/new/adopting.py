@@ -19,9 +19,9 @@ from ...engine.model.plain_test import Declared
 from ...engine.plain.survey import Found, survey
 from ...engine.running.launcher import Launcher
 from ..key.answer_key import AnswerKey
-from ..key.solution import text_in
+from ..key.solution import text_in, tree_of
 from ..key.source import functions_in, is_given, left_as_it_is
-from .brought import Brought, tree_of
+from .brought import Brought
 from .runs import Runs
 
 PART = '''"""The checks of {name}.py. The kit's manual, docs/authoring.md, says how to add more."""

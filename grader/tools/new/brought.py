@@ -8,11 +8,9 @@ from importlib.metadata import packages_distributions
 from pathlib import Path
 
 from ...engine.model.errors import UsageError
-from ..build.imports import imported_names, with_imports
-from ..build.package import data_named_by, files_in
-from ..key.places import place
-from ..key.solution import text_in
-from ..key.source import is_function
+from ..build.package import data_named_by, files_in, imported_names, with_imports
+from ..key.solution import text_in, tree_of
+from ..key.source import Function
 
 TESTS = re.compile(r"conftest|tests?|test_.*|.*_test")
 OUR_OWN = {"pytest", "gradescope_utils"}  # tests may import these, and students need install nothing more
@@ -138,17 +136,9 @@ def by_name(files: list[tuple[str, Path]]) -> dict[str, Path]:
     return found
 
 
-def tree_of(path: Path) -> ast.Module:
-    """Return a Python file, parsed."""
-    try:
-        return ast.parse(text_in(path))
-    except SyntaxError as error:
-        raise UsageError(f"{place(path, error.lineno)}: {error.msg}") from None
-
-
 def has_tests(path: Path) -> bool:
     """Return whether a Python file defines a test."""
-    names = [node.name for node in ast.walk(tree_of(path)) if is_function(node)]
+    names = [node.name for node in ast.walk(tree_of(path)) if isinstance(node, Function)]
     return path.name != "conftest.py" and any(name.startswith("test") for name in names)
 
 

@@ -121,7 +121,8 @@ def test_each_kind_of_drift_is_named_with_its_place(tmp_path):
     for gap in [
         "items.md, line 1: the part is worth 50 points",
         "items.md, line 18: Item.text is no task",
-        "items.md, line 23: this example gives \"'3 tea at 2.50'\", not \"'3 tea at 2.5'\"",
+        "items.md, line 23: Failed example:",
+        "Expected:\n    '3 tea at 2.5'\nGot:\n    '3 tea at 2.50'\n\n",
         "items.md, line 27: the checks give Item.cost 10 points",
         "items.md, line 36: the heading has Item.times(n), but the solution has Item.times(factor)",
         "items.md lacks the heading: ### `Item.label()` (10 points)",
@@ -153,4 +154,6 @@ def test_a_drawing_that_fails_is_found_before_a_student_meets_it(tmp_path):
     drawn = ("checks/test_items.py", '"items.discounted")', '"items.discounted", drawing=lambda call, gave, _: gave.x)')
     options = ["--parts", "items", "--task", "items.discounted", "--no-mutants", *QUICK]
     printed, _ = audit(tmp_path, spoiled(tmp_path, drawn), *options)
-    assert re.search(r"'the discount itself' breaks the feedback page: AttributeError.*test_items.py, line 12", printed)
+    assert re.search(
+        r"'the discount itself' breaks the feedback page.*: AttributeError.*test_items.py, line 12", printed
+    )

@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 import shop
 from builds import built, contents, unpacked
-from commands import KIT, write
+from commands import KIT, grader, write
 
 from grader.checks import ASSIGNMENT
 from grader.engine.player.scenes import scenes_of
@@ -127,6 +127,12 @@ def test_an_excerpt_needs_no_other_file(tmp_path):
         '<p><a>Front</a> <img src="data:image/png;base64,UE5H" alt="Small" /> '
         "(Figure: Large) (Figure: Far) &lt;b&gt;</p>\n"
     )
+
+
+def test_a_page_that_is_not_utf8_is_refused_with_the_cure(tmp_path):
+    shop_with(tmp_path, {"items.md": "# A".encode("utf-16")})
+    done = grader("build", "handout", "--config", tmp_path / "course.toml", "--out", tmp_path / "site")
+    assert done.returncode == 2 and "items.md is not UTF-8 text. Save it as UTF-8." in done.stderr
 
 
 def test_a_faulty_or_missing_handout_gives_no_excerpt_and_no_error(tmp_path):

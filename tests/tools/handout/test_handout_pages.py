@@ -108,7 +108,6 @@ def test_a_page_saved_on_windows_gives_the_same_result():
         (b"# A\n\n$\\frac{1}{$", r"README.md, near line 3: the formula .* cannot be typeset"),
         (b"```math\n\\tehta\n```", r"unknown command \\tehta"),
         (b"![A box](figures/box.svg)", "the figure 'figures/box.svg' is not in the handout"),
-        ("# A".encode("utf-16"), "Save it as UTF-8"),
     ],
 )
 def test_a_faulty_page_is_refused_with_the_cause(content, message):

@@ -11,7 +11,7 @@ import pytest
 from builds import built, contents, edit, succeed, unpacked
 from commands import KIT, environment, failing, graded, grader, run, write
 
-from grader.tools.build.imports import files_behind, imported_names, packages_needed
+from grader.tools.build.package import files_behind, imported_names, packages_needed
 
 
 @pytest.fixture(scope="module")
