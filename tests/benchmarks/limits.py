@@ -74,7 +74,7 @@ def loops_on_import(session):
     sources = {name: solution_source(ASSIGNMENT, name) for name in course.modules}
     sources[course.modules[0]] += f"{LOOP}\n" * 10
     began = time.perf_counter()
-    report = session.grade(submission_of(ASSIGNMENT, sources))
+    report = session.grade(solution_with(course, sources))
     took = time.perf_counter() - began
     print(f"With ten endless statements at its top level, the core takes {took:.0f} s, and earns {report.score}.")
 
