@@ -93,7 +93,9 @@ def judge_runs(answers: Answers) -> None:
     for answer in answers:
         if not answer.matches:
             (after, count), (right, right_count) = answer.value, answer.expected
-            lines = [f"The number of collisions should be {right_count}, not {shown(count)}."] * (count != right_count)
+            lines = []
+            if count != right_count:
+                lines.append(f"The number of collisions should be {right_count}, not {shown(count)}.")
             wrong = wrong_particles(answer.call, after, right)
             if wrong and len(right) > 1:
                 lines += [f"Wrong particles: {len(wrong)} of {len(right)}. The first is at index {wrong[0]}:"]

@@ -36,10 +36,14 @@ def judge_frames(answers: Answers) -> None:
                 for index, pair in enumerate(zip(balls, right_balls, strict=True))
                 for field in Ball.fields
                 if not step.same(answer.call, *(getattr(each, field) for each in pair))
-            ] + ["the set"] * (touching != right_touching)
+            ]
+            if touching != right_touching:
+                wrong.append("the set")
+            remark = f"What differs: {', '.join(wrong)}."
             before, after = energy(answer.call.arguments[0]), energy(balls)
-            lost = f"\nKinetic energy is not kept ({before:.6g} became {after:.6g})."
-            answer.fail(f"What differs: {', '.join(wrong)}." + lost * (not math.isclose(before, after, rel_tol=1e-7)))
+            if not math.isclose(before, after, rel_tol=1e-7):
+                remark += f"\nKinetic energy is not kept ({before:.6g} became {after:.6g})."
+            answer.fail(remark)
 
 
 @move.check(

@@ -51,7 +51,8 @@ CRADLE = BallScene(
     "first ball is three times as heavy, and should keep some. The energy, of motion and of height together, "
     "should stay level.",
     tasks=("formulas.collide_1d",),
-    balls=[Disc(2 * place, 0, -9 * (place == 0), colour=STEEL) for place in range(5)]
+    balls=[Disc(0, 0, -9, colour=STEEL)]
+    + [Disc(2 * place, 0, colour=STEEL) for place in range(1, 5)]
     + [Disc(24, 0, -6, mass=3, colour=ORANGE)]
     + [Disc(24 + 2 * place, 0, colour=STEEL) for place in range(1, 5)],
     view=(-7, -4, 47, 16),

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..model.errors import GraderFault, UsageError
 from ..report.console import accept_any_text
+from ..running.deadline import press_ctrl_c
 
 if TYPE_CHECKING:
     Commands = argparse._SubParsersAction["Parser"]
@@ -118,14 +119,6 @@ class CtrlC:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
         if self.pressed and isinstance(error, Exception):
             raise KeyboardInterrupt
-
-
-def press_ctrl_c() -> None:
-    """Interrupt the main thread from another, even while it waits."""
-    if sys.platform == "win32":
-        signal.raise_signal(signal.SIGINT)
-    else:
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
 def complain(message: str, status: int) -> int:

@@ -38,13 +38,10 @@ class Deadline:
         self.ended.set()
 
     def wait(self, seconds: float) -> None:
-        """Signal the main thread whenever time is up, in the way that also wakes it from a sleep."""
+        """Signal the main thread whenever time is up."""
         while not self.ended.wait(seconds):
             self.due = True
-            if sys.platform == "win32":
-                signal.raise_signal(signal.SIGINT)
-            else:
-                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+            press_ctrl_c()
 
     def interrupted(self, number: int, frame: FrameType | None) -> None:
         """Tell the timer's signal from a real Ctrl+C."""
@@ -53,3 +50,11 @@ class Deadline:
             raise KeyboardInterrupt
         if not self.ended.is_set():
             raise TooLong("it did not finish in time")
+
+
+def press_ctrl_c() -> None:
+    """Interrupt the main thread from another, even while it waits."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)

@@ -10,7 +10,7 @@ from ..model.fault import Fault, Frame
 from ..model.settings import Limits
 from ..model.submission import Source, Submission
 from ..worker.importing.describe import MOST_FRAMES, until_repeat
-from ..worker.protocol import Raised
+from ..worker.importing.records import Raised
 from .watchdog import GROWN, Clock
 
 STACK = re.compile(rb"Stack \(most recent call first\)|Fatal Python error: |Timeout \(\d|Windows fatal exception")

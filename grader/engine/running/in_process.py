@@ -20,7 +20,8 @@ import pytest
 from ..model.fault import Fault
 from ..model.reply import Reply
 from ..model.submission import Source
-from ..worker.protocol import Raised, Request, RescuePlan
+from ..worker.importing.records import Raised, RescuePlan
+from ..worker.protocol import Request
 from ..worker.runner import Runner
 from ..worker.terminal import Terminal
 from .deadline import Deadline, TooLong

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from ..model.errors import GraderFault
-from ..worker.protocol import Request, Setup
+from ..worker.importing.records import Setup
+from ..worker.protocol import Request
 from ..worker.scratch import remove
 from ..worker.terms import Terms
 from .machine import SharedDisk, members, memory_kills, require_threads
@@ -122,7 +123,7 @@ class Worker:
         if not hello:
             status, said = self.stop(), b"".join(self.read_log(2000)).decode(errors="replace")
             raise GraderFault(f"A worker did not start (exit status {status}). {said}".strip())
-        return bool(json.loads(hello)["confined"])
+        return json.loads(hello) is True
 
     def rule_out_machine(self) -> None:
         """Student code could start no more processes. Raise GraderFault if, with it gone, the judge cannot either."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..model.fault import Fault, Frame
-from ..worker.protocol import RescuePlan
+from ..worker.importing.records import RescuePlan
 
 MOST_SKIPPED = 12  # statements that stall or end a worker; each costs a time limit to find
 MOST_KEPT = 200

@@ -15,7 +15,8 @@ from ..model.note import Note
 from ..model.reply import Reply
 from ..model.submission import Submission
 from ..model.target import Target
-from ..worker.protocol import Attempt, Mode, Raised, Request, Setup
+from ..worker.importing.records import Raised, Setup
+from ..worker.protocol import Attempt, Mode, Request
 from .faults import STACK, FaultReader
 from .launcher import Launcher, Worker
 from .left_out import MOST_KEPT, LeftOut, Rescues

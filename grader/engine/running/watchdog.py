@@ -2,7 +2,10 @@
 
 import threading
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .launcher import Worker
 
 TICK = 0.05
 ASLEEP = 2  # times the CPU limit, for code that sleeps or waits
@@ -38,19 +41,10 @@ class Usage:
     memory: int = 0
 
 
-class Watched(Protocol):
-    """What a watchdog needs of a worker."""
-
-    def usage(self) -> Usage: ...
-    def is_overfull(self) -> bool: ...
-    def interrupt(self) -> None: ...
-    def kill(self) -> None: ...
-
-
 class Watchdog(threading.Thread):
     """Runs whichever clock is set. When that expires it interrupts the worker, and then kills it."""
 
-    def __init__(self, worker: Watched) -> None:
+    def __init__(self, worker: "Worker") -> None:
         super().__init__(daemon=True)
         self.worker = worker
         self.clock: Clock | None = None

@@ -37,7 +37,7 @@ REFUSALS = {
     **{f"winreg.{name}": "change the registry" for name in ("CreateKey", "DeleteKey", "DeleteValue", "SetValue")},
 }
 WATCHED = {"open", *FILE_EVENTS, *ENTRY_EVENTS, *REFUSALS}
-# The commonest of the events that cannot change a file or the working folder.
+# The commonest of the events that cannot change a file or the working folder, or start anything.
 HARMLESS = {"builtins.id", "compile", "exec", "marshal.loads", "object.__getattr__", "object.__setattr__"}
 HARMLESS |= {"gc.get_referents", "sys._current_frames", "sys._getframe", "sys.setprofile", "sys.settrace"}
 WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
@@ -46,14 +46,14 @@ SYSTEM_FILES = ["/dev/urandom", "/usr/share/zoneinfo"]
 SHARED_MEMORY = "/dev/shm/pym-"  # how the names of multiprocessing's own files start
 
 
-def stand_guard(terms: Terms, folder: Folder) -> None:
+def stand_guard(terms: Terms, folder: Folder) -> "Guard":
     """Guard this process, and any copy of it, from now on. The folder is told when it may have been touched."""
     guard, folder.is_guarded = Guard(terms, folder.top), True
 
     def hear(event: str, arguments: tuple[Any, ...]) -> None:
         if event in HARMLESS:
             return
-        folder.is_untouched = False
+        guard.has_heard, folder.is_untouched = True, False
         if event in WATCHED:
             guard.hear(event, arguments)
 
@@ -62,6 +62,7 @@ def stand_guard(terms: Terms, folder: Folder) -> None:
     vars(os)["system"] = lambda command: 1
     # These write files with no event. Without them, dbm and shelve use Python's own open().
     sys.modules.update(dict.fromkeys(["_dbm", "_gdbm"]))  # type: ignore[arg-type]
+    return guard
 
 
 class Guard:
@@ -69,6 +70,7 @@ class Guard:
 
     def __init__(self, terms: Terms, scratch: str) -> None:
         self.scratch = scratch
+        self.has_heard = False  # of anything that could make a file, a thread or a process
         library = [folder for folder in sys.path if folder]
         installed = [join(folder, name) for folder in library for name in ("site-packages", "dist-packages")]
         packages = [place for places in [*terms["packages"].values(), terms["extras"]] for place in places]

@@ -1,27 +1,17 @@
 """What the judge and a worker say to each other. The judge uses `marshal`, and reads only lines of JSON.
 
-The judge sends a Setup and hears a Hello. After that it sends Requests, and hears a Response to each.
+The judge sends a Setup, and hears whether the worker is confined. No student code has run by then, so that can be
+trusted. After that it sends Requests, and hears a Response to each.
 A Wire is a value in the form that values.py describes.
 """
 
 from typing import Any, Literal, TypedDict
 
-from .importing.records import Place as Place
-from .importing.records import Raised as Raised
-from .importing.records import Rescued as Rescued
-from .importing.records import RescuePlan as RescuePlan
-from .importing.records import Setup as Setup
-from .importing.records import Target as Target
+from .importing.records import Place, Raised, Rescued, RescuePlan, Target
 
 Wire = Any
 # judge: stop at the first call that raises. all: go on. watch: also note what is called. debug: call in pdb.
 Mode = Literal["judge", "all", "watch", "debug"]
-
-
-class Hello(TypedDict):
-    """Said before any student code has run, so it can be trusted."""
-
-    confined: bool
 
 
 class CallWire(TypedDict, total=False):

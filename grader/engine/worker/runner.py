@@ -15,7 +15,8 @@ from .importing.describe import Skipped, class_names
 from .importing.finding import Finder
 from .importing.lending import is_stub
 from .importing.package import Package
-from .protocol import Attempt, CallWire, Request, Response, Setup, Target
+from .importing.records import Setup, Target
+from .protocol import Attempt, CallWire, Request, Response
 from .rules.lookout import Lookout
 from .state import Memory
 from .terminal import Terminal, end_as_python_does

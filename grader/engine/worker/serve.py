@@ -20,9 +20,8 @@ from marshal import loads
 from types import FrameType
 
 from .chance import take_over_seeds
-from .folder import Folder
 from .guard import stand_guard
-from .protocol import Hello, Setup
+from .importing.records import Setup
 from .runner import Runner
 from .scratch import MOST_SCRATCH_FILES, use_of
 from .terminal import Terminal
@@ -30,6 +29,7 @@ from .terms import AllowedPackages, Terms
 
 MB = 2**20
 IMPORT = re.compile(r"^[ \t]*(?:import|from) .*", re.MULTILINE)
+WORD = re.compile(r"\w+")
 
 
 class Log:
@@ -78,12 +78,12 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
         confined = confine()
         prepare_python(terms, [text for _, text in setup["sources"].values()])
         runner = Runner(setup, Terminal(printed.write), printed.next_call, out_of_memory=ignore_timeout)
-        stand_guard(terms, runner.folder)
+        guard = stand_guard(terms, runner.folder)
     except Exception as error:  # no student code has run, so the judge will take this as its own fault
         os.write(log, f"\0{type(error).__name__}: {error}".encode(errors="replace"))
         os._exit(1)
     vars(sys).update(__stdin__=sys.stdin, __stdout__=sys.stdout, __stderr__=sys.stderr)
-    send(replies, encode(Hello(confined=confined)))
+    send(replies, encode(confined))
     if any("__file__" in text for _, text in setup["sources"].values()):
         write_files(setup["sources"])
         runner.folder.keep()
@@ -103,8 +103,10 @@ def serve(terms: Terms | None = None, confine: Callable[[], bool] = lambda: Fals
             if os.getpid() != worker:
                 break
             ends_a_check = request["action"] in ("calls", "end_talk") or "is_last" in request
-            if ends_a_check and (left_something_running() or is_crowded(runner.folder, terms)):
-                response["untidy"] = True
+            if ends_a_check and guard.has_heard:
+                if left_something_running() or is_crowded(runner.folder.top, terms):
+                    response["untidy"] = True
+                guard.has_heard = False
             send(replies, encode(response))
     os._exit(0)
 
@@ -118,7 +120,7 @@ def prepare_python(terms: Terms, texts: list[str]) -> None:
     sys.setswitchinterval(1e-4)  # so that a busy thread left running hardly slows the calls
     sys.meta_path.append(AllowedPackages(terms))
     take_over_seeds()
-    imported = {name for text in texts for line in IMPORT.findall(text) for name in re.findall(r"\w+", line)}
+    imported = {name for text in texts for line in IMPORT.findall(text) for name in WORD.findall(line)}
     for name in sorted(imported & set(terms["named"])):
         import_module(name)  # now, so that neither its time nor its failure is put down to the student
         if name == "numpy":
@@ -169,9 +171,9 @@ def left_something_running() -> bool:
     return len(sys._current_frames()) > 1
 
 
-def is_crowded(folder: Folder, terms: Terms) -> bool:
+def is_crowded(scratch: str, terms: Terms) -> bool:
     """Return whether half of the scratch folder is used, so that the next check should have a fresh worker's."""
-    size, files = (0, 0) if folder.is_untouched else use_of(folder.top)
+    size, files = use_of(scratch)
     return size > terms["scratch_bytes"] / 2 or files > MOST_SCRATCH_FILES / 2
 
 
