@@ -1,21 +1,12 @@
 """Each kind of case, and each option of a task: right work passes, and wrong work gets lines to read and paste."""
 
-import json
 import re
 import sys
 
 import pytest
 from commands import failing, graded, graded_together, grader, write
 from faulty import statuses
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from shop import with_body
-
-from grader.calls import Call, show
-from grader.compare import other_type, same
-from grader.engine.model.target import Target
-from grader.engine.running.wire import from_wire, to_wire
-from grader.engine.worker.values import Values
 
 SOLUTION = """
 from .helpers import double
@@ -349,26 +340,3 @@ def test_a_bug_in_a_check_gives_no_score_but_a_law_that_a_wrong_answer_breaks_fa
     assert (done.returncode, done.stdout) == (3, "") and "ZeroDivisionError" in done.stderr
     wrong = write(tmp_path / "work", {"work.py": with_body(SOLUTION, "mean", "return 0")})
     assert statuses(graded(wrong, "--assignment", sound)) == {"work.mean": "failed"}
-
-
-KEYS = st.recursive(
-    st.none() | st.booleans() | st.integers(-(2**300), 2**300) | st.floats(allow_nan=False) | st.text(max_size=5),
-    lambda inner: st.tuples(inner, inner),
-    max_leaves=3,
-)
-VALUES = st.recursive(
-    KEYS | st.sets(KEYS, max_size=3),
-    lambda inner: st.lists(inner, max_size=3) | st.tuples(inner) | st.dictionaries(KEYS, inner, max_size=3),
-    max_leaves=8,
-)
-
-
-@settings(derandomize=True, max_examples=100, database=None)
-@given(VALUES)
-def test_a_plain_value_crosses_whole_and_back(value):
-    worker = Values("kinds", {}, None, None)
-    there = worker.build(json.loads(json.dumps(to_wire(value))))
-    back = from_wire(json.loads(json.dumps(worker.read(there))), {})
-    assert there == back == value
-    assert same(Call(Target("function", "work", "f"), ()), back, value) and not other_type(back, value)
-    assert show(back) == show(value)

@@ -69,12 +69,8 @@ def with_session(key: Key, launcher: Launcher, job: Callable[[PytestSession], T]
         os.environ.pop(variable, None)
     checks = key.course.assignment.checks
     options = ["-c", os.devnull, f"--rootdir={checks}", f"--confcutdir={checks}", "--noconftest"]
-    options += [
-        "--disable-plugin-autoload",
-        "-p",
-        "pytest_timeout",
-        *(f"-pno:{name}" for name in UNUSED_PLUGINS.split()),
-    ]
+    options += ["--disable-plugin-autoload", "-p", "pytest_timeout"]
+    options += [f"-pno:{name}" for name in UNUSED_PLUGINS.split()]
     status = pytest.main([*options, *check_files(key.course)], plugins=[Job(key, launcher)])
     if status == pytest.ExitCode.INTERRUPTED and not errors:
         raise KeyboardInterrupt

@@ -71,9 +71,8 @@ class Blame:
 
     def failed_import(self, task: Task, fault: Fault) -> Task | None:
         """Return a failing task of another file, if a fault is only that this file could not import that one."""
-        return next(
-            (used for used in self.broken(task) if used.part is not task.part and self.comes_from(fault, used)), None
-        )
+        elsewhere = [used for used in self.broken(task) if used.part is not task.part]
+        return next((used for used in elsewhere if self.comes_from(fault, used)), None)
 
     def comes_from(self, fault: Fault, used: Task) -> bool:
         """Return whether an import failed only because another task's file is missing, broken, or lacks its class."""
@@ -86,9 +85,8 @@ class Blame:
             return theirs is not None or lacks_class
         if not (theirs and theirs.frames):
             return False
-        return (theirs.kind, theirs.exception) == (fault.kind, fault.exception) and theirs.frames[-1:] == fault.frames[
-            -1:
-        ]
+        is_same_error = (theirs.kind, theirs.exception) == (fault.kind, fault.exception)
+        return is_same_error and theirs.frames[-1:] == fault.frames[-1:]
 
     def waits_for(self, cause: Task, file: str = "") -> Outcome:
         """Return the outcome of waiting for a task, or for its file. It repeats a cause that the report would lack."""

@@ -3,12 +3,14 @@
 import json
 
 import shop
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.calls import show
-from grader.compare import alike, close
+from grader.calls import Call, show
+from grader.compare import alike, close, other_type, same
+from grader.engine.model.target import Target
 from grader.engine.running.wire import from_wire, to_wire
+from grader.engine.worker.values import Values
 from grader.tools.settings.config import load_course
 
 SHAPES = load_course(assignment=shop.LAB).shapes
@@ -40,3 +42,26 @@ def test_whatever_a_worker_sends_is_shown_and_compared_without_an_error(wire, ex
 @given(ANSWERS)
 def test_answers_cross_unchanged(value):
     assert show(from_wire(json.loads(json.dumps(to_wire(value))), SHAPES), exact=True) == show(value, exact=True)
+
+
+KEYS = st.recursive(
+    st.none() | st.booleans() | st.integers(-(2**300), 2**300) | st.floats(allow_nan=False) | st.text(max_size=5),
+    lambda inner: st.tuples(inner, inner),
+    max_leaves=3,
+)
+VALUES = st.recursive(
+    KEYS | st.sets(KEYS, max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.tuples(inner) | st.dictionaries(KEYS, inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@settings(derandomize=True, max_examples=100, database=None)
+@given(VALUES)
+def test_a_plain_value_crosses_whole_and_back(value):
+    worker = Values("kinds", {}, None, None)
+    there = worker.build(json.loads(json.dumps(to_wire(value))))
+    back = from_wire(json.loads(json.dumps(worker.read(there))), {})
+    assert there == back == value
+    assert same(Call(Target("function", "work", "f"), ()), back, value) and not other_type(back, value)
+    assert show(back) == show(value)
