@@ -14,9 +14,9 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ...engine.front.cli import press_ctrl_c
 from ...engine.model.course import Course
 from ...engine.model.errors import GraderFault, UsageError
+from ...engine.running.deadline import press_ctrl_c
 from ...engine.running.launcher import Launcher
 
 if TYPE_CHECKING:
