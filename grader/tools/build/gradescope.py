@@ -4,7 +4,7 @@ from importlib.metadata import packages_distributions
 
 from ...engine.model.assignment import GRADER
 from ...engine.model.course import Course
-from ..settings.late import require_zone
+from ..settings.scheme import require_zone
 from . import package
 from .proof import proven, try_out
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from ...engine.model.course import Course
 from ...engine.model.errors import GraderFault
-from ..settings.late import days_late, late_by, latest_due, on_the_clock, penalty_for
-from ..settings.scheme import Scheme
+from ..settings.scheme import Scheme, late_by
 from ..settings.times import read_time
 
 UNKNOWN = "The time of this work or its due date could not be read."
@@ -29,19 +28,18 @@ def lateness_of(metadata: Path, course: Course) -> Lateness:
     try:
         record = json.loads(metadata.read_bytes())
         submitted = read_time(record["created_at"])
-        assignments = [each.get("assignment") or {} for each in [record, *(record.get("users") or [])]]
-        due = latest_due([read_time(each["due_date"]) for each in assignments if each.get("due_date")], scheme)
+        dues = [(each.get("assignment") or {}).get("due_date") for each in [record, *(record.get("users") or [])]]
+        due = scheme.latest_due(map(read_time, filter(None, dues)))
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         due = None
     if not due and course.percent_per_day:
         raise GraderFault(f"{UNKNOWN} The late penalty is not known, so there is no score.")
     if not due:
         return Lateness(words=UNKNOWN)
-    days = days_late(submitted, due, scheme)
-    if not days:
+    if not (days := scheme.days_late(submitted, due)):
         return Lateness()
-    times = [f"{on_the_clock(time, scheme):%Y-%m-%d %H:%M}" for time in (submitted, due)]
-    words = f"{late_by(days)}: handed in {times[0]}, and due {times[1]} ({course.timezone})."
-    if penalty := penalty_for(days, scheme):
+    times = f"handed in {scheme.written(submitted)}, and due {scheme.written(due)}"
+    words = f"{late_by(days)}: {times} ({course.timezone})."
+    if penalty := scheme.penalty_for(days):
         words += f" The penalty, in points, is {penalty.normalize():f}."
     return Lateness(penalty, words)

@@ -9,17 +9,16 @@ import msgspec
 from ...engine.front.cli import save
 from ...engine.model.errors import UsageError
 from ..key.vetting import vet
-from ..settings.config import course_of, with_due
-from ..settings.late import require_zone
-from ..settings.scheme import Scheme
+from ..settings.config import course_of
+from ..settings.scheme import Scheme, require_zone
 from .lms.concerns import Concern, concern
 from .lms.downloads import read_download
 from .lms.entries import entries_at, is_paperwork
 from .lms.freshness import compare_times
-from .lms.gradebook import Gradebook, read_gradebook
+from .lms.gradebook import Found, Gradebook
 from .lms.links import offer_links, read_links
-from .lms.matching import match, other_columns
-from .lms.platforms.plain import Found
+from .lms.matching import match
+from .lms.platforms import read_gradebook
 from .lms.sheets import number
 from .marks.grade_tables import blank_marks
 from .marks.history import HISTORY, VERSION
@@ -42,8 +41,6 @@ class Inputs:
         self.warnings: list[str] = []
         self.concerns: list[Concern] = []  # about a file as a whole
         vet(self.course)
-        if options.due is not None:
-            self.course = with_due(self.course, options.due, "--due")
         given = [options.gradebook, options.ids, options.mended, *(options.marks or [])]
         check_folder(options.out, options.download, given)
         self.links, self.files_of_marks = options.ids or options.out / LINKS, self.find_marks()
@@ -56,7 +53,6 @@ class Inputs:
         folders = [path.resolve() for path in (options.out, options.mended) if path]
         skip = [path.name for path in folders if path.parent == options.download.resolve()]
         self.download = read_download(options.download, self.course, options.platform, skip, self.book)
-        self.warnings += self.download.warnings
         self.concerns += [concern("stray", file=name) for name in self.download.strays]
         if self.download.platform.deducts:
             scheme = replace(scheme, due="", percent_per_day=0)
@@ -100,8 +96,8 @@ class Inputs:
         links = read_links(self.links) if self.options.ids or self.links.exists() else {}
         matches = match(self.download, book, links)
         compare_times(self.download, book, matches, self.course.timezone)
-        self.concerns += book.layout.concerns + other_columns(self.download, book)
-        self.warnings += book.warnings()
+        self.concerns += book.concerns
+        self.warnings += book.warnings
         if links and not self.options.ids:
             self.warnings.append(f"The links in {self.links} were used.")
         return matches

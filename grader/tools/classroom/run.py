@@ -46,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
         for record in ledger.records:
             history.add(record, book)
         for student in inputs.download.students:  # the ledger is kept without their files
-            student.entries = student.originals = student.mended = []
+            student.entries = student.mended = []
         pages.warnings += folder.publish({HISTORY: history, LEDGER: ledger})
 
     if any(record.summary and not record.summary.confined for record in ledger.records):

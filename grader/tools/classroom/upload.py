@@ -4,16 +4,14 @@ import html
 import re
 from collections.abc import Iterator
 
-from .lms.gradebook import Gradebook
-from .lms.layout import Row
-from .lms.platforms.plain import Feedback, Platform, zip_of
+from .lms.gradebook import Gradebook, Row
+from .lms.platforms.plain import Platform, zip_of
 from .lms.sheets import CONTROL, Sheet, bare_id, guarded, number
 from .lms.words import named, who
 from .marks.history import History
-from .marks.records import Final, Record, Share
+from .marks.records import Record, Share
 from .pages.comments import with_grade
 from .results.folder import FEEDBACK, GRADES, STUDENTS, UPLOAD, ResultsFolder
-from .results.summary import Documents
 
 TO_IMPORT, COMMENTS, ZIP = (f"{UPLOAD}/{name}" for name in (GRADES, "comments.csv", "feedback.zip"))
 
@@ -21,10 +19,8 @@ TO_IMPORT, COMMENTS, ZIP = (f"{UPLOAD}/{name}" for name in (GRADES, "comments.cs
 def write_upload(
     folder: ResultsFolder, records: list[Record], platform: Platform, book: Gradebook | None, history: History
 ) -> list[str]:
-    """Draft the two files, as far as the platforms allow, and return the steps in order."""
-    uploaded = {share.row: share.final for record in records for share in record.shares if share.is_uploaded}
-    finals = {row: uploaded[row] for row in book.rows if row in uploaded} if book else {}
-    steps = write_grades(folder, book, finals, history) if book else []
+    """Draft the files, as far as the platforms allow, and return the steps in order."""
+    steps = write_grades(folder, book, records, history) if book else []
     ready = [record for record in records if record.student and all(is_ready(each, book) for each in record.shares)]
     page = folder.out / STUDENTS / "ID" / FEEDBACK
     if platform.feedback_step:
@@ -35,43 +31,15 @@ def write_upload(
             steps.insert(0 if platform.feedback_goes_first else len(steps), step)
         if not book or book.column.comments is None:  # a comment on no work has no other way to go
             unreached += [record for record in records if not record.student and record.final.comments]
-        if unreached:
-            names = named([who(record.name, record.id) for record in unreached])
+        if names := named([who(record.name, record.id) for record in unreached]):
             steps.append(f"Hand back {page} yourself to those whom the zip cannot reach: {names}.")
     elif ready:
         steps.append(f"Hand back each {page} yourself: no upload of them all is known for this work.")
-    if book and steps:
-        steps += book.layout.last_steps
-    return steps
-
-
-def write_grades(folder: ResultsFolder, book: Gradebook, finals: dict[Row, Final], history: History) -> list[str]:
-    """Draft what the gradebook imports, and return the steps for it.
-
-    A column of comments sets every row's. So if some row's must be left alone, the others' go in a file of their own.
-    """
-    comments = {row: comment_cell(book, row, final.comments, history) for row, final in finals.items()}
-    to_set = {row: cell for row, cell in comments.items() if cell is not None}
-    commented = {row: cell for row, cell in to_set.items() if finals[row].comments}
-    needs_two = bool(commented) and len(to_set) < len(finals)
-    folder.add(TO_IMPORT, to_import(book, list(finals), to_set if commented and not needs_two else {}))
-    if needs_two:
-        folder.add(COMMENTS, to_import(book, list(commented), commented))
-
-    files = [COMMENTS, TO_IMPORT] if needs_two else [TO_IMPORT] if finals else []
-    steps = [book.platform.import_step.format(file=folder.out / file) for file in files]
-    if book.platform.before_penalties and any(final.penalty for final in finals.values()):
-        steps.insert(0, book.platform.before_penalties)
-    if (index := book.column.comments) is not None:
-        cells = {row: row.cells[index] for row in finals if row not in to_set}
-        left = [row for row, cell in cells.items() if any(without(cell, each) == cell for each in finals[row].comments)]
-        if names := named([who(row.name, row.id) for row in left]):
-            steps.append(f"Add your comment by hand for these, where an import would spoil another's: {names}.")
-    return [f"{book.platform.name.title()}: {step}" for step in steps]
+    return steps + book.last_steps if book and steps else steps
 
 
 def is_ready(share: Share, book: Gradebook | None) -> bool:
-    """Return whether someone has a final grade, and any gradebook will hold it. Only then is there feedback."""
+    """Return whether someone has a final grade that any gradebook will hold, and so gets feedback."""
     is_excused_by_hand = share.row and share.final.excused and share.action == "left"
     return bool(share.is_uploaded or is_excused_by_hand if book else share.final.text)
 
@@ -83,64 +51,82 @@ def feedback_files(
     for record in records:
         assert record.student
         documents = folder.documents(record.student.folder) if record.summary else None
-        feedback = Feedback(with_grade(documents, record), feedback_text(documents, record))
-        file = None if record.student.doubt else platform.feedback_file(record.student, feedback)
-        if file:
+        page = with_grade(documents, record).encode()
+        text = feedback_text(documents.text if documents else "", record)
+        if not record.student.doubt and (file := platform.feedback_file(record.student, page, text)):
             yield file
         else:
             unreached.append(record)
 
 
-def feedback_text(documents: Documents | None, record: Record) -> str:
+def feedback_text(report: str, record: Record) -> str:
     """Return the feedback as plain text: the report, then the final grade's sum and the comments."""
-    blocks = [f"Feedback for {who(record.name, record.id)}", documents.text if documents else ""]
-    blocks.append("\n".join(f"{label}: {points}" for label, points in record.final.lines))
+    total = "\n".join(f"{label}: {points}" for label, points in record.final.lines)
+    blocks = [f"Feedback for {who(record.name, record.id)}", report, total]
     blocks += [f"Comment: {CONTROL.sub(' ', comment)}" for comment in record.final.comments]
     for file, line, comment in sorted(record.final.line_comments):
         blocks.append(CONTROL.sub(" ", f"Comment on line {line} of {file}: {comment}"))
     return "\n\n".join(filter(None, blocks))
 
 
+def write_grades(folder: ResultsFolder, book: Gradebook, records: list[Record], history: History) -> list[str]:
+    """Draft what the gradebook imports, and return the steps for it."""
+    uploaded = {share.row: share.final for record in records for share in record.shares if share.is_uploaded}
+    rows = [row for row in book.rows if row in uploaded]
+    cells, by_hand = {}, []  # the comments' cells that may be set, and whose may not
+    if book.column.comments is not None:
+        for row in rows:
+            old, comments = row.cells[book.column.comments], uploaded[row].comments
+            cell = comment_cell(old, comments, history.comments[book.cell_key(row)], book.strips_comments)
+            if cell is not None:
+                cells[row] = cell
+            elif any(without(old, comment) == old for comment in comments):
+                by_hand.append(who(row.name, row.id))
+    commented = [row for row in cells if uploaded[row].comments]
+    files = {TO_IMPORT: to_import(book, rows, cells if commented and len(cells) == len(rows) else {})}
+    if commented and len(cells) < len(rows):  # a column of comments would set every row's
+        files = {COMMENTS: to_import(book, commented, cells), **files}
+    steps = [book.before_penalties] if any(final.penalty for final in uploaded.values()) else []
+    for name, content in files.items():
+        folder.add(name, content)
+        steps.append(book.import_step.format(file=folder.out / name))
+    if by_hand:
+        steps.append(f"Add your comment by hand for these, where an import would spoil another's: {named(by_hand)}.")
+    return [f"{book.platform.title()}: {step}" for step in steps if step and rows]
+
+
 def to_import(book: Gradebook, rows: list[Row], comments: dict[Row, str]) -> bytes:
-    """Return these rows, less other assignments' columns, in the platform's own form however the export was saved."""
-    column, platform = book.column, book.platform
-    left_out = {*book.layout.not_imported}
-    for other in book.layout.columns:
+    """Return these rows, less other assignments' columns, in the platform's own form."""
+    column, left_out = book.column, {*book.not_imported}
+    for other in book.columns:
         left_out |= {other.index, other.comments or other.index, *other.beside_comments}
-    left_out.discard(column.index)
-    if comments:  # otherwise the column stays out, and the platform's comments are not touched
-        left_out -= {column.comments, *column.beside_comments}
-    table = [book.sheet.rows[book.sheet.top]]
+    left_out -= {column.index, column.comments, *column.beside_comments} if comments else {column.index}
+    table = [book.headings]
     for row in rows:
-        cells = [cell if bare_id(cell) in row.ids else guarded(cell) for cell in row.cells]  # it is matched by its ids
-        if platform.reads_any_point and (points := number(book.cell(row))) is not None:
+        cells = [cell if bare_id(cell) in row.ids else guarded(cell) for cell in row.cells]
+        if book.reads_any_point and (points := number(book.cell(row))) is not None:
             cells[column.index] = f"{points:.2f}"
-        if book.layout.changed_at is not None:
-            cells[book.layout.changed_at] = row.as_of or "-"
+        if book.changed_at is not None:
+            cells[book.changed_at] = row.as_of or "-"
         if comments and column.comments is not None:
             cells[column.comments] = comments[row]
             for index, text in column.beside_comments.items():
                 cells[index] = cells[index] or text
         table.append(cells)
     table = [[cell for index, cell in enumerate(cells) if index not in left_out] for cells in table]
-    is_marked = platform.takes_byte_order_mark and book.sheet.encoding != "utf-8"
-    return Sheet("", table, 0, quote_all=platform.quotes_all, encoding="utf-8-sig" if is_marked else "utf-8").content()
+    encoding = "utf-8-sig" if book.takes_byte_order_mark and book.sheet.encoding != "utf-8" else "utf-8"
+    return Sheet("", table, 0, quote_all=book.quotes_all, encoding=encoding).content()
 
 
-def comment_cell(book: Gradebook, row: Row, comments: list[str], history: History) -> str | None:
-    """Return a cell of HTML with our comments in place of an earlier run's, after what a person wrote on the platform.
+def comment_cell(old: str, comments: list[str], ours: list[str], is_stripped: bool) -> str | None:
+    """Return a cell of HTML with some comments in place of all of ours, after what a person wrote.
 
-    Return None if the cell must be left alone: the export has lost the links, lists and pictures of what it holds.
+    Return None to leave it alone, if the export has stripped that of its links, lists and pictures.
     """
-    if book.column.comments is None:
-        return None
-    old = theirs = row.cells[book.column.comments]
-    strips = book.platform.strips_comments
-    if comments:
-        earlier = history.comments.get(book.cell_key(row), [])
-        for ours in sorted(earlier + comments, key=len, reverse=True):
-            theirs = without(theirs, ours if strips else paragraph(ours))
-    if strips and old and (theirs == old or theirs.strip()):
+    theirs = old
+    for comment in sorted(ours if comments else [], key=len, reverse=True):
+        theirs = without(theirs, comment if is_stripped else paragraph(comment))
+    if is_stripped and old and (theirs == old or theirs.strip()):
         return None
     return "\n".join(filter(None, [theirs.strip(), *map(paragraph, comments)]))
 

@@ -3,8 +3,7 @@
 import argparse
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import Field, fields, replace
+from dataclasses import fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -16,76 +15,64 @@ from ...engine.model.settings import Limits, Settings
 from ...rubric import is_points
 
 LARGEST = 100_000  # bytes
-WORDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
-KEYS = {
-    f"{each.metadata['table']}.{each.name}".lstrip("."): each for each in fields(Settings) if "table" in each.metadata
-}
-KEYS |= {f"limits.{each.name}": each for each in fields(Limits)}
-MARK_COLUMNS = ("id", "name", "adjust", "override", "due", "comment")  # of --marks, beside the keys of [by_hand]
-GRADE_COLUMNS = ("score", "max_score", "late", "notes", "days_late", "penalty", "final", "final_max")  # of grades.csv
+KINDS: dict[Any, str] = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
+KEYS = {f"{key.metadata['table']}.{key.name}".lstrip("."): key for key in fields(Settings) if "table" in key.metadata}
+KEYS |= {f"limits.{key.name}": key for key in fields(Limits)}
+# Those of --marks and of grades.csv, which also have a column for each key of [by_hand].
+COLUMNS = ["id", "name", "adjust", "override", "due", "comment", "score", "max_score", "late"]
+COLUMNS += ["notes", "days_late", "penalty", "final", "final_max"]
 
 
 def course_of(options: argparse.Namespace) -> Course:
     """Return the course that a command's options describe."""
-    flags = [getattr(options, name, None) for name in ("config", "parts", "seed", "assignment")]
-    return load_course(*flags)
+    flags = {name: getattr(options, name, None) for name in ("config", "parts", "seed", "assignment", "due")}
+    return load_course(**flags)
 
 
 def load_course(
-    config: Path | None = None, parts: str | None = None, seed: int | None = None, assignment: Path | None = None
+    config: Path | None = None,
+    parts: str | None = None,
+    seed: int | None = None,
+    assignment: Path | None = None,
+    due: str | None = None,
 ) -> Course:
     """Return the course that a config file and the flags describe.
 
-    An assignment's own course.toml is the config if none is given. Beside another, it still gives the default seed.
+    The assignment's own course.toml is the config if none is given, and else gives only the seed.
     """
-    with naming(config):
-        settings = list(flatten(read_toml(config))) if config else []
-        folders = [value for key, value in settings if key.lower() == "assignment"]
-        if not all(isinstance(folder, str) for folder in folders):
-            raise UsageError("assignment must be a folder's path in quotes.")
-    if config and folders and not assignment:
-        assignment = config.parent / folders[-1]
+    settings = settings_in(config) if config else {}
+    for key, folder in settings.items():
+        if config and not assignment and key.lower() == "assignment":
+            assignment = config.parent / str(folder)
     course = Course.of(load_assignment(assignment))
     if assignment and (own := assignment / "course.toml").is_file():
-        with naming(own):
-            for key, value in flatten(read_toml(own)):
-                if not config or key.lower() == "seed":
-                    course = with_setting(course, key, value)
-    with naming(config):
-        for key, value in settings:
-            course = with_setting(course, key, value)
+        defaults = {key: value for key, value in settings_in(own).items() if not config or key.lower() == "seed"}
+        course = configured(course, own, defaults)
+    course = configured(course, config, settings)
     if parts is not None:
-        course = replace(course, parts=parse_parts(course, parts))
+        course = with_parts(course, parts)
+    if due is not None:
+        course = with_due(course, "--due", due)
     return course if seed is None else replace(course, seed=seed)
 
 
-@contextmanager
-def naming(config: Path | None) -> Iterator[None]:
-    """Put the config's path before the text of any UsageError."""
-    try:
-        yield
-    except UsageError as error:
-        raise UsageError(f"{config}: {error}") from None
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    """Return what a TOML file holds."""
+def settings_in(config: Path) -> dict[str, Any]:
+    """Return the dotted keys of a TOML file, and their values."""
     import tomli
 
     try:
-        if path.stat().st_size > LARGEST:
-            raise UsageError(f"it is larger than {LARGEST:,} bytes.")
-        return tomli.loads(path.read_text(encoding="utf-8-sig"))
+        if config.stat().st_size > LARGEST:
+            raise UsageError(f"{config}: it is larger than {LARGEST:,} bytes.")
+        return dict(flatten(tomli.loads(config.read_text(encoding="utf-8-sig"))))
     except OSError as error:
-        raise UsageError(f"{error.strerror}.") from None
-    except UnicodeError:
-        raise UsageError("save it as UTF-8.") from None
+        raise UsageError(f"{config}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"it is not valid TOML: {error}") from None
+        problem = "save it as UTF-8." if isinstance(error, UnicodeError) else f"it is not valid TOML: {error}"
+        raise UsageError(f"{config}: {problem}") from None
 
 
 def flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Yield dotted keys and their values, so that lists.top = 5 and "lists.top" = 5 are the same."""
+    """Yield dotted keys and their values, so that a.b = 5 and "a.b" = 5 are the same."""
     for key, value in table.items():
         if isinstance(value, dict) and prefix.count(".") < 2:
             yield from flatten(value, f"{prefix}{key}.")
@@ -93,73 +80,95 @@ def flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
             yield prefix + key, value
 
 
+def configured(course: Course, config: Path | None, settings: dict[str, Any]) -> Course:
+    """Return the course with a file's settings. An error names the file."""
+    try:
+        for key, value in settings.items():
+            course = with_setting(course, key, value)
+    except UsageError as error:
+        raise UsageError(f"{config}: {error}") from None
+    return course
+
+
 def with_setting(course: Course, key: str, value: Any) -> Course:
     """Return the course with one setting changed, if the key is known and the value fits it."""
-
-    def require(holds: bool, wanted: str) -> None:
-        if not holds:
-            raise UsageError(f"{key} must be {wanted}, not {repr(value)[:60]}.")
-
-    if key.lower().startswith("points."):
-        tasks = [f"points.{task.id}" for name in course.assignment.parts for task in course.part(name).tasks]
-        key = known(key, tasks)
-        require(is_points(value), "0 or more, in whole numbers, halves or tenths")
-        return replace(course, points={**course.points, key.removeprefix("points."): value})
-    if key.lower().startswith("by_hand."):
-        require(type(value) in (int, float) and 0 < value <= 10**6, "a number above 0")
-        return replace(course, by_hand={**course.by_hand, hand_mark_name(key, course): value})
+    table, _, name = key.partition(".")
+    if name and table.lower() == "by_hand":
+        return with_hand_mark(course, " ".join(name.split()), value)
+    if name and table.lower() == "points":
+        tasks = [task for part in course.assignment.parts for task in course.part(part).tasks]
+        key = known(key, [f"points.{task.id}" for task in tasks])
+        if not is_points(value):
+            raise must_be(key, "0 or more, in whole numbers, halves or tenths", value)
+        return replace(course, points=course.points | {key.removeprefix("points."): value})
     key = known(key, [*KEYS, "assignment"])
     if key == "assignment":  # it is loaded already
         return course
     if key == "late.due":
-        return with_due(course, str(value), key)
+        return with_due(course, key, str(value))
     if key == "parts":
-        names = value if isinstance(value, list) else [value]
-        example = course.assignment.parts[0]
-        require(all(isinstance(name, str) for name in names), f'a list of names, such as ["{example}"]')
-        return replace(course, parts=parse_parts(course, ",".join(names)))
-    require(*fits(value, KEYS[key]))
-    if key == "timezone" and value:
-        from zoneinfo import available_timezones
-
-        zones = {zone.lower(): zone for zone in available_timezones()}
-        require(value.lower() in zones, 'the name of a zone, such as "America/New_York"')
-        value = zones[value.lower()]
-    change = {KEYS[key].name: value}
+        return with_parts(course, ",".join(map(str, value)) if isinstance(value, list) else str(value))
+    change = {KEYS[key].name: checked(key, value)}
     if key.startswith("limits."):
-        return replace(course, limits=replace(course.limits, **change))
+        change = {"limits": replace(course.limits, **change)}
     return replace(course, **change)
 
 
-def fits(value: Any, setting: "Field[Any]") -> tuple[bool, str]:
-    """Return whether a value suits a key, and in words what does."""
-    kind: Any = setting.type
-    rule, has_type = setting.metadata, type(value) is kind or (kind is float and type(value) is int)
-    if "least" in rule:
-        least, most = rule["least"], rule.get("most", 10**6)
-        return has_type and least <= value <= most, f"{WORDS[kind]} from {least} to {most}"
-    if has_type and "pattern" in rule:
-        return bool(re.fullmatch(rule["pattern"], value)), rule["wanted"]
-    return has_type, WORDS[kind]
+def checked(key: str, value: Any) -> Any:
+    """Return a key's value as a course keeps it, if it fits the key's type and rule."""
+    kind, rule = KEYS[key].type, KEYS[key].metadata
+    fits = type(value) is kind or (kind is float and type(value) is int)
+    least, most = rule.get("least"), rule.get("most", 10**6)
+    if least is not None and not (fits and least <= value <= most):
+        raise must_be(key, f"{KINDS[kind]} from {least} to {most}", value)
+    if not fits:
+        raise must_be(key, KINDS[kind], value)
+    if "pattern" in rule and not re.fullmatch(rule["pattern"], value):
+        raise must_be(key, rule["wanted"], value)
+    if key == "timezone" and value:
+        from zoneinfo import available_timezones
+
+        for zone in available_timezones():
+            if zone.lower() == value.lower():
+                return zone
+        raise must_be(key, 'the name of a zone, such as "America/New_York"', value)
+    return value
 
 
-def hand_mark_name(key: str, course: Course) -> str:
-    """Return the name of a key of [by_hand], if it can be told from every other column of the tables."""
-    name = " ".join(key.partition(".")[2].split())
-    others = [*MARK_COLUMNS, *GRADE_COLUMNS, *course.by_hand, *(task.id for task in course.tasks)]
-    if not re.fullmatch(r"\w[\w .-]{0,59}", name) or name.casefold() in map(str.casefold, others):
-        raise UsageError(f"{key[:100]!r} needs another name: a few words that no other column of marks or grades has.")
-    return name
+def must_be(key: str, wanted: str, value: object) -> UsageError:
+    """Return the refusal of a value."""
+    return UsageError(f"{key} must be {wanted}, not {repr(value)[:60]}.")
 
 
-def with_due(course: Course, text: str, given_by: str) -> Course:
-    """Return the course with the due date that someone has typed."""
+def with_due(course: Course, key: str, text: str) -> Course:
+    """Return the course with the due date that a key or a flag gives."""
     from .times import read_time
 
     try:
         return replace(course, due=read_time(text).isoformat())
     except ValueError as wanted:
-        raise UsageError(f"{given_by} must be {wanted}, not {text[:60]!r}.") from None
+        raise must_be(key, str(wanted), text) from None
+
+
+def with_hand_mark(course: Course, name: str, most: Any) -> Course:
+    """Return the course with a key of [by_hand], if it can be told from every other column."""
+    taken = [*COLUMNS, *course.by_hand, *(task.id for task in course.tasks)]
+    if not re.fullmatch(r"\w[\w .-]{0,59}", name) or name.casefold() in map(str.casefold, taken):
+        raise UsageError(f"by_hand {name[:100]!r} needs another name: a few words that no other column has.")
+    if type(most) not in (int, float) or not 0 < most <= 10**6:
+        raise must_be(f"by_hand.{name}", "a number above 0", most)
+    return replace(course, by_hand=course.by_hand | {name: most})
+
+
+def with_parts(course: Course, text: str) -> Course:
+    """Return the course that grades the parts in a list with commas, in the handout's order."""
+    parts = {part.lower(): part for part in course.assignment.parts}
+    pieces = [piece.strip() for piece in text.lower().split(",")]
+    names = [name for piece in pieces for name in ([piece] if piece in parts else piece.split())]
+    for name in names or [""]:
+        if name not in (*parts, "all"):
+            raise UsageError(f"No part {name[:100]!r}. The parts are {', '.join(parts.values())}, or all.")
+    return replace(course, parts=tuple(parts[name] for name in parts if name in names or "all" in names))
 
 
 def known(key: str, keys: list[str]) -> str:
@@ -168,16 +177,6 @@ def known(key: str, keys: list[str]) -> str:
     if key.lower() not in spellings:
         misplaced = [each for each in KEYS if each.split(".")[-1] == key.split(".")[-1]]
         near = misplaced or get_close_matches(key[:100], keys, 1)
-        raise UsageError(f"unknown key {key[:100]!r}." + "".join(f" Did you mean {each!r}?" for each in near))
+        advice = f" Did you mean {near[0]!r}?" if near else ""
+        raise UsageError(f"unknown key {key[:100]!r}.{advice}")
     return spellings[key.lower()]
-
-
-def parse_parts(course: Course, text: str) -> tuple[str, ...]:
-    """Return the parts that a list with commas names, in the handout's order."""
-    parts = [name.lower() for name in course.assignment.parts]
-    pieces = [piece.strip() for piece in text.lower().split(",")]
-    names = [name for piece in pieces for name in ([piece] if piece in parts else piece.split())]
-    for name in names or [""]:
-        if name not in (*parts, "all"):
-            raise UsageError(f"No part {name[:100]!r}. The parts are {', '.join(course.assignment.parts)}, or all.")
-    return tuple(name for name in course.assignment.parts if name.lower() in names or "all" in names)

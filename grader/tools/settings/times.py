@@ -3,67 +3,57 @@
 import calendar
 import re
 from contextlib import suppress
-from datetime import date, datetime, time
-from functools import lru_cache
+from datetime import date, datetime
 
 WANTED = 'a date and a time, such as "2026-03-04 23:59" or "4 Mar 2026 11:59pm"'
+WHOLE = f"{WANTED}, on a real day, with no part left out and any zone as a number such as -05:00"
 CLOCK = re.compile(
     r"""(?: ^ | (?<=[\s,]) | (?<=\d)t )
-    (?P<hour>\d\d?) (?: [:.h](?P<minute>\d\d) (?: :(?P<second>\d\d) (?:[.,]\d+)? )? | (?=\s?[ap]\.?m) )
+    (?P<hour>\d\d?) (?: [:.h](?P<minute>[0-5]\d) (?: :(?P<second>[0-5]\d) (?:[.,]\d+)? )? | (?=\s?[ap]\.?m) )
     (?: \s? (?P<half>[ap]) \.?m\.? )?
-    (?: \s? (?P<zone> z | utc | gmt | [-+] (?:0\d|1[0-4]) (?: :? (?:00|30|45) )? ) )?
+    (?: \s? (?P<zone> z | utc | gmt | (?P<hours>[-+](?:0\d|1[0-4])) (?: :? (?P<minutes>00|30|45) )? ) )?
     (?= $ | [\s,] )""",
     re.VERBOSE,
 )
 FILLER = re.compile(r"[\s,./-]+|\b(?:at|on|of|the)\b|(?<=\d)(?:st|nd|rd|th)\b")
-ORDERS = [f"{year} {month} %d" for year in ("%Y", "%y") for month in ("%m", "%b", "%B")]
-ORDERS += [f"%d {month} {year}" for year in ("%Y", "%y") for month in ("%m", "%b", "%B")]
-ORDERS += [f"{month} %d {year}" for year in ("%Y", "%y") for month in ("%m", "%b", "%B")]
+MONTHS = {"sept": 9} | {
+    name.lower(): month
+    for month in range(1, 13)
+    for name in (f"{month}", f"{month:02}", calendar.month_abbr[month], calendar.month_name[month])
+}
 WEEKDAYS = [name.lower() for name in calendar.day_name]
 
 
-@lru_cache(maxsize=256)
 def read_time(text: str) -> datetime:
-    """Return the time that a text gives. If it gives none or could give two, a ValueError says what it must be."""
+    """Return the time that a text gives. If it gives none or two, a ValueError says what it must be."""
     text = " ".join(text.lower().split())
-    clock = CLOCK.search(text)
-    if not clock:
-        raise ValueError(f"{WANTED}, with no part left out and any zone as a number such as -05:00")
-    rest = f"{text[: clock.start()]} {text[clock.end() :]}"
-    return datetime.combine(_date_in(rest), _time_in(clock))
-
-
-def _time_in(clock: re.Match[str]) -> time:
-    """Return the time of day, with its zone if it has one."""
-    hour, zone = int(clock["hour"]), clock["zone"] or ""
+    if not (clock := CLOCK.search(text)):
+        raise ValueError(WHOLE)
+    parts, hour = clock.groupdict("00"), int(clock["hour"])
+    if hour not in (range(1, 13) if clock["half"] else range(24)):
+        raise ValueError(f"{WANTED}, from 00:00 to 23:59, or with an hour from 1 to 12 before am or pm")
     if clock["half"]:
-        if not 1 <= hour <= 12:
-            raise ValueError(f"{WANTED}, with an hour from 1 to 12 before am or pm")
         hour = hour % 12 + (12 if clock["half"] == "p" else 0)
-    if zone:
-        zone = "+00:00" if zone.isalpha() else f"{zone[:3]}:{zone[3:].lstrip(':') or '00'}"
-    try:
-        return time.fromisoformat(f"{hour:02}:{clock['minute'] or '00'}:{clock['second'] or '00'}{zone}")
-    except ValueError:
-        raise ValueError(f"{WANTED}, with a time of day from 00:00 to 23:59") from None
+    zone = f"{clock['hours'] or '+00'}:{parts['minutes']}" if clock["zone"] else ""
+    day = _date_in(CLOCK.sub(" ", text, count=1))
+    return datetime.fromisoformat(f"{day} {hour:02}:{parts['minute']}:{parts['second']}{zone}")
 
 
 def _date_in(text: str) -> date:
     """Return the one date that uses every word of a text."""
-    words = FILLER.sub(" ", re.sub(r"\bsept\b", "sep", text)).split()
+    words = FILLER.sub(" ", text).split()
     weekdays = {word: day for word in words for day in WEEKDAYS if len(word) > 2 and day.startswith(word)}
     words = [word for word in words if word not in weekdays]
     readings = set()
-    for order in ORDERS:
-        with suppress(ValueError):
-            readings.add(datetime.strptime(" ".join(words), order).date())
-    if len({reading.year for reading in readings}) > 1:
-        raise ValueError(f"{WANTED}, with the year in full")
-    if len(readings) > 1:
-        raise ValueError(f"{WANTED}, in which the day and the month cannot be swapped")
-    if not readings or not 1971 <= min(readings).year <= 2999:
-        raise ValueError(f"{WANTED}, on a real day, with no part left out and any zone as a number such as -05:00")
-    (day,) = readings
+    for order in (words, words[::-1], words[2:] + words[:2]):
+        if parts := re.fullmatch(r"(?:20)?(\d\d) (\w+) (\d\d?)", " ".join(order)):
+            with suppress(ValueError, KeyError):
+                readings.add(date(2000 + int(parts[1]), MONTHS[parts[2]], int(parts[3])))
+    if not readings:
+        raise ValueError(WHOLE)
+    day, *others = readings
+    if others:
+        raise ValueError(f"{WANTED}, with the year in full, and so that the day and the month cannot be swapped")
     if set(weekdays.values()) - {WEEKDAYS[day.weekday()]}:
         raise ValueError(f"{WANTED}, with the right day of the week ({day} is a {day:%A})")
     return day

@@ -19,9 +19,7 @@ from grader.tools.build.gradescope_late import lateness_of
 from grader.tools.classroom.lms.entries import Student
 from grader.tools.classroom.lms.platforms.moodle import work_in
 from grader.tools.classroom.marks.lateness import lateness_of as class_lateness
-from grader.tools.classroom.marks.table import Mark
 from grader.tools.key.answer_key import AnswerKey
-from grader.tools.settings.late import days_late, penalty_for
 from grader.tools.settings.scheme import Scheme
 from grader.tools.settings.times import read_time
 
@@ -111,12 +109,13 @@ def test_a_time_is_read_just_as_it_was_meant_or_its_order_is_unclear(time, date,
     ],
 )
 def test_days_are_counted_by_the_courses_clocks(due, submitted, grace, days):
-    assert days_late(read_time(submitted), read_time(due), replace(NEW_YORK, grace_minutes=grace)) == days
+    scheme = Scheme.of(replace(NEW_YORK, grace_minutes=grace))
+    assert scheme.days_late(read_time(submitted), read_time(due)) == days
 
 
 def test_the_penalty_is_a_share_of_the_final_maximum_up_to_the_most():
     course = Scheme.of(replace(NEW_YORK, by_hand={"style": 10}, percent_per_day=7.5, most_percent=20))
-    assert [str(penalty_for(days, course)) for days in (0, 1, 2, 3)] == ["0.00", "8.25", "16.50", "22.00"]
+    assert [str(course.penalty_for(days)) for days in (0, 1, 2, 3)] == ["0.00", "8.25", "16.50", "22.00"]
 
 
 def told(status, day="5 March 2026, 9:00 PM"):
@@ -147,10 +146,10 @@ def told(status, day="5 March 2026, 9:00 PM"):
     ],
 )
 def test_lateness_needs_a_person_only_if_it_is_in_doubt(due, own, work, days, kind):
-    mark = Mark(due=read_time(own) if own else None)
-    found = class_lateness(Student("ada", "", []), work, mark, Scheme.of(replace(NEW_YORK, due=due)))
-    assert (found.days, found.doubt and found.doubt.kind) == (days, kind)
-    assert not kind or (found.doubt.blocking and found.doubt.detail)
+    own_due = read_time(own) if own else None
+    counted, doubt = class_lateness(Student("ada", "", []), work, own_due, Scheme.of(replace(NEW_YORK, due=due)))
+    assert (counted, doubt and doubt.kind) == (days, kind)
+    assert not kind or (doubt.blocking and doubt.detail)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +163,7 @@ def test_lateness_needs_a_person_only_if_it_is_in_doubt(due, own, work, days, ki
 )
 def test_without_a_timezone_only_times_of_one_kind_are_compared(due, submitted, days):
     student = Student("ada", "", [], submitted=read_time(submitted))
-    assert class_lateness(student, None, Mark(), Scheme.of(replace(COURSE, due=due))).days == days
+    assert class_lateness(student, None, None, Scheme.of(replace(COURSE, due=due)))[0] == days
 
 
 def test_a_penalty_needs_a_timezone(tmp_path):

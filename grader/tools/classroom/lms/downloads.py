@@ -13,13 +13,14 @@ from ....engine.model.course import Course
 from ....engine.model.errors import Refused, UsageError
 from ....engine.report.notes import sentence_of
 from .concerns import concern
-from .entries import Entry, Student, entries_at, is_paperwork
-from .gradebook import Gradebook
+from .entries import Entry, Student, entries_at
+from .gradebook import Gradebook, rows_under
 from .platforms import PLATFORMS
 from .platforms.plain import Platform
 from .sheets import id_key
 
 DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # no folder's name on Windows
+PLAIN = PLATFORMS["plain"]
 SYSTEM = sys.getfilesystemencoding()
 SCRIPTS = {"main.py", "check.py", "hand_in.py", "__init__.py"}  # of one student's folder
 
@@ -32,13 +33,12 @@ class Download:
     platform: Platform
     students: list[Student]
     strays: list[str]  # entries that may be work, but are named for no student
-    warnings: list[str]
 
 
 def read_download(
     path: Path, course: Course, name: str | None = None, skip: Collection[str] = (), book: Gradebook | None = None
 ) -> Download:
-    """List the students of a zip or a folder, from the platform of that name, less the top-level entries in skip.
+    """List the students of a zip or a folder from the platform of that name, less the entries in skip.
 
     The gradebook helps only with names that could be read in two ways.
     """
@@ -47,53 +47,48 @@ def read_download(
     rows = book.rows if book else []
     try:
         entries = [entry for entry in entries_at(path) if entry.name not in skip]
-        entries = _unwrapped(entries, course, {id_key(id) for row in rows for id in row.ids})
+        entries = _unwrapped(entries, course, rows_under(rows, lambda row: row.ids))
+        platform = PLATFORMS[name] if name else _platform_of(entries)
+        if platform is PLAIN and _is_one_submission(entries, course):
+            raise UsageError(f"'{path}' is one submission, not a class. Grade it with `grader grade`.")
+        if not (named := platform.named(entries)):
+            how = "" if platform is PLAIN else f" that are named as {platform.name.title()} names them"
+            raise UsageError(f"'{path}' holds no submissions{how}.")
+        is_own = book and book.platform == platform.name
+        students = platform.students(named, {id_key(row.id): row.name for row in rows if is_own})
     except Refused as refusal:
-        raise UsageError(f"{sentence_of(refusal.args[0])} Give the zip as it was downloaded, or a folder.") from refusal
+        raise UsageError(f"{sentence_of(refusal.args[0])} Give the zip as it was downloaded, or a folder.") from None
     except OSError as error:
-        raise UsageError(f"'{path}' cannot be read: {error.strerror}.") from error
-    platform = PLATFORMS[name or _platform_of(entries)]
-    if platform.name == "plain" and _is_one_submission(entries, course):
-        raise UsageError(f"'{path}' is one submission, not a class. Grade it with `grader grade`.")
-    named = platform.named(entries)
-    if not named:
-        named_so = "" if platform.name == "plain" else f" that are named as {platform.name.title()} names them"
-        raise UsageError(f"'{path}' holds no submissions{named_so}.")
-    roster = {id_key(row.id): row.name for row in rows} if book and book.platform is platform else {}
-    found = platform.students(named, roster)
-    students = [student for student in found if student.is_real]
+        raise UsageError(f"'{path}' cannot be read: {error.strerror}.") from None
     if len(students) > (most := course.limits.students):
         raise UsageError(f"'{path}' holds {len(students):,} students; the limit is {most:,}. Split it.")
     _keep_apart(students)
-    taken = {entry.name for entry in named}
-    strays = [entry.name for entry in entries if entry.name not in taken and not is_paperwork(entry)]
-    warnings = [f"The work of the Test Student ({each.id}) was left out." for each in found if not each.is_real]
-    return Download(path, platform, sorted(students, key=lambda student: student.id), strays, warnings)
+    strays = {entry.name for entry in PLAIN.named(entries)} - {entry.name for entry in named}
+    return Download(path, platform, sorted(students, key=lambda student: student.id), sorted(strays))
 
 
-def _unwrapped(entries: list[Entry], course: Course, ids: set[str]) -> list[Entry]:
+def _unwrapped(entries: list[Entry], course: Course, ids: Collection[str]) -> list[Entry]:
     """Step into a lone folder that holds the class, unless it is the one student of a class of one."""
-    work = [entry for entry in entries if not is_paperwork(entry)]
-    if len(work) == 1 and work[0].inside and _platform_of(entries) == "plain":
+    work = PLAIN.named(entries)
+    if len(work) == 1 and work[0].inside and _platform_of(entries) is PLAIN:
         inner = work[0].inside()
-        several = sum(not is_paperwork(entry) for entry in inner) > 1
-        is_student = id_key(work[0].name) in ids or _is_one_submission(inner, course, SCRIPTS)
-        if _platform_of(inner) != "plain" or (several and not is_student):
+        is_student = id_key(work[0].name) in ids or _is_one_submission(inner, course, *SCRIPTS)
+        if _platform_of(inner) is not PLAIN or (len(PLAIN.named(inner)) > 1 and not is_student):
             return inner
     return entries
 
 
-def _platform_of(entries: list[Entry]) -> str:
+def _platform_of(entries: list[Entry]) -> Platform:
     """Return the platform whose names at least half of the entries have."""
-    counts = {name: len(platform.named(entries)) for name, platform in PLATFORMS.items() if name != "plain"}
+    counts = {platform: len(platform.named(entries)) for platform in PLATFORMS.values()}
+    work = counts.pop(PLAIN)
     best = max(counts, key=counts.__getitem__)
-    work = sum(not is_paperwork(entry) for entry in entries)
-    return best if counts[best] and 2 * counts[best] >= work else "plain"
+    return best if counts[best] and 2 * counts[best] >= work else PLAIN
 
 
-def _is_one_submission(entries: list[Entry], course: Course, also: Collection[str] = ()) -> bool:
+def _is_one_submission(entries: list[Entry], course: Course, *others: str) -> bool:
     """Return whether any of some entries has a name that lies at the top of one student's work."""
-    names = {course.assignment.package, *(f"{module.lower()}.py" for module in course.assignment.parts), *also}
+    names = {course.assignment.package, *(f"{part.lower()}.py" for part in course.assignment.parts), *others}
     return any(entry.name.lower() in names for entry in entries)
 
 

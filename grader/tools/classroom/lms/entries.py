@@ -1,4 +1,4 @@
-"""The top level of a download, a zip or a folder alike, and the students that a reader finds there."""
+"""The top level of a download, a zip or a folder alike, and the students whose work it is."""
 
 import os
 from collections import defaultdict
@@ -19,17 +19,12 @@ PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".toml", ".md", ".html", "
 
 @dataclass(frozen=True)
 class Entry:
-    """A file or a folder of the download. A folder on disk is not listed until its files are wanted."""
+    """A file or a folder of the download. A folder on disk is not listed until it is wanted."""
 
     name: str
     files: Callable[[], Iterable[File]]
     inside: "Callable[[], list[Entry]] | None" = None  # what a folder holds; None for a file
-
-    def renamed(self, name: str) -> "Entry":
-        """Return a file under the name its author gave it, or a folder as it is."""
-        if self.inside:
-            return self
-        return Entry(name, lambda: (replace(file, name=name) for file in self.files()))
+    own_name: str = ""  # of a file, before the platform renamed it
 
     def text(self, most: int) -> str:
         """Return a file's text, or nothing if it is damaged or has more bytes than `most`."""
@@ -49,42 +44,39 @@ class Student:
     late: bool = False
     submitted: datetime | None = None
     attempts: int = 1
-    known_as: list[str] = field(default_factory=list)  # ids that hold beyond this platform, such as an email
+    known_as: list[str] = field(default_factory=list)  # ids beyond this platform, such as an email
     concerns: list[Concern] = field(default_factory=list)
     doubt: Concern | None = None  # why the id must not be trusted to find a row of the gradebook
-    originals: list[Entry] = field(default_factory=list)  # the entries, under the names that the platform gave
-    mended: list[Entry] = field(default_factory=list)  # what staff have put in their place
+    mended: list[Entry] = field(default_factory=list)  # what staff have put in place of the entries
     group: str = ""  # names one submission that is listed for each of its members, as on Gradescope
     title: str = ""  # of the assignment, if the download says
     is_team: bool = False
-    is_real: bool = True  # not the student that a platform makes for teachers to try things as
     gradable: bool = True
     folder: str = ""  # a safe and distinct name, for the results
 
     def files(self) -> Iterator[File]:
         """List the attempt's files under the student's own names."""
         for entry in self.entries:
-            yield from entry.files()
+            for file in entry.files():
+                yield file if entry.inside else replace(file, name=entry.own_name or file.name)
 
 
 def entries_at(path: Path) -> list[Entry]:
     """List the top level of a folder or a zip."""
-    if path.is_dir():
-        return [_entry_on_disk(path / name) for name in sorted(os.listdir(path)) if not is_clutter(name)]
-    archive = next(files_at(path))
-    return _entries_in_zip(list(files_in_zip(archive)), folders_in_zip(archive))  # an empty folder is a student too
-
-
-def _entry_on_disk(path: Path) -> Entry:
-    name = os.fsencode(path.name).decode(errors="backslashreplace")  # the same in any locale
-    return Entry(name, partial(files_at, path), partial(entries_at, path) if os.path.isdir(path) else None)
+    if not path.is_dir():
+        archive = next(files_at(path))
+        return _entries_in_zip(list(files_in_zip(archive)), folders_in_zip(archive))
+    entries = []
+    for each in sorted(path.iterdir()):
+        name = os.fsencode(each.name).decode(errors="backslashreplace")  # the same in any locale
+        inside = partial(entries_at, each) if os.path.isdir(each) else None
+        entries.append(Entry(name, partial(files_at, each), inside))
+    return [entry for entry in entries if not is_clutter(entry.name)]
 
 
 def _entries_in_zip(files: list[File], folders: set[str]) -> list[Entry]:
-    """Gather files, and the paths of folders, by their first step."""
-    entries = []
-    files_in: dict[str, list[File]] = defaultdict(list)
-    folders_in: dict[str, set[str]] = defaultdict(set)
+    """Gather files by the first step of their paths. An empty folder is a student too."""
+    entries, files_in, folders_in = [], defaultdict(list), defaultdict(set)
     for file in files:
         first, slash, rest = file.name.partition("/")
         if slash:

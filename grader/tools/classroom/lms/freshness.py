@@ -15,8 +15,7 @@ from zoneinfo import ZoneInfo
 from ...settings.times import read_time
 from .concerns import concern
 from .downloads import Download
-from .gradebook import Gradebook
-from .platforms.plain import Found
+from .gradebook import Found, Gradebook
 
 # Where the zone is not known, a time is no earlier than on the first of these clocks, and no later than on the second.
 EASTERNMOST, WESTERNMOST = timezone(timedelta(hours=14)), timezone(timedelta(hours=-12))
@@ -30,8 +29,8 @@ def compare_times(download: Download, book: Gradebook, matches: dict[str, Found]
     for row in book.rows:
         if row.work:
             row.work.saved = saved.timestamp()
-        if (column := book.layout.changed_at) is not None:
-            row.as_of = _known_until(row.cells[column].strip(), zone, saved if book.layout.is_as_downloaded else None)
+        if (column := book.changed_at) is not None:
+            row.as_of = _known_until(row.cells[column].strip(), zone, saved if book.is_as_downloaded else None)
     handed_in = {}
     for id, rows in matches.items():
         if isinstance(rows, list) and rows[0].work and (time := _moment(rows[0].work.time)):

@@ -1,44 +1,172 @@
-"""Read the instructor's own gradebook export, and find the column to fill and its maximum."""
+"""The instructor's own gradebook export: its students, the column to fill, and what to import."""
 
 import re
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
-from pathlib import Path
+from typing import Literal
 
 from ....engine.model.errors import UsageError
-from ...settings.late import CENT
-from .layout import Column, Layout, Row
-from .platforms import PLATFORMS
-from .platforms.plain import Platform
-from .sheets import Sheet, guarded, number, read_sheet, tidy
+from ...settings.scheme import CENT
+from .concerns import Concern
+from .entries import Student
+from .sheets import Sheet, bare_id, guarded, id_key, number, tidy
 
-NO_GRADE = {"", "-", "needs grading", "needs marking", "in progress"}  # what platforms show in an empty cell
-WANTED = (
-    "a gradebook export of Canvas, Moodle (the grading worksheet), Blackboard or Brightspace: "
-    "no header row has Student and ID, Identifier and Grade, Username, or OrgDefinedId"
-)
+NO_GRADE = {"", "-", "needs grading", "needs marking", "in progress"}  # as platforms show it
+# Headings of ids that the institution gives out, which other systems therefore know too.
+SHARED_IDS = {"sis user id", "sis login id", "integration id", "username", "student id"}
+SHARED_IDS |= {"orgdefinedid", "id number", "email", "email address"}
+NAMES = ["student", "full name", "first name", "firstname", "last name", "lastname"]
+State = Literal["submitted", "draft", "reopened", "none"]
 
 
 @dataclass
+class Column:
+    """A column that can take grades."""
+
+    index: int
+    title: str  # its heading, less what the platform adds
+    maximum: str  # as written; empty if the file does not say
+    refusal: str = ""  # why points must not be written in it
+    comments: int | None = None  # the column that takes its comments
+    beside_comments: dict[int, str] = field(default_factory=dict)  # cells that a comment needs
+
+
+@dataclass
+class Work:
+    """What a gradebook says of a student's work. Times are as written."""
+
+    state: State
+    late: str  # such as "2 days 3 hours late"; empty if it is not called late
+    time: str
+    dues: list[str]
+    minutes_late: list[int]  # the least and the most that `late` can mean, if it tells
+    saved: float = 0  # when the gradebook's file was saved
+
+
+@dataclass(eq=False)
+class Row:
+    """One student's row."""
+
+    id: str  # what the platform imports by
+    name: str
+    known_as: list[str]  # ids that hold beyond this platform, such as an email
+    cells: list[str]  # the sheet's own
+    label: str  # the id as the sheet shows it, such as "Participant 5512"
+    work: Work | None = None
+    locked: bool = False
+    as_of: str | None = "-"  # until when its grade is known; None if that cannot be told
+
+    @property
+    def ids(self) -> list[str]:
+        """Every id that the row shows."""
+        return list(dict.fromkeys([self.id, *self.known_as, self.label]))
+
+
+Found = list[Row] | Concern  # a submission's rows, or why it has none
+Index = dict[str, list[Row]]
+
+
+def rows_under(rows: list[Row], ids_of: Callable[[Row], Iterable[str]]) -> Index:
+    """Return the rows that have each id, by its key."""
+    index = defaultdict(list)
+    for row in rows:
+        for id in set(map(id_key, ids_of(row))):
+            index[id].append(row)
+    return dict(index)
+
+
 class Gradebook:
-    """An export, and the column to fill."""
+    """An export, and the column to fill. Each platform's own kind says how it differs."""
 
-    platform: Platform
-    sheet: Sheet
-    layout: Layout
-    column: Column
-    maximum: Decimal | None  # None if the file does not say
-    decimal_mark: str
+    platform: str
+    known_by: list[set[str]]  # its header has all of one of these
+    import_step: str  # how to import the grades in {file}
+    before_penalties = ""  # a step to take before importing grades with a late penalty in them
+    has_one_column = False
+    excusal = ""  # what it imports as an excusal, if anything
+    not_assigned = ""  # what it shows in a cell that takes no grade
+    reads_any_point = False  # it reads 9.70 in every language, so that is safer than 9,70
+    quotes_all = False
+    takes_byte_order_mark = True
+    strips_comments = False  # it exports them as plain text, though it imports HTML
+    row_sets_team = False  # one member's row sets the grade of all
+    has_late_policy = False  # it takes points off late work, and writes 0 for missing work
+    stops_at_maximum = False  # it skips a grade above the column's maximum
+    decimals = 2  # to which it rounds the grades that it shows
+    changed_at: int | None = None  # the column that takes each row's `as_of`
+    is_as_downloaded = False  # it is known that no spreadsheet has saved the file since
 
-    @property
-    def rows(self) -> list[Row]:
-        """The students' rows."""
-        return self.layout.rows
+    def __init__(self, sheet: Sheet, wanted: str | None, out_of: Decimal | None) -> None:
+        self.sheet, self.headings = sheet, sheet.rows[sheet.top]
+        self.rows: list[Row] = []
+        self.columns: list[Column] = []
+        self.not_imported: list[int] = []  # columns to leave out, beside other assignments'
+        self.concerns: list[Concern] = []  # about the export as a whole
+        self.warnings: list[str] = []
+        self.last_steps: list[str] = []  # what is left to do after the upload
+        self.read()
+        if not self.rows:
+            raise UsageError(f"'{sheet.name}' lists no students.")
+        self.column = self.choose(wanted)
+        self.heading = self.headings[self.column.index].strip()
+        self.maximum = out_of or number(self.column.maximum)
+        if not self.maximum and self.column.maximum.strip():
+            stated = f"The maximum of '{self.heading}' in '{sheet.name}' is '{self.column.maximum}'"
+            raise UsageError(f"{stated}, which is zero or not clear. Give it with --out-of.")
+        if not self.maximum:
+            self.warnings.append("The column states no maximum, so grades are not scaled. --out-of gives one.")
+        if not sheet.is_unicode:
+            self.warnings.append("The gradebook was read as Windows-1252. If names look wrong, save it as 'CSV UTF-8'.")
+        # The delimiter does not tell this, nor a maximum in a heading, which no spreadsheet rewrites.
+        numbers = [each.maximum for each in self.columns if each.maximum not in sheet.header[each.index]]
+        numbers += [row.cells[each.index] for row in self.rows for each in self.columns]
+        marks = (re.findall(r"[.,]", cell) for cell in numbers if number(cell) is not None)
+        self.decimal_mark = next(filter(None, marks), ["."])[-1]
 
-    @property
-    def heading(self) -> str:
-        """The heading of the column to fill."""
-        return self.sheet.rows[self.sheet.top][self.column.index].strip()
+    @classmethod
+    def is_header(cls, header: list[str], below: list[str]) -> bool:
+        """Return whether a tidied row, with this row below it, is the header of this kind."""
+        return any(headings <= set(header) for headings in cls.known_by)
+
+    def read(self) -> None:
+        """Find the rows and the columns."""
+        raise NotImplementedError
+
+    def match(self, students: list[Student]) -> dict[str, Found]:
+        """Return the rows of this platform's own submissions, or nothing if their ids will do."""
+        return {}
+
+    def rows_by(self, *ids: int) -> list[Row]:
+        """Return the rows that have an id in one of these columns. The fullest gives their own."""
+        header, body = self.sheet.header, self.sheet.body
+        names = [header.index(heading) for heading in NAMES if heading in header]
+        shared = self.sheet.indexes(*SHARED_IDS)
+        own = max(ids, key=lambda index: sum(bool(bare_id(cells[index])) for cells in body))
+        rows = []
+        for cells in body:
+            if any(bare_id(cells[index]) for index in ids):
+                known_as = [other for index in shared if (other := bare_id(cells[index]))]
+                id = bare_id(cells[own]) or known_as[0]
+                name = " ".join(cells[index].strip() for index in names).strip()
+                rows.append(Row(id, name, known_as, cells, id))
+        return rows
+
+    def choose(self, wanted: str | None) -> Column:
+        """Return the one column with this heading or title, or the only column there is."""
+        name, found = self.sheet.name, self.columns
+        if not found:
+            raise UsageError(f"'{name}' has no column for points. Make the assignment, then export again.")
+        if wanted:
+            found = [each for each in found if tidy(wanted) in (tidy(each.title), self.sheet.header[each.index])]
+        if len(found) != 1:
+            headings = ", ".join(repr(self.headings[each.index]) for each in found or self.columns)
+            problem = "several columns that could be meant" if found else f"no column '{wanted}'"
+            raise UsageError(f"'{name}' has {problem}. Choose with --column, from: {headings}.")
+        if found[0].refusal:
+            raise UsageError(f"The column '{found[0].title.strip()}' cannot take points: {found[0].refusal}.")
+        return found[0]
 
     def cell(self, row: Row) -> str:
         """Return what a row has in the column."""
@@ -50,92 +178,33 @@ class Gradebook:
 
     def cell_key(self, row: Row) -> str:
         """Return what names a row's cell in every export of this gradebook."""
-        return f"{self.platform.name}/{tidy(self.column.title)}/{row.id}"
+        return f"{self.platform}/{tidy(self.column.title)}/{row.id}"
 
     def awaiting(self, row: Row) -> str:
-        """Return the old grade in a cell which says that newer work waits for one, as "Needs Grading(12.00)" does."""
+        """Return the old grade of a cell such as "Needs Grading(12.00)", where newer work waits."""
         cell = re.fullmatch(r"(.+?) ?\((.+)\)", tidy(self.cell(row)))
         return cell[2] if cell and cell[1] in NO_GRADE else ""
 
     def rounded(self, grade: Decimal) -> Decimal:
         """Return a grade as the platform shows it."""
-        return grade.quantize(Decimal(10) ** -min(self.column.decimals, 5), ROUND_HALF_UP)
+        return grade.quantize(Decimal(10) ** -self.decimals, ROUND_HALF_UP)
 
     def shows(self, row: Row, grade: str) -> bool:
-        """Return whether a row's cell is what the platform shows for a grade: 95 for 95.45, if it has no decimals."""
+        """Return whether a row's cell is what the platform shows for a grade, as 95 may be for 95.45."""
         cell, points = self.cell(row), number(grade)
         if points is None:
             return tidy(cell) == tidy(grade)
-        return number(re.sub(r"(?<=[.,]\d{3})$", "0", cell)) in (points, self.rounded(points))  # 7.125 is no 7125
+        cell = re.sub(r"(?<=[.,]\d{3})$", "0", cell)  # 7.125 is no 7125
+        return number(cell) in (points, self.rounded(points))
 
     def scaled(self, points: Decimal, out_of: Decimal) -> str:
         """Return a grade as a share of the column's maximum, written as this file writes numbers."""
         maximum = self.maximum or out_of
         grade = (maximum * points / (out_of or 1)).quantize(CENT, ROUND_HALF_UP)
-        if points <= out_of or self.platform.stops_at_maximum:  # only a bonus may pass it
+        if points <= out_of or self.stops_at_maximum:  # only a bonus may pass it
             grade = min(grade, maximum.quantize(CENT, ROUND_DOWN))
         return str(grade).replace(".", self.decimal_mark)
-
-    def warnings(self) -> list[str]:
-        """Return what the instructor should know before importing."""
-        warnings = []
-        if self.maximum is None:
-            warnings.append("The column states no maximum, so grades are not scaled. --out-of gives one.")
-        if not self.sheet.is_unicode:
-            warnings.append("The gradebook was read as Windows-1252. If names look wrong, save it as 'CSV UTF-8'.")
-        return warnings
 
     def for_the_record(self) -> bytes:
         """Return the whole export as it now is, with nothing in it that a spreadsheet would run."""
         return replace(self.sheet, rows=[[*map(guarded, row)] for row in self.sheet.rows]).content()
-
-
-def read_gradebook(path: Path, column: str | None = None, out_of: Decimal | None = None, usual: str = "") -> Gradebook:
-    """Read an export of any platform, and find the column to fill: this one, or the config's."""
-    sheet = read_sheet(path, lambda header, below: _platform_of(header, below) is not None, WANTED)
-    platform = _platform_of(sheet.header, [tidy(cell) for row in sheet.body[:1] for cell in row])
-    assert platform
-    layout = platform.layout(sheet)
-    if not layout.rows:
-        raise UsageError(f"'{path}' lists no students.")
-    chosen = _choose(sheet, layout.columns, column or (None if platform.has_one_column else usual))
-    maximum = out_of or number(chosen.maximum)
-    if not maximum and chosen.maximum.strip():
-        raise UsageError(
-            f"The maximum of '{chosen.title.strip()}' in '{path}' is '{chosen.maximum}', "
-            "which is zero or not clear. Give it with --out-of."
-        )
-    if sheet.encoding == "utf-8-sig" and not platform.takes_byte_order_mark:
-        sheet.encoding = "utf-8"
-    sheet.quote_all |= platform.quotes_all and sheet.delimiter == ","
-    return Gradebook(platform, sheet, layout, chosen, maximum, _decimal_mark(sheet, layout))
-
-
-def _platform_of(header: list[str], below: list[str]) -> Platform | None:
-    """Return whose export has this tidied header, with this row below it."""
-    return next((each for each in reversed(PLATFORMS.values()) if each.is_header(header, below)), None)
-
-
-def _choose(sheet: Sheet, columns: list[Column], wanted: str | None) -> Column:
-    """Return the one column with this heading or title, or the only column there is."""
-    if not columns:
-        raise UsageError(f"'{sheet.name}' has no column for points. Make the assignment, then export again.")
-    found = [each for each in columns if not wanted or tidy(wanted) in (tidy(each.title), sheet.header[each.index])]
-    if len(found) != 1:
-        headings = ", ".join(repr(sheet.rows[sheet.top][column.index]) for column in found or columns)
-        problem = "has several columns that could be meant" if found else f"has no column '{wanted}'"
-        raise UsageError(f"'{sheet.name}' {problem}. Choose with --column, from: {headings}.")
-    if found[0].refusal:
-        raise UsageError(f"The column '{found[0].title.strip()}' cannot take points: {found[0].refusal}.")
-    return found[0]
-
-
-def _decimal_mark(sheet: Sheet, layout: Layout) -> str:
-    """Return the mark that the file's grades or maxima use, or else a point. The delimiter does not tell."""
-    grades = [row.cells[column.index] for row in layout.rows for column in layout.columns]
-    # A maximum inside a heading tells nothing, since no spreadsheet rewrites it.
-    maxima = [column.maximum for column in layout.columns if column.maximum not in sheet.header[column.index]]
-    for cell in maxima + grades:
-        if number(cell) is not None and (marks := re.findall(r"[.,]", cell)):
-            return str(marks[-1])
-    return "."

@@ -1,65 +1,50 @@
-"""Decide which gradebook rows each submission belongs to. A person's name can refuse a match, but never make one."""
+"""Decide which gradebook rows each submission belongs to. A name can refuse a match, but never make one."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
 
 from .concerns import Concern, concern
-from .downloads import Download
+from .downloads import PLAIN, Download
 from .entries import Student
-from .gradebook import Gradebook
-from .layout import Row
+from .gradebook import Found, Gradebook, Index, Row, rows_under
 from .links import Links, link_key
 from .names import ALIKE, contradicts, is_same_name, likeness
-from .platforms.plain import Found
 from .sheets import id_key, tidy
 from .words import named, who
 
-Index = dict[str, list[Row]]
-
 
 def match(download: Download, book: Gradebook, links: Links) -> dict[str, Found]:
-    """Return each submission's rows, or why it has none, by its id. A link replaces what the ids would say."""
+    """Return each submission's rows, or why it has none, by its id. A link wins over the ids."""
     found, claims = _by_ids(download, book), defaultdict(list)
-    without_zeros = _index(book.rows, lambda row: [id.lstrip("0") for id in row.ids])  # as a spreadsheet saves 007
-    any_id = without_zeros | _index(book.rows, lambda row: row.ids)
+    any_id = rows_under(book.rows, lambda row: [id.lstrip("0") for id in row.ids])  # as a spreadsheet saves 007
+    any_id |= rows_under(book.rows, lambda row: row.ids)
     for student in download.students:
-        linked = links.get(link_key(student.id))
-        rows = found[student.id] = (
-            _by_links(student, linked, any_id, book.rows) if linked else student.doubt or found[student.id]
-        )
-        if isinstance(rows, list):
+        if linked := links.get(link_key(student.id)):
+            found[student.id] = _by_links(student, linked, any_id, book.rows)
+        elif student.doubt:
+            found[student.id] = student.doubt
+        if isinstance(rows := found[student.id], list):
             _take_name(student, rows)
             for row in rows:
                 claims[row].append(student.id)
     for row, ids in claims.items():
         if len(ids) > 1:
             found |= dict.fromkeys(ids, concern("rivals", count=len(ids), id=row.id))
-    why = {id: each for id, each in found.items() if isinstance(each, Concern)}
-    if 1 < len(why) == len(found) and not {"no_shared_id", "link_contradicted"} & {each.kind for each in why.values()}:
-        return {id: concern("other_gradebook", why=each.detail) for id, each in why.items()}
+    titles = {tidy(student.title) for student in download.students}
+    for column in book.columns:
+        if tidy(column.title) in titles - {""} and tidy(book.column.title) not in titles:
+            book.concerns.append(concern("other_column", title=column.title.strip(), column=book.heading))
     return found
 
 
-def other_columns(download: Download, book: Gradebook) -> list[Concern]:
-    """Return a concern if the download is named for another column than the one to fill."""
-    titles = {tidy(student.title): student.title for student in download.students if student.title}
-    others = [titles[tidy(column.title)] for column in book.layout.columns if tidy(column.title) in titles]
-    if tidy(book.column.title) in titles:
-        return []
-    return [concern("other_column", title=title, column=book.heading) for title in others]
-
-
 def _by_ids(download: Download, book: Gradebook) -> dict[str, Found]:
-    """Find each submission's rows by its ids. Two platforms' own numbers meet only by chance, and are not compared."""
+    """Find each submission's rows by its ids. Two platforms' own numbers are never compared."""
     platform, students = download.platform, download.students
-    if platform is book.platform and (found := platform.match(students, book.layout)):
+    is_own = platform.name == book.platform and platform.shares_ids
+    if is_own and (found := book.match(students)):
         return found
-    own, shared = _index(book.rows, lambda row: [row.id]), _index(book.rows, lambda row: row.known_as)
-    if platform is book.platform and platform.shares_ids:
-        found = {student.id: _one_student([student.id], own) for student in students}
-    else:
-        index = _index_for_folders(students, own, shared) if platform.name == "plain" else shared
-        found = {student.id: _one_student(student.known_as, index) for student in students}
+    own, shared = rows_under(book.rows, lambda row: [row.id]), rows_under(book.rows, lambda row: row.known_as)
+    index = own if is_own else _for_folders(students, own, shared) if platform is PLAIN else shared
+    found = {student.id: _one_student([student.id] if is_own else student.known_as, index) for student in students}
     for student in students:
         rows, everyone = found[student.id], (row.name for row in book.rows)
         if platform.checks_names and isinstance(rows, list) and contradicts(student.name, [rows[0].name], everyone):
@@ -67,11 +52,10 @@ def _by_ids(download: Download, book: Gradebook) -> dict[str, Found]:
     return found
 
 
-def _index_for_folders(students: list[Student], own: Index, shared: Index) -> Index:
-    """Return the kind of id that more of the folders are named by, or both kinds if that does not tell."""
+def _for_folders(students: list[Student], own: Index, shared: Index) -> Index:
+    """Return the kind of id that more of the folders are named by, or both if that does not tell."""
     ids = {id_key(id) for student in students for id in student.known_as}
-    lead = len(ids & own.keys()) - len(ids & shared.keys())
-    if lead:
+    if lead := len(ids & own.keys()) - len(ids & shared.keys()):
         return own if lead > 0 else shared
     return {id: own.get(id, []) + shared.get(id, []) for id in ids}
 
@@ -113,11 +97,3 @@ def _take_name(student: Student, rows: list[Row]) -> None:
     is_squeezed = " " not in student.name and likeness(student.name, rows[0].name) >= ALIKE
     if not student.name or (is_squeezed and not student.is_team):
         student.name = "; ".join(dict.fromkeys(row.name for row in rows if row.name))
-
-
-def _index(rows: list[Row], ids_of: Callable[[Row], Iterable[str]]) -> Index:
-    index = defaultdict(list)
-    for row in rows:
-        for id in set(map(id_key, ids_of(row))):
-            index[id].append(row)
-    return dict(index)

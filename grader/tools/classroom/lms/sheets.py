@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 from ....engine.intake.files import MB
@@ -35,7 +35,7 @@ class Sheet:
     delimiter: str = ","
     newline: str = "\r\n"
     quote_all: bool = False
-    encoding: str = "utf-8"  # to write it in
+    encoding: str = "utf-8-sig"  # to write it in. Excel goes by the byte order mark
     lines: Sequence[int] = ()  # the line of the file on which each row begins
     is_unicode: bool = True  # if not, it was read as Windows-1252
     start: str = ""  # of a text file, just as it is written
@@ -53,6 +53,14 @@ class Sheet:
     def cells(self, row: list[str]) -> dict[str, str]:
         """Return the cells of a row that are filled in, by their headings."""
         return {heading: cell.strip() for heading, cell in zip(self.header, row, strict=False) if cell.strip()}
+
+    def indexes(self, *headings: str) -> list[int]:
+        """Return the columns that have any of these tidied headings."""
+        return [index for index, heading in enumerate(self.header) if heading in headings]
+
+    def index(self, heading: str) -> int | None:
+        """Return the last column that has a tidied heading, if any has."""
+        return max(self.indexes(heading), default=None)
 
     def column(self, heading: str) -> int:
         """Return the index of a column. One that the table lacks is added at its right."""
@@ -81,11 +89,6 @@ def decoded(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "" if data else ""
 
 
-def read_sheet(path: Path, is_header: IsHeader, wanted: str) -> Sheet:
-    """Read a table whose header is the first row that is_header accepts. `wanted` says what the file should be."""
-    return sheet_in(read_bytes(path), str(path), is_header, wanted)
-
-
 def read_bytes(path: Path) -> bytes:
     """Return what a table's file holds, unless it is too large."""
     try:
@@ -98,87 +101,70 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def sheet_in(data: bytes, name: str, is_header: IsHeader, wanted: str) -> Sheet:
-    """Return the table in the bytes of a text file or of a workbook."""
-    sheet = _in_workbook(data, name, is_header) if is_workbook(data) else _in_text(data, name, is_header)
-    if not sheet:
-        raise UsageError(f"'{name}' is not {wanted}.")
-    return sheet
+def read_sheet(path: Path, is_header: IsHeader, wanted: str) -> Sheet:
+    """Read a text file or a workbook, and find its header. `wanted` says what the file should be."""
+    name, data = str(path), read_bytes(path)
+    if is_workbook(data):
+        sheets = sheets_of(data, name)
+        tops = {title: _header_in(rows, is_header) for title, rows in sheets.items()}
+        found = {title: top for title, top in tops.items() if top is not None}
+        if len(found) > 1:
+            titles = ", ".join(map(repr, found))
+            raise UsageError(f"'{name}' has several sheets that could be meant: {titles}. Save each by itself.")
+        for title, row in found.items():
+            return Sheet(name, sheets[title], row, lines=range(1, len(sheets[title]) + 1))
+    elif "\0" in (text := decoded(data)):
+        raise UsageError(f"'{name}' is not text: it holds NUL bytes. Save it as 'CSV UTF-8'.")
+    else:
+        csv.field_size_limit(MOST_SHEET)  # Moodle puts a student's whole online text in one cell
+        for delimiter in ",;\t":
+            top = _header_in(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), is_header)
+            if top is not None:
+                return _filled(Sheet(name, [], top, delimiter, start=text[:1000]), text, data)
+    raise UsageError(f"'{name}' is not {wanted}.")
 
 
 def _header_in(rows: Iterable[list[str]], is_header: IsHeader) -> int | None:
     """Return which row is the header, if one of the first is."""
-    start = [(top, [*map(tidy, row)]) for top, row in enumerate(islice(rows, MOST_TITLE_ROWS))]
-    filled = [(top, row) for top, row in start if any(row)]
-    pairs = pairwise([*filled, (0, [])])
-    return next((top for (top, row), (_, below) in pairs if is_header(row, below)), None)
-
-
-def _in_workbook(data: bytes, name: str, is_header: IsHeader) -> Sheet | None:
-    """Return the one sheet of a workbook that has the header."""
-    found = {}
-    for title, rows in sheets_of(data, name).items():
-        if (top := _header_in(rows, is_header)) is not None:
-            found[title] = Sheet(name, rows, top, encoding="utf-8-sig", lines=range(1, len(rows) + 1))
-    if len(found) > 1:
-        titles = ", ".join(map(repr, found))
-        raise UsageError(f"'{name}' has several sheets that could be meant: {titles}. Save each as a file of its own.")
-    return next(iter(found.values()), None)
-
-
-def _in_text(data: bytes, name: str, is_header: IsHeader) -> Sheet | None:
-    """Return a table with commas, semicolons or tabs: whichever gives it the header."""
-    text = decoded(data)
-    if "\0" in text:
-        raise UsageError(f"'{name}' is not text: it holds NUL bytes. Save it as 'CSV UTF-8'.")
-    csv.field_size_limit(MOST_SHEET)  # Moodle puts a student's whole online text in one cell
-    for delimiter in ",;\t":
-        top = _header_in(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), is_header)
-        if top is None:
-            continue
-        rows, lines = _rows(name, text, delimiter, top)
-        sheet = Sheet(name, rows, top, delimiter, lines=lines, start=text[:1000])
-        sheet.newline = match[0] if (match := re.search(r"\r\n?|\n", text)) else "\n"
-        sheet.quote_all = delimiter.join(f'"{cell}"' for cell in rows[top]) in text
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            sheet.encoding = "utf-16"
-        elif data != text.encode():
-            sheet.encoding = "utf-8-sig"  # Excel goes by the byte order mark
-            sheet.is_unicode = data == text.encode("utf-8-sig")
-        if not sheet.is_unicode:
-            _refuse_doubtful_comments(sheet)
-        return sheet
+    start = [[*map(tidy, row)] for row in islice(rows, MOST_TITLE_ROWS)]
+    for top, row in enumerate(start):
+        if is_header(row, next(filter(any, start[top + 1 :]), [])):
+            return top
     return None
 
 
-def _refuse_doubtful_comments(sheet: Sheet) -> None:
-    """Refuse text for students that may have the wrong letters. A file does not say which code page it is in."""
-    columns = [index for index, heading in enumerate(sheet.header) if heading in FOR_STUDENTS]
-    for line, row in zip(sheet.lines, sheet.rows, strict=True):
-        if line > sheet.lines[sheet.top] and row and not all(row[index].isascii() for index in columns):
-            raise UsageError(
-                f"Line {line} of '{sheet.name}' has a comment with accents or other signs, and the file's encoding "
-                "is not UTF-8, so they could reach the student as wrong letters. Save it as 'CSV UTF-8' or .xlsx."
-            )
-
-
-def _rows(name: str, text: str, delimiter: str, top: int) -> tuple[list[list[str]], list[int]]:
-    """Split a file into rows, short ones padded, and their lines. Refuse one whose cells may be out of place."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
-    rows: list[list[str]] = []
+def _filled(sheet: Sheet, text: str, data: bytes) -> Sheet:
+    """Return an empty sheet with the rows and the form of a text file."""
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    sheet.encoding = "utf-16" if is_utf16 else "utf-8" if data == text.encode() else "utf-8-sig"
+    sheet.is_unicode = is_utf16 or data == text.encode(sheet.encoding)
+    sheet.newline = match[0] if (match := re.search(r"\r\n?|\n", text)) else "\n"
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=sheet.delimiter, strict=True)
     lines = [1]
     try:
         for row in reader:
-            if len(rows) > top and row:
-                width = len(rows[top])
-                if any(map(str.strip, row[width:])):
-                    raise UsageError(f"Line {lines[-1]} of '{name}' has more cells than the header.")
-                row += [""] * (width - len(row))
-            rows.append(row)
+            if row and len(sheet.rows) > sheet.top:
+                _fit(row, sheet, f"Line {lines[-1]} of '{sheet.name}'")
+            sheet.rows.append(row)
             lines.append(reader.line_num + 1)
     except csv.Error as error:
-        raise UsageError(f"Line {lines[-1]} of '{name}' has a stray or unclosed quotation mark.") from error
-    return rows, lines[:-1]
+        raise UsageError(f"Line {lines[-1]} of '{sheet.name}' has a stray or unclosed quotation mark.") from error
+    sheet.lines = lines[:-1]
+    sheet.quote_all = sheet.delimiter.join(f'"{cell}"' for cell in sheet.rows[sheet.top]) in text
+    return sheet
+
+
+def _fit(row: list[str], sheet: Sheet, place: str) -> None:
+    """Pad a short row. Refuse a long one, or a comment in a code page, which no file names."""
+    width = len(sheet.header)
+    if any(map(str.strip, row[width:])):
+        raise UsageError(f"{place} has more cells than the header.")
+    row += [""] * (width - len(row))
+    if not sheet.is_unicode and not all(row[index].isascii() for index in sheet.indexes(*FOR_STUDENTS)):
+        raise UsageError(
+            f"{place} has a comment with accents or other signs, and the file's encoding is not UTF-8, "
+            "so they could reach the student as wrong letters. Save it as 'CSV UTF-8' or .xlsx."
+        )
 
 
 def tidy(cell: str) -> str:

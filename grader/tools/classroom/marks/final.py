@@ -2,8 +2,7 @@
 
 from decimal import ROUND_HALF_UP, Decimal
 
-from ...settings.late import CENT, late_by, penalty_for
-from ...settings.scheme import Scheme
+from ...settings.scheme import CENT, Scheme, late_by
 from ..lms.words import shown
 from ..results.summary import Summary
 from .records import Final, Line
@@ -24,7 +23,7 @@ def final_of(summary: Summary | None, mark: Mark, days_late: int | None, scheme:
         adjust=mark.adjust or ZERO,
         bonus=mark.bonus or ZERO,
         days_late=days_late,
-        penalty=penalty_for(days_late or 0, scheme),
+        penalty=scheme.penalty_for(days_late or 0),
     )
     if summary:
         final.lines = _terms(summary, final, scheme)

@@ -62,7 +62,7 @@ class History:
                 self.made_for.setdefault(name, last_or_new if gives_points else last)
 
     def add(self, record: Record, book: Gradebook | None) -> None:
-        """Note a record's work, and the grades and comments that this run hands back for it."""
+        """Note a record's work, and the grades that this run hands back for it."""
         for share in record.shares:
             self.works |= dict.fromkeys(share.known_by, record.work)
             final, saved = share.final, share.told.saved if share.told else 0
@@ -70,7 +70,3 @@ class History:
                 grade = Handed(record.work, record.time_of(share), final.points, final.maximum, final.overridden)
                 grade = replace(grade, cell=share.after, mending=record.mending, saved=saved)
                 self.handed |= dict.fromkeys(share.known_by, grade)
-            if book and share.row and share.is_uploaded:
-                cell = book.cell_key(share.row)
-                self.written[cell] = share.ours
-                self.comments[cell] = list(dict.fromkeys(self.comments.get(cell, []) + final.comments))

@@ -8,8 +8,7 @@ from functools import cached_property
 from ...settings.scheme import Scheme
 from ..lms.concerns import Concern, concern
 from ..lms.entries import Student
-from ..lms.gradebook import Gradebook
-from ..lms.platforms.plain import Found
+from ..lms.gradebook import Found, Gradebook
 from .origin import Origin
 from .records import Record, Share, key_of
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from ....engine.model.errors import UsageError
 from ...settings.scheme import Scheme
-from ..lms.gradebook import Gradebook, read_gradebook
+from ..lms.gradebook import Gradebook
 from ..lms.links import link_key
+from ..lms.platforms import read_gradebook
 from ..lms.sheets import bare_id, number, read_sheet, same_grade
 from ..results.folder import CODE, GRADEBOOK, GRADES, REPORT, STUDENTS, ResultsFolder
 from .history import History

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ....engine.model.course import Course
 from ....engine.model.errors import UsageError
-from ...settings.config import flatten, read_toml
+from ...settings.config import settings_in
 from ..lms.links import read_links
 from .table import filled_cells
 
@@ -60,7 +60,7 @@ def origin_of(options: argparse.Namespace, course: Course, marks: list[Path], li
                 command += [f"--{name.replace('_', '-')}", str(each)]
     files = [("marks", path, filled_cells(path)) for path in marks]
     if (config := options.config or course.assignment.folder / "course.toml").is_file():
-        settings = [f"{key.lower()}={value}" for key, value in flatten(read_toml(config))]
+        settings = [f"{key.lower()}={value}" for key, value in settings_in(config).items()]
         files.append(("config", config, settings))
     if options.gradebook and links.exists():
         files.append(("ids", links, list(read_links(links))))

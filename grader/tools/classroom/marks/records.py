@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ..lms.concerns import Concern
 from ..lms.entries import Student
-from ..lms.layout import Row, Work
+from ..lms.gradebook import Row, Work
 from ..lms.words import shown, who
 from ..results.summary import Summary
 
@@ -83,7 +83,6 @@ class Share:
     action: Action = "left"
     before: str = ""  # the cell as it was exported
     after: str = ""  # the cell now, scaled to the column's maximum
-    ours: list[str] = field(default_factory=list)  # the grades that runs have put in the cell
     lines: list[Line] = field(default_factory=list)  # from the final grade to the gradebook's
     posted: list[Concern] = field(default_factory=list)
 

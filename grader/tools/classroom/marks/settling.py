@@ -5,12 +5,11 @@ Nothing here reads the download, the gradebook or the assignment, so `grader mar
 
 from dataclasses import replace
 
-from ...settings.late import CENT
-from ...settings.scheme import Scheme
+from ...settings.scheme import CENT, Scheme
 from ..lms.concerns import Concern, concern
 from ..lms.words import named, shown, who
 from .final import NOT_KNOWN, TOTAL, final_of, out_of
-from .lateness import Lateness, lateness_of
+from .lateness import lateness_of
 from .records import Final, Record, Share
 from .table import Mark
 from .whose_marks import Marks
@@ -51,16 +50,16 @@ def _grade(record: Record, share: Share, of_groups: Mark, marks: Marks) -> set[s
     scheme, student, whose = marks.ledger.scheme, record.student, share.whose
     own, concerns = _own_mark(record, share, marks)
     mark = of_groups + own
-    lateness = lateness_of(student, share.told, mark, scheme) if student else Lateness()
-    final = share.final = final_of(record.summary, mark, lateness.days, scheme)
+    days, doubt = lateness_of(student, share.told, mark.due, scheme) if student else (None, None)
+    final = share.final = final_of(record.summary, mark, days, scheme)
 
     found = record.found + (record.summary.concerns if record.summary else [])
     doubts = found + _changed_work(record, share, mark, scheme)
     if share.told and share.told.state in ("draft", "reopened"):
         doubts.append(concern(share.told.state))
-    is_priced_by_hand = lateness.days is None and own.adjust is not None and own.adjust <= 0
-    if lateness.doubt and scheme.percent_per_day and not record.unmatched and not is_priced_by_hand:
-        doubts.append(lateness.doubt)
+    is_priced_by_hand = days is None and own.adjust is not None and own.adjust <= 0
+    if doubt and scheme.percent_per_day and not record.unmatched and not is_priced_by_hand:
+        doubts.append(doubt)
     if final.cut:
         doubts.append(concern("cut", whose=whose, cut=shown(final.cut), grade=final.text))
     if own.points and not student:

@@ -23,8 +23,8 @@ from invented_class import (
 from grader.engine.model.errors import UsageError
 from grader.tools.classroom.lms.downloads import read_download
 from grader.tools.classroom.lms.entries import Student
-from grader.tools.classroom.lms.gradebook import read_gradebook
 from grader.tools.classroom.lms.links import offer_links, read_links, set_link
+from grader.tools.classroom.lms.platforms import read_gradebook
 from grader.tools.classroom.marks.history import History
 from grader.tools.classroom.marks.posting import Poster
 from grader.tools.classroom.marks.records import Final, Record, Share
@@ -70,7 +70,7 @@ def test_however_it_was_saved_one_cell_changes(scratch, platform, names, score, 
         rows = [[{"20.00": "20,00", "71.50": "71,50"}.get(cell, cell) for cell in row] for row in rows]
     table = [*above, [*map(case, header)], *rows, [], [""] * len(header)]
     book = read_gradebook(save_table(scratch, table, encoding, delimiter=delimiter))
-    assert (book.platform.name, len(book.rows)) == (platform, len(people))
+    assert (book.platform, len(book.rows)) == (platform, len(people))
     filled(book, score)
     shows_commas = delimiter == ";" and platform in ("canvas", "moodle")  # the others show no grade or maximum here
     rows[2 if platform == "canvas" else 0][GRADE] = f"{score / 5:.2f}".replace(".", "," if shows_commas else ".")
@@ -108,7 +108,7 @@ def test_every_row_is_read_or_the_file_is_refused_at_the_first_that_cannot_be(sc
 def test_scores_are_scaled_and_never_above_the_maximum(scratch, maximum, score, cell):
     book = read(scratch, CANVAS.format("Lab (1)", maximum, ""))
     assert filled(book, score) == cell
-    assert bool(book.warnings()) == (not maximum)
+    assert bool(book.warnings) == (not maximum)
 
 
 @pytest.mark.parametrize("maximum", ["0", '"1,000"', "lots"])
@@ -146,7 +146,7 @@ def test_canvas_maxima_are_found_in_any_language(scratch):
 
 def test_excels_plain_csv_is_read(scratch):
     book = read(scratch, CANVAS.format("Café € (1)", 5, "").replace("Ada", "Zoë").encode("cp1252"), "café €")
-    assert book.rows[0].name == "Zoë Quill" and "read as Windows-1252" in book.warnings()[0]
+    assert book.rows[0].name == "Zoë Quill" and "read as Windows-1252" in book.warnings[0]
 
 
 def test_a_column_is_chosen_by_title_or_heading_and_never_guessed(scratch):

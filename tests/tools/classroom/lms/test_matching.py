@@ -21,8 +21,8 @@ from invented_class import (
 )
 
 from grader.tools.classroom.lms.downloads import read_download
-from grader.tools.classroom.lms.gradebook import read_gradebook
-from grader.tools.classroom.lms.matching import match, other_columns
+from grader.tools.classroom.lms.matching import match
+from grader.tools.classroom.lms.platforms import read_gradebook
 
 NOTHING = "No submission - Assignment is overdue by: 9 days"
 
@@ -172,7 +172,8 @@ def test_a_blackboard_download_of_another_columns_assignment_is_flagged(tmp_path
     header = ["Username", "Lab 3 [Total Pts: 5 Score] |1", "Lab 4 [Total Pts: 5 Score] |2"]
     book = read_gradebook(save_table(tmp_path / "book.csv", [header, ["ada", "", ""]]), "Lab 4")
     work = read_download(files(tmp_path, "Lab 3_ada_attempt_2026-03-04-13-20-05_a.py"), COURSE)
-    assert "The download is of 'Lab 3'" in other_columns(work, book)[0].detail
+    match(work, book, {})
+    assert "The download is of 'Lab 3'" in book.concerns[0].detail
 
 
 def test_canvas_numbers_in_a_groups_name_and_its_test_student(tmp_path):

@@ -22,8 +22,8 @@ from invented_class import (
 
 from grader.tools.classroom.lms.downloads import read_download
 from grader.tools.classroom.lms.freshness import compare_times
-from grader.tools.classroom.lms.gradebook import read_gradebook
 from grader.tools.classroom.lms.matching import match
+from grader.tools.classroom.lms.platforms import read_gradebook
 
 CHANGED = "Last modified (grade)"
 NAMES = {1: "Ada Quill", 2: "Sam Lee", 3: "Olu Marsh"}

@@ -1,9 +1,11 @@
 """Tables as workbooks and in old encodings, and the tables that a run writes. Everyone here is invented."""
 
 import io
+import tempfile
 from datetime import datetime
 from decimal import Decimal
 from html import escape
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -13,7 +15,7 @@ from invented_class import ADA, BEN, GRADEBOOKS, RIGHT, ZOE, grade_class, read_r
 
 from grader.engine.model.errors import UsageError
 from grader.tools.classroom.lms import workbooks
-from grader.tools.classroom.lms.sheets import as_text, from_text, number, sheet_in
+from grader.tools.classroom.lms.sheets import as_text, from_text, number, read_sheet
 
 
 def xlsx(*sheets, number_format=None, hidden=()):
@@ -44,7 +46,9 @@ def ods(rows):
 
 
 def marks_in(data):
-    return sheet_in(data, "marks", lambda header, _: "id" in header, "a file of marks")
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "marks")).write_bytes(data)
+        return read_sheet(path, lambda header, _: "id" in header, "a file of marks")
 
 
 @pytest.mark.parametrize("workbook", [xlsx, ods])

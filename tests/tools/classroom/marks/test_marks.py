@@ -12,8 +12,8 @@ from invented_class import ADA, BEN, COURSE, GUS, download, gradebook, read_tabl
 
 from grader.engine.model.errors import UsageError
 from grader.tools.classroom.lms.downloads import read_download
-from grader.tools.classroom.lms.gradebook import read_gradebook
 from grader.tools.classroom.lms.matching import match
+from grader.tools.classroom.lms.platforms import read_gradebook
 from grader.tools.classroom.marks.final import final_of
 from grader.tools.classroom.marks.grade_tables import blank_marks
 from grader.tools.classroom.marks.ledger import Ledger, records_of

@@ -1,15 +1,16 @@
-"""Read a Gradescope export: a folder for each submission, and one YAML file that says whose it is."""
+"""A Gradescope export: a folder for each submission, and one YAML file that says whose it is."""
 
 import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import datetime
-from typing import Any
+from contextlib import suppress
+from datetime import timezone
 
 import yaml
 
-from .....engine.model.errors import UsageError
+from .....engine.intake.files import refused_on_error
+from ....settings.times import read_time
 from ..concerns import concern
 from ..entries import Entry, Student
 from .plain import Platform, Roster
@@ -24,55 +25,51 @@ class Gradescope(Platform):
     checks_names = True
 
     def named(self, entries: list[Entry]) -> list[Entry]:
-        """Return the folders and the file that says whose they are, if that is there."""
         metadata = [entry for entry in entries if entry.name == METADATA]
         return metadata + [entry for entry in entries if entry.inside] if metadata else []
 
     def students(self, entries: list[Entry], roster: Roster) -> list[Student]:
         """Return a student for each submitter, so that every member of a group has the group's work."""
         metadata, *folders = entries
-        try:
-            with io.TextIOWrapper(next(iter(metadata.files())).open(), "utf-8-sig", "replace") as lines:
-                records, earlier = _skim(lines)
-        except Exception as error:  # each compression method has an error of its own
-            raise UsageError(f"{METADATA} cannot be read. Export the submissions again.") from error
+        with refused_on_error("damaged_file", METADATA), next(iter(metadata.files())).open() as stream:
+            records, earlier = skim(io.TextIOWrapper(stream, "utf-8-sig", "replace"))
         students = []
         for folder in folders:
-            try:
-                record = yaml.load("".join(records[folder.name]), yaml.BaseLoader)  # all text: 007 stays 007
-                found = [_student(person, record, folder) for person in record[":submitters"]]
-            except (yaml.YAMLError, TypeError, KeyError, AttributeError, ValueError):
-                found = []
-            for student in found:
-                student.attempts += earlier[folder.name]
-            unknown = Student(folder.name, "", [folder], concerns=[concern("nameless", file=METADATA)])
-            students += found or [unknown]
+            found = []
+            with suppress(yaml.YAMLError, TypeError, KeyError, AttributeError):
+                found = submitters(folder, records[folder.name], attempts=1 + earlier[folder.name])
+            students += found or [Student(folder.name, "", [folder], concerns=[concern("nameless", file=METADATA)])]
         return students
 
 
-def _skim(lines: Iterable[str]) -> tuple[dict[str, list[str]], Counter[str]]:
+def skim(lines: Iterable[str]) -> tuple[dict[str, str], Counter[str]]:
     """Return each folder's lines on who and when, and its count of earlier attempts.
 
     The rest is never parsed: it holds every result of every attempt, and is not always valid YAML.
     """
-    records: dict[str, list[str]] = defaultdict(list)
+    records: dict[str, str] = defaultdict(str)
     earlier: Counter[str] = Counter()
     folder = key = ""
     for line in lines:
         if start := re.match(r"(submission_\d+):|  (:\w+):", line):
             folder, key = start[1] or folder, start[2]
         if key in (":submitters", ":created_at") and line.startswith(" "):
-            records[folder].append(line)
+            records[folder] += line
         elif key == ":history" and line.startswith("  - "):
             earlier[folder] += 1
     return records, earlier
 
 
-def _student(person: dict[str, str], record: dict[str, Any], folder: Entry) -> Student:
-    ids = [id for key in (":sid", ":email") if (id := person.get(key, "").strip()) not in ("", "null", "~")]
-    student = Student(
-        ids[0] if ids else folder.name, person.get(":name", ""), [folder], known_as=ids, group=folder.name
-    )
-    if time := re.fullmatch(r"(\S{10})[ T](\S{8})[.\d]* ?(Z|[-+]\d\d:\d\d)?", str(record.get(":created_at"))):
-        student.submitted = datetime.fromisoformat(f"{time[1]} {time[2]}{(time[3] or 'Z').replace('Z', '+00:00')}")
-    return student
+def submitters(folder: Entry, text: str, attempts: int) -> list[Student]:
+    """Return those who handed in a folder."""
+    record = yaml.load(text, yaml.BaseLoader)  # all is text, so 007 stays 007
+    students = []
+    for person in record[":submitters"]:
+        ids = [id for key in (":sid", ":email") if (id := person.get(key, "").strip()) not in ("", "null", "~")]
+        id, name = ids[0] if ids else folder.name, person.get(":name", "")
+        student = Student(id, name, [folder], attempts=attempts, known_as=ids, group=folder.name)
+        with suppress(ValueError):
+            time = read_time(record.get(":created_at", ""))
+            student.submitted = time.replace(tzinfo=time.tzinfo or timezone.utc)
+        students.append(student)
+    return students

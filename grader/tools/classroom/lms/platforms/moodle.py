@@ -1,6 +1,6 @@
 """Moodle. A folder, or the front of a file's name, is Ada Quill_5512_assignsubmission_file_.
 
-The name and the number are a participant's or a team's. The two are counted apart, so a number alone proves nothing.
+That is a participant or a team. The two are numbered apart, so a number alone proves nothing.
 """
 
 import re
@@ -8,25 +8,40 @@ import unicodedata
 from collections import defaultdict
 
 from ..concerns import concern
-from ..entries import Entry, Student
-from ..layout import Column, Layout, Row, State, Work, rows_of
-from ..sheets import Sheet, letters, number, tidy
-from .plain import ByPattern, Feedback, Found, Roster, grouped, student_with
+from ..entries import Student
+from ..gradebook import Column, Found, Gradebook, Row, State, Work, rows_under
+from ..sheets import letters, number, tidy
+from .plain import ByPattern
 
-NAME = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+NAME = r"(?P<whose>(?P<name>.*?)(?:_(?P<id>\d+))?)_assignsubmission_[a-z]+(?:_(?P<file>.*))?"
 PARTICIPANT = re.compile(r"[^\d@]+\d+")  # "Participant 5512", in any language
 STATES: dict[str, State] = {"no submission": "none", "draft": "draft", "reopened": "reopened"}
 DROPPED = re.compile(r"""[\x00-\x1f&<>"`|':\\/]|(amp|lt|gt|quot|#0?39);""")  # "R&D" becomes "Ramp;D"
 TIME = re.compile(r"-|(?=.*\d{4}).{,60}\d[:.h]\d\d.{,20}")  # in any language; "-" is no time yet
-LATE = re.compile(r"(?:\d+ (?:year|day|hour|min|sec)s? ){,2}\blate\b", re.IGNORECASE)
+LATE = re.compile(r"(?:\d+ (?:year|day|hour|min|sec)s? ){,2}\blate\b")
 MINUTES = {"year": 365 * 24 * 60, "day": 24 * 60, "hour": 60, "min": 1}
 
 
 class Moodle(ByPattern):
-    """Moodle's assignments, and their grading worksheet."""
+    """Its download. Those who are in no team share the work of "Default group", which has no number."""
 
     name = "moodle"
-    patterns = [NAME]
+    pattern = re.compile(NAME)
+    feedback_step = (
+        "Choose Upload multiple feedback files in a zip, and upload {file}. It needs the feedback type Feedback files."
+    )
+
+    def feedback_file(self, student: Student, page: bytes, text: str) -> tuple[str, bytes] | None:
+        """Name the page by the participant's or the team's number. The name before that is ignored."""
+        id = self.parts(student.entries[0])["id"]
+        return (f"Participant_{id}_assignfeedback_file/feedback.html", page) if id else None
+
+
+class Worksheet(Gradebook):
+    """An assignment's grading worksheet, in any language."""
+
+    platform = "moodle"
+    known_by = [{"identifier", "grade"}]
     import_step = (
         "On the submissions page, choose Upload grading worksheet, and upload {file} (UTF-8, commas). "
         "Moodle skips any grade that has changed since you downloaded the worksheet: "
@@ -34,53 +49,78 @@ class Moodle(ByPattern):
     )
     before_penalties = "In the assignment's settings, leave Grade penalties at No, or late work pays twice."
     has_one_column = reads_any_point = strips_comments = stops_at_maximum = True
-    feedback_step = (
-        "Choose Upload multiple feedback files in a zip, and upload {file}. It needs the feedback type Feedback files."
-    )
 
-    def students(self, entries: list[Entry], roster: Roster) -> list[Student]:
-        """Read a download. Those who are in no team share the work of "Default group", which has no number."""
-        groups = [(own[0][0], own) for own in grouped(self.matches(entries), "name", "id")]
-        return [student_with(first["id"] or first["name"], first["name"], own) for first, own in groups]
+    @classmethod
+    def is_header(cls, header: list[str], below: list[str]) -> bool:
+        """In another language, it is a row of words above a participant with a number."""
+        is_words = sum(map(bool, header)) >= 5 and not any(re.search(r"\d", cell) for cell in header)
+        is_above = is_words and any(map(number, below)) and PARTICIPANT.fullmatch(below[0])
+        return bool(is_above) or super().is_header(header, below)
 
-    def is_header(self, header: list[str], below: list[str]) -> bool:
-        """Return whether a row is the header of a grading worksheet, in any language."""
-        if "identifier" in header and "grade" in header:
-            return True
-        worded = sum(map(bool, header)) >= 5 and not any(re.search(r"\d", cell) for cell in header)
-        return bool(worded and below and PARTICIPANT.fullmatch(below[0]) and any(map(number, below)))
+    def read(self) -> None:
+        sheet = self.sheet
+        self.rows = [row for row in self.rows_by(sheet.index("identifier") or 0) if row.id[-1].isdecimal()]
+        if "grade" not in sheet.header:
+            self.translate()
+        if (grade := sheet.index("grade")) is None:
+            return
+        table = [sheet.cells(row.cells) for row in self.rows]
+        for row, cells in zip(self.rows, table, strict=True):
+            row.id, row.name = re.findall(r"\d+", row.label)[-1], cells.get("full name", row.name)
+            row.work, row.locked = work_in(cells), tidy(cells.get("grade can be changed", "")) == "no"
+        works = [row.work for row in self.rows if row.work]
+        statuses = tidy(" ".join(cells.get("status", "") for cells in table))
+        # Had the assignment a due date, missing work would be overdue.
+        if "no submission" in statuses and "overdue" not in statuses and not any(w.late or w.dues for w in works):
+            for work in works:
+                work.minutes_late = []
 
-    def layout(self, sheet: Sheet) -> Layout:
-        """Read a grading worksheet."""
-        header = sheet.header
-        id = header.index("identifier") if "identifier" in header else 0
-        rows = rows_of(sheet, [cells for cells in sheet.body if re.search(r"\d\s*$", cells[id])], id)
-        for row in rows:
-            row.id = re.findall(r"\d+", row.label)[-1]
-        found = english_layout(sheet, rows) if "grade" in header else translated_layout(sheet, rows)
-        for column in found.columns:
-            shown = [column.maximum, *(row.cells[column.index].strip() for row in rows)]
-            column.decimals = max(map(len, re.findall(r"[.,](\d+)", " ".join(shown))), default=0)
+        maximum = next((cells["maximum grade"] for cells in table if "maximum grade" in cells), "")
+        refusal = "it is graded on a scale, not in points" if "scale" in sheet.header else ""
+        self.columns = [Column(grade, self.headings[grade], maximum, refusal, sheet.index("feedback comments"))]
+        shown = " ".join([maximum, *(row.cells[grade] for row in self.rows)])
+        self.decimals = max(map(len, re.findall(r"[.,](\d{1,5})", shown)), default=0)
+        self.changed_at = sheet.index("last modified (grade)")
+        self.not_imported = sheet.indexes("online text")
         # Moodle quotes just the cells that hold a space, as no spreadsheet does.
         as_written = ",".join(f'"{cell}"' if " " in cell else cell for cell in sheet.rows[0])
-        found.is_as_downloaded = '"' in as_written and sheet.start.startswith(as_written)
-        return found
+        self.is_as_downloaded = '"' in as_written and sheet.start.startswith(as_written)
+        if "full name" not in sheet.header:
+            self.last_steps.append("Choose Reveal student identities. Until then no grade reaches the gradebook.")
+        if any("workflow" in heading for heading in sheet.header):
+            self.last_steps.append("Set the marking workflow state to Released. Until then students see no grade.")
 
-    def match(self, students: list[Student], layout: Layout) -> dict[str, Found]:
-        """Find each submission's rows: a participant's by number and name together, and a team's by its exact name."""
-        by_id = defaultdict(list)
-        for row in layout.rows:
-            by_id[row.id].append(row)
-        teams = teams_in(layout, students)
+    def translate(self) -> None:
+        """Give English headings to those columns of another language whose places tell what they are.
+
+        Any between the name and the grade may be the team's. After the maximum, the last with times is
+        the grade's, and any with text is not to be imported.
+        """
+        columns = [{row.cells[index].strip() for row in self.rows} for index in range(len(self.sheet.header))]
+        maxima = [index for index, cells in enumerate(columns) if index > 2 and len(cells) == 1 and number(*cells)]
+        if maxima:
+            is_blind = any(" - " in cell for cell in columns[1])  # then the status comes second
+            header = ["identifier", "" if is_blind else "full name", *["group"] * (maxima[-1] - 3)]
+            header += ["grade", "maximum grade"]
+            for cells in columns[len(header) :]:
+                header.append("last modified (grade)" if all(map(TIME.fullmatch, cells)) else "online text")
+            self.sheet.header = header
+            self.concerns.append(concern("not_english"))
+
+    def match(self, students: list[Student]) -> dict[str, Found]:
+        """Find a participant's row by number and name together, and a team's by its exact name."""
+        groups, by_id = self.sheet.indexes("group"), rows_under(self.rows, lambda row: [row.id])
+        teams = self.teams(groups, students)
         found: dict[str, Found] = {}
         for student in students:
-            own = [row for row in by_id[student.id] if is_named(row, student.name, layout)]
+            numbered = by_id.get(student.id, [])
+            own = [row for row in numbered if is_named(row, student.name, groups)]
             namesakes = teams.get(team_key(student.name), {})
             if len(namesakes) + bool(own) > 1:
                 names = [f"'{name}'" for name in namesakes] + [row.label for row in own]
                 found[student.id] = concern("teams_alike", names=" and ".join(names))
             elif namesakes:
-                student.name, members = next(iter(namesakes.items()))
+                [(student.name, members)] = namesakes.items()
                 student.is_team = True
                 members = [row for row in members if not row.work or row.work.state != "none"]
                 found[student.id] = members or concern("team_unsure", why="each says that nothing was handed in")
@@ -88,8 +128,8 @@ class Moodle(ByPattern):
                 found[student.id] = own
                 if own[0].name and "?" not in own[0].name:  # the folder's name has lost its signs
                     student.name = own[0].name
-            elif by_id[student.id] and not teams:
-                found[student.id] = concern("other_name", id=by_id[student.id][0].label, name=student.name)
+            elif numbered and not teams:
+                found[student.id] = concern("other_name", id=numbered[0].label, name=student.name)
             else:
                 found[student.id] = concern("not_on_roster", id=f"{student.id} or the team {student.name}")
         if 2 * sum(isinstance(rows, list) for rows in found.values()) < len(students):
@@ -97,72 +137,35 @@ class Moodle(ByPattern):
             found |= {each.id: doubt for each in students if each.is_team and isinstance(found[each.id], list)}
         return found
 
-    def feedback_file(self, student: Student, feedback: Feedback) -> tuple[str, bytes] | None:
-        """Name a page for the participant or the team that has this number. The name before it is ignored."""
-        id = self.matches(student.originals)[0][0]["id"]
-        return (f"Participant_{id}_assignfeedback_file/feedback.html", feedback.page.encode()) if id else None
+    def teams(self, columns: list[int], students: list[Student]) -> dict[str, dict[str, list[Row]]]:
+        """Return each team's rows by its name, and the teams by the key of that name.
 
-
-def english_layout(sheet: Sheet, rows: list[Row]) -> Layout:
-    """Read a worksheet by its headings."""
-    header, maximum = sheet.header, ""
-    for row in rows:
-        cells = sheet.cells(row.cells)
-        row.work, row.locked = work_in(cells), tidy(cells.get("grade can be changed", "")) == "no"
-        maximum = maximum or cells.get("maximum grade", "")
-    works = [row.work for row in rows if row.work]
-    statuses = tidy(" ".join(sheet.cells(row.cells).get("status", "") for row in rows))
-    # Had the assignment a due date, missing work would be overdue.
-    if "no submission" in statuses and "overdue" not in statuses and not any(each.late or each.dues for each in works):
-        for work in works:
-            work.minutes_late = []
-    refusal = "it is graded on a scale, not in points" if "scale" in header else ""
-    comments = header.index("feedback comments") if "feedback comments" in header else None
-    found = Layout(rows, [Column(header.index("grade"), "Grade", maximum, refusal, comments)])
-    found.changed_at = header.index("last modified (grade)") if "last modified (grade)" in header else None
-    found.not_imported = [index for index, heading in enumerate(header) if heading == "online text"]
-    found.teams = [index for index, heading in enumerate(header) if heading == "group"]
-    if "full name" not in header:
-        found.last_steps.append("Choose Reveal student identities. Until then no grade reaches the gradebook.")
-    if any("workflow" in heading for heading in header):
-        found.last_steps.append("Set the marking workflow state to Released. Until then students see no grade.")
-    return found
-
-
-def translated_layout(sheet: Sheet, rows: list[Row]) -> Layout:
-    """Read a worksheet by the places of its columns: the name comes second, and the grade just before the maximum."""
-    is_blind = any(" - " in row.cells[1] for row in rows)  # then the status comes second
-    if not is_blind:
-        for row in rows:
-            row.name = row.cells[1].strip()
-    for index in range(len(sheet.header) - 1, 1, -1):
-        cells = {row.cells[index] for row in rows}
-        if len(cells) == 1 and number(maximum := cells.pop()):
-            column = Column(index - 1, sheet.rows[sheet.top][index - 1], maximum)
-            found = Layout(rows, [column], teams=list(range(2, column.index)), concerns=[concern("not_english")])
-            after = range(index + 1, len(sheet.header))
-            times = [each for each in after if all(TIME.fullmatch(row.cells[each].strip()) for row in rows)]
-            if times:  # the last is the grade's. Comments may be among the rest, and would be overwritten
-                found.changed_at, found.not_imported = times[-1], [each for each in after if each not in times]
-            return found
-    return Layout(rows, [])
+        Of some columns, theirs is the one that holds more of the download's names than any other.
+        """
+        wanted = {team_key(student.name) for student in students}
+        hits = {index: len(wanted & {team_key(row.cells[index]) for row in self.rows}) for index in columns}
+        best = [index for index in hits if hits[index] == max(hits.values())]
+        teams: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+        for row in self.rows:
+            if len(best) == 1 and (name := row.cells[best[0]].strip()):
+                teams[team_key(name)][name].append(row)
+        return teams
 
 
 def work_in(cells: dict[str, str]) -> Work | None:
     """Read what a row says of the work, from a status such as "Draft (not submitted) - 3 days late"."""
-    status = " ".join(cells.get("status", "").split())
-    if not status:
+    if not (status := tidy(cells.get("status", ""))):
         return None
-    states = [state for start, state in STATES.items() if tidy(status).startswith(start)]
-    extensions = re.findall(r"extension granted until: ?(.*?)(?: -(?: |$)|$)", status, re.IGNORECASE)
+    state: State = next((STATES[start] for start in STATES if status.startswith(start)), "submitted")
+    extensions = re.findall(r"extension granted until: ?(.*?)(?: -(?: |$)|$)", status)
     dues = [due for due in (cells.get("due date", ""), *extensions) if due not in ("", "-")]
-    late = "".join(LATE.findall(status)[:1]).lower()
-    time = cells.get("last modified (submission)", "")
-    return Work(states[0] if states else "submitted", late, time, dues, [] if states and not late else minutes_in(late))
+    late = match[0] if (match := LATE.search(status)) else ""
+    minutes = minutes_in(late) if late or state == "submitted" else []
+    return Work(state, late, cells.get("last modified (submission)", ""), dues, minutes)
 
 
 def minutes_in(late: str) -> list[int]:
-    """Return the least and the most minutes that "2 days 3 hours late" can be. Moodle gives two units, rounded down."""
+    """Return the least and the most minutes that "2 days 3 hours late" can be: it is rounded down."""
     if late == "late":
         return [1, MINUTES["year"]]
     least = sum(int(count) * MINUTES[unit] for count, unit in re.findall(r"(\d{1,4}) (year|day|hour|min)", late))
@@ -170,29 +173,13 @@ def minutes_in(late: str) -> list[int]:
     return [least, least + smallest - 1]
 
 
-def is_named(row: Row, name: str, layout: Layout) -> bool:
-    """Return whether a folder's name is a participant's: their own or the blind one, in old versions after a team's."""
+def is_named(row: Row, name: str, groups: list[int]) -> bool:
+    """Return whether a folder has a participant's own or blind name, in old versions after a team's."""
     people = filter(None, [row.name, row.label.removesuffix(row.id)])
-    fronts = ["", *(row.cells[index] for index in layout.teams)]
+    fronts = ["", *(row.cells[index] for index in groups)]
     spellings = [letters(team_key(f"{front} {person}")) for person in people for front in fronts]
     as_excel_saves = name.encode("cp1252", "replace").decode("cp1252") if "?" in row.name else name
     return letters(team_key(as_excel_saves)) in spellings
-
-
-def teams_in(layout: Layout, students: list[Student]) -> dict[str, dict[str, list[Row]]]:
-    """Return each team's rows by its name, and the teams by the key of that name.
-
-    In another language the column is unknown: it is the one that holds more of the download's names than any other.
-    """
-    wanted = {team_key(student.name) for student in students}
-    hits = {index: len(wanted & {team_key(row.cells[index]) for row in layout.rows}) for index in layout.teams}
-    best = [index for index in hits if hits[index] == max(hits.values())]
-    teams: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    if len(best) == 1:
-        for row in layout.rows:
-            if name := row.cells[best[0]].strip():
-                teams[team_key(name)][name].append(row)
-    return teams
 
 
 def team_key(name: str) -> str:

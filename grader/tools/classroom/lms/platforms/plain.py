@@ -1,54 +1,29 @@
-"""What the kit must know of a platform, and what several platforms have in common."""
+"""How a platform names the work in its download, and takes feedback."""
 
 import io
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from datetime import datetime
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from .....engine.intake.archives import ARCHIVE_ENDING
-from ..concerns import Concern, concern
+from ....settings.times import read_time
+from ..concerns import concern
 from ..entries import Entry, Student, is_paperwork
-from ..layout import Layout, Row
-from ..sheets import Sheet
 
 Roster = dict[str, str]  # the names in this platform's own gradebook, by id; empty without one
-Found = list[Row] | Concern  # a submission's rows, or why it has none
-Matches = list[tuple[re.Match[str], Entry]]
 LONGEST_NAME = 500  # a longer one would be slow to match
 
 
-class Feedback(NamedTuple):
-    """One student's feedback, in two forms."""
-
-    page: str
-    text: str
-
-
 class Platform:
-    """A plain folder of folders, clones or archives, each named for its student. Other kinds say how they differ."""
+    """A plain folder of folders or archives, each named for its student. Other kinds say how they differ."""
 
     name = "plain"
     shares_ids = True  # its download has the ids that its gradebook imports by
     checks_names = False  # an id of its download counts only if the student's name fits too
     deducts = False  # it takes points off for late work by itself
-
-    import_step = ""  # how to import the grades in {file}
-    before_penalties = ""  # a step to take before importing grades that have a late penalty in them
-    has_one_column = False
-    excusal = ""  # what it imports as an excusal, if anything
-    not_assigned = ""  # what it shows in a cell that takes no grade
-    reads_any_point = False  # it reads 9.70 in every language, so that is safer than 9,70
-    quotes_all = False
-    takes_byte_order_mark = True
-    strips_comments = False  # it exports them as plain text, though it imports HTML
-    row_sets_team = False  # one member's row sets the grade of all
-    writes_zeros = False  # by itself, for work that is missing when it is due
-    stops_at_maximum = False  # it skips a grade above the column's maximum
-
     feedback_step = ""  # how to upload everyone's feedback in the zip {file}, if it can take one
     feedback_goes_first = False  # before the grades
 
@@ -60,67 +35,47 @@ class Platform:
         """Return whose work those entries are."""
         return [Student(_stem(entry), "", [entry], known_as=[_stem(entry)]) for entry in entries]
 
-    def is_header(self, header: list[str], below: list[str]) -> bool:
-        """Return whether a tidied row, with this row below it, is the header of this platform's gradebook."""
-        return False
-
-    def layout(self, sheet: Sheet) -> Layout:
-        """Return the meaning of that gradebook's rows and columns."""
-        raise NotImplementedError
-
-    def match(self, students: list[Student], layout: Layout) -> dict[str, Found]:
-        """Return each submission's rows in that gradebook, by its id. Return nothing if the ids alone will do."""
-        return {}
-
-    def feedback_file(self, student: Student, feedback: Feedback) -> tuple[str, bytes] | None:
-        """Return the name and the bytes of a student's feedback in the zip, or None if that cannot reach them."""
+    def feedback_file(self, student: Student, page: bytes, text: str) -> tuple[str, bytes] | None:
+        """Return the name and the bytes of a student's feedback in the zip, if that can reach them."""
         return None
 
 
 class ByPattern(Platform):
-    """A platform that names all work by one of a few patterns, which have the groups `id` and `file`."""
+    """A platform that names all work by a pattern with the groups whose, id, name, time and file."""
 
-    patterns: list[re.Pattern[str]]
+    pattern: re.Pattern[str]
+    time_in = staticmethod(read_time)  # it raises ValueError
 
-    def matches(self, entries: list[Entry]) -> Matches:
-        """Match the entries' whole names to the pattern that the most of them fit."""
-        short = [entry for entry in entries if len(entry.name) <= LONGEST_NAME]
-        fits = ([(match, entry) for entry in short if (match := each.fullmatch(entry.name))] for each in self.patterns)
-        return max(fits, key=len)
+    def parts(self, entry: Entry) -> dict[str, str]:
+        """Return what an entry's name says, if it fits."""
+        match = self.pattern.fullmatch(entry.name) if len(entry.name) <= LONGEST_NAME else None
+        return defaultdict(str, match.groupdict("") if match else {})
 
     def named(self, entries: list[Entry]) -> list[Entry]:
-        """Return the entries that fit that pattern."""
-        return [entry for _, entry in self.matches(entries)]
+        """Return the entries that fit the pattern."""
+        return list(filter(self.parts, entries))
 
+    def students(self, entries: list[Entry], roster: Roster) -> list[Student]:
+        """Return each student with the files of their latest attempt alone."""
+        work: dict[str, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
+        for entry in entries:
+            parts = self.parts(entry)
+            work[parts["whose"]][parts["time"]].append(replace(entry, own_name=parts["file"]))
+        return [self.latest(attempts) for attempts in work.values()]
 
-def grouped(matches: Matches, *groups: str) -> list[Matches]:
-    """Gather the matches that agree in these groups."""
-    alike = defaultdict(list)
-    for match, entry in matches:
-        alike[match.group(*groups)].append((match, entry))
-    return list(alike.values())
-
-
-def student_with(id: str, name: str, own: Matches) -> Student:
-    """Return a student who has these entries, each under the name that they gave it."""
-    entries = [entry.renamed(match["file"] or entry.name) for match, entry in own]
-    return Student(id, name, entries, originals=[entry for _, entry in own])
-
-
-def latest(name: str, own: Matches, read_time: Callable[[str], datetime]) -> Student:
-    """Return a student with the files of their latest attempt alone."""
-    id, attempts = own[0][0]["id"], {each[0][0]["time"]: each for each in grouped(own, "time")}
-    try:
-        time = max(attempts, key=read_time)
-        student = student_with(id, name, attempts[time])
-        student.submitted = read_time(time)
-    except ValueError:
-        student = student_with(id, name, own)
-        if len(attempts) > 1:
-            student.gradable = False
-            student.concerns.append(concern("attempts_unordered", dates="; ".join(attempts)))
-    student.attempts = len(attempts)
-    return student
+    def latest(self, attempts: dict[str, list[Entry]]) -> Student:
+        """Return the student who made some attempts, which are given by their times as written."""
+        entries = [entry for attempt in attempts.values() for entry in attempt]
+        parts = self.parts(entries[0])
+        student = Student(parts["id"] or parts["whose"], parts["name"], entries, attempts=len(attempts))
+        try:
+            time = max(attempts, key=self.time_in)
+            student.entries, student.submitted = attempts[time], self.time_in(time)
+        except ValueError:
+            if len(attempts) > 1:
+                student.gradable = False
+                student.concerns.append(concern("attempts_unordered", dates="; ".join(attempts)))
+        return student
 
 
 def zip_of(files: Iterable[tuple[str, bytes]]) -> bytes:
@@ -138,4 +93,5 @@ def _stem(entry: Entry) -> str:
     """Return a folder's name, or a file's without its ending."""
     if entry.inside:
         return entry.name
-    return ARCHIVE_ENDING.sub("", entry.name) if ARCHIVE_ENDING.search(entry.name) else PurePosixPath(entry.name).stem
+    stem, is_archive = ARCHIVE_ENDING.subn("", entry.name)
+    return stem if is_archive else PurePosixPath(stem).stem
