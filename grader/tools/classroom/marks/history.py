@@ -8,7 +8,7 @@ from ..lms.freshness import moved_on
 from ..lms.gradebook import Gradebook
 from ..lms.sheets import number
 from .origin import Origin
-from .records import NO_WORK, UNKNOWN, Handed, Record, Share
+from .records import NO_WORK, UNKNOWN, Handed, Record
 from .whose_marks import Marks
 
 HISTORY = "memory/grades"  # its name in the store
@@ -42,13 +42,15 @@ class History:
                 times.append((share, (before.time, share.told.time)))
             if book and book.maximum and share.row and (waiting := number(book.awaiting(share.row))):
                 share.handed = Handed(UNKNOWN, "", waiting, book.maximum)
-            self.tie_decisions(record, share, marks, last)
+            if len(share.keys) > 1:  # one who has just joined a team tells nothing of its work
+                self.tie_decisions(record, record.key, marks, self.works.get(record.key, last))
+            self.tie_decisions(record, share.keys[-1], marks, last)
         moved = moved_on([pair for _, pair in times])
         for share, pair in times:
             share.has_moved_on = pair in moved
 
-    def tie_decisions(self, record: Record, share: Share, marks: Marks, last: str) -> None:
-        """Tie a new mending, and each new decision that names no work, to the last run's work.
+    def tie_decisions(self, record: Record, key: str, marks: Marks, last: str) -> None:
+        """Tie a new mending, and each new decision for a key that names no work, to the last run's.
 
         If that run showed none, only an override or an acceptance can be for none: points are for
         the work that has come since.
@@ -56,7 +58,7 @@ class History:
         last_or_new = record.work if last == NO_WORK else last
         if record.mending:
             self.made_for.setdefault(record.mending, last_or_new)
-        for row in (row for row in marks.rows_of(share) if not row.work):
+        for row in (row for row in marks.rows[key] if not row.work):
             gives_points = row.mark.points and row.mark.override is None
             for name in marks.decisions_in(row):
                 self.made_for.setdefault(name, last_or_new if gives_points else last)
@@ -64,7 +66,7 @@ class History:
     def add(self, record: Record, book: Gradebook | None) -> None:
         """Note a record's work, and the grades that this run hands back for it."""
         for share in record.shares:
-            self.works |= dict.fromkeys(share.known_by, record.work)
+            self.works |= dict.fromkeys([record.key, *share.known_by], record.work)
             final, saved = share.final, share.told.saved if share.told else 0
             if share.is_uploaded or (final.text and not book):
                 grade = Handed(record.work, record.time_of(share), final.points, final.maximum, final.overridden)

@@ -107,6 +107,15 @@ def test_a_mark_for_older_work_is_held_until_its_row_names_the_new(tmp_path):
     assert CLEAN in done.stdout and round.uploaded == {1: "95.45", 2: "95.45", 3: "45.45", 4: "90.00", 5: "100.00"}
 
 
+@pytest.mark.parametrize("newcomer", [1, 2])
+def test_a_teams_mark_for_older_work_is_held_whoever_has_joined(tmp_path, newcomer):
+    round, team = Round(tmp_path, [None, None], STYLE), moodle_folder("Owls", 7, is_team=True)
+    for member, files, marks in [(3 - newcomer, WRONG, None), (newcomer, RIGHT, "id,style\nOwls,5\n")]:
+        round.rows[member], round.works = participant(member, NAMES[member], group="Owls"), {team: files}
+        done = round.run(marks)
+    assert "was not given for this work" in needing_a_person(done) and round.uploaded == {}
+
+
 def test_a_grade_falls_only_once_a_person_has_decided(tmp_path):
     round = Round(tmp_path, [RIGHT, RIGHT, WRONG], LATE)
     round.run()
@@ -233,7 +242,7 @@ def test_the_marking_page_settles_marks_as_the_next_run_does(tmp_path):
     ahead = Desk(round.out, round.marks).ledger.records
     assert [record.final.text for record in ahead] == ["98", "", "87", ""]
     round.run()
-    stored = msgspec.convert(recalled(round.out, LEDGER), Ledger).records
+    stored = msgspec.convert(recalled(round.out, LEDGER)[LEDGER], Ledger).records
     for then, now in zip(ahead, stored, strict=True):
         assert (then.final.text, then.final.held, then.concerns) == (now.final.text, now.final.held, now.concerns)
 
