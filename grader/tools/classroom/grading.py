@@ -4,20 +4,21 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from itertools import islice
 
 import msgspec
 
+from ...engine.intake.contents import MOST_FILES
 from ...engine.intake.submission import gather
 from ...engine.model.course import Course
 from ...engine.model.errors import GraderFault
 from ...engine.model.note import Note
 from ...engine.model.submission import Submission
 from ..key.pool import Pool
-from .judging import Job, grade_one
+from .judging import HintTables, Job, grade_one
 from .lms.concerns import concern
 from .marks.records import Record
-from .results.digests import digest, files_of, fingerprint, stamp_of_run
+from .results.digests import digest, fingerprint, stamp_of_run, unpacked
 from .results.store import Store
 from .results.summary import Summary
 
@@ -29,7 +30,7 @@ def grade_all(records: list[Record], course: Course, store: Store, jobs: int | N
     """Give each record its fingerprint and score. Each is stored at once, so a stop loses none."""
     run = stamp_of_run(course)
     by_folder = {record.student.folder: record for record in records if record.student}
-    hint_tables: dict[str, str] = {}  # one and the same in every job
+    hint_tables: HintTables = {}  # one and the same in every job
     faults: list[GraderFault] = []
 
     def jobs_to_do() -> Iterator[Job]:
@@ -43,6 +44,7 @@ def grade_all(records: list[Record], course: Course, store: Store, jobs: int | N
             stamp, stored = digest([work, record.work, run]), store.get(f"summary/{folder}")
             if stored and stored["stamp"] == stamp and not afresh:
                 record.summary, record.reused = msgspec.convert(stored["summary"], Summary), True
+                advance()
             elif work:
                 yield Job(*work, folder, stamp, hint_tables)
 
@@ -75,18 +77,19 @@ def read_work(record: Record, course: Course) -> tuple[Submission, list[str]] | 
     """Give a record its fingerprint. Return any code to grade, and the files that may hold more."""
     student, record.work = record.student, "w0000000"  # which stays if the files cannot be read
     assert student
-    files = files_of(student, course)
-    record.work = fingerprint(files)
-    names = [file.name for file in files if file.name not in course.assignment.given]
+    files = list(islice(student.files(), MOST_FILES + 1))  # enough to show that there are too many
+    inner = unpacked(files, course)
+    record.work = fingerprint(inner)
+    names = [file.name for file in inner if file.name not in course.assignment.given]
     if student.mended:
-        mended = replace(student, entries=student.mended)
-        record.mending = f"{student.id}/mended={fingerprint(files_of(mended, course))}"
-        submission = gather(mended.files(), course)
+        mended = [file for entry in student.mended for file in entry.files()]
+        record.mending = f"{student.id}/mended={fingerprint(unpacked(mended, course))}"
+        submission = gather(mended, course)
         submission.notes.insert(0, Note("mended"))
         return submission, names
     if not student.gradable:
         return None
-    submission = gather(student.files(), course)
+    submission = gather(files, course)
     if student.attempts > 1:
         when = f", handed in {student.submitted:%Y-%m-%d %H:%M %Z}" if student.submitted else ""
         submission.notes.insert(0, Note("latest_attempt", attempts=student.attempts, when=when.rstrip()))

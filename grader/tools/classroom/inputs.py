@@ -142,7 +142,7 @@ class Inputs:
 
 def last_origin(out: Path, now: Origin, scheme: Scheme) -> Origin | None:
     """Return what made the results in a folder, whichever version of the kit left them."""
-    stored = recalled(out, HISTORY) or {}
+    stored = recalled(out, HISTORY).get(HISTORY, {})
     if stored.get("version", 1) > VERSION:
         raise UsageError(f"'{out}' was made by a later version of the kit. Use that, or another --out.")
     if stored.get("version") == VERSION:

@@ -1,6 +1,7 @@
 """A judge's part of a class run. Each judge imports this, so it leaves out the rest of the run."""
 
 import json
+import zlib
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...engine.front.stored import table_from_json, table_to_json
@@ -14,6 +15,8 @@ from .results.summary import Documents, Summary, summarise
 if TYPE_CHECKING:
     from ...engine.grading.session import PytestSession
 
+HintTables = dict[str, bytes]  # by task, as JSON. They go with every job, and so are compressed.
+
 
 class Job(NamedTuple):
     """One grading for a judge to do."""
@@ -22,19 +25,21 @@ class Job(NamedTuple):
     unread: list[str]  # the student's other files that may hold work
     folder: str  # the student's
     stamp: str  # a digest of all that the result depends on
-    hint_tables: dict[str, str]  # as JSON, by task: those that any judge of this run has worked out
+    hint_tables: HintTables  # those that any judge of this run has worked out
 
 
-def grade_one(session: "PytestSession", job: Job) -> tuple[Summary, Documents, dict[str, str]]:
+def grade_one(session: "PytestSession", job: Job) -> tuple[Summary, Documents, HintTables]:
     """Grade a submission. Return what is kept of it, and any hint tables that were worked out."""
     key = session.key
     key.diagnoses = True  # staff see known mistakes even if students get no hints
     for id in job.hint_tables.keys() - key.hint_tables.keys():
-        key.hint_tables[id] = table_from_json(json.loads(job.hint_tables[id]), key.course.shapes)
+        table = json.loads(zlib.decompress(job.hint_tables[id]))
+        key.hint_tables[id] = table_from_json(table, key.course.shapes)
     report = session.grade(job.submission)
     code = {name: source.data.decode("latin-1") for name, source in report.submission.modules.items()}
     texts = to_json(report), feedback_page(report), to_text(report)
     documents = Documents(*texts, code, work_of(report), examples_of(report))
-    new = key.hint_tables.keys() - job.hint_tables.keys()
-    tables = {id: json.dumps(table_to_json(key.hint_tables[id])) for id in new}
+    tables = {}
+    for id in key.hint_tables.keys() - job.hint_tables.keys():
+        tables[id] = zlib.compress(json.dumps(table_to_json(key.hint_tables[id])).encode())
     return summarise(report, job.unread), documents, tables

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from ..marks.settling import settle
 from ..marks.table import marks_sheet
 from ..marks.whose_marks import Marks
 from ..results.folder import LINKS, would_replace
-from ..results.store import STORE, Store, recalled
+from ..results.store import STORE, recalled
 from ..results.summary import Documents
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
@@ -56,11 +56,10 @@ class Desk:
     def load(self) -> None:
         """Read all that is needed of the results at once, so as not to lock `grader class` out."""
         out, advice = self.out, f"Run `grader class` with --out {self.out}."
-        if not (stored := recalled(out, LEDGER)):
+        kept = recalled(out, LEDGER, "documents/", "code/")
+        if LEDGER not in kept:
             raise UsageError(f"'{out}' holds no results of this version of the kit. {advice}")
-        with closing(Store(out)) as store:
-            kept = {name: store.get(name) for name in store.names("documents/", "code/")}
-        ledger = msgspec.convert(stored, Ledger)
+        ledger = msgspec.convert(kept[LEDGER], Ledger)
         folders = [each.student.folder for each in ledger.records if each.student and each.summary]
         if any(f"documents/{folder}" not in kept for folder in folders):
             raise UsageError(f"The last run into '{out}' did not finish. {advice}")

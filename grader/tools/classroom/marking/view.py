@@ -56,7 +56,8 @@ class MarkingPages(Pages):
 
     def subject(self, page: str) -> Record | Group | None:
         """Return the student or the group whose page has this name."""
-        return next((each for each in self.subjects() if self.page(each) == page), None)
+        subjects: list[Record | Group] = [*self.everyone, *self.groups]
+        return next((each for each in subjects if self.page(each) == page), None)
 
     def after(self, subject: Record | Group | None) -> Record | Group | None:
         """Return where to go on to: the next group, or the next student who is left."""

@@ -49,7 +49,7 @@ class Marks:
         row.read(self.ledger.scheme)
         if row.mark == Mark():
             return
-        if key in self.people.by_key or not key.startswith(GROUP):
+        if not key.startswith(GROUP):
             self.check_whose(row)
         elif row.work or row.mark.accepted or row.mark.line_comments:
             raise RowError(row, "work, accept, file and line are for one student, and this row is a group's.")

@@ -1,10 +1,10 @@
 """Put what staff have decided into the stored pages: the final grade, and comments on lines."""
 
-from codecs import BOM_UTF8
 from pathlib import PureWindowsPath
 
 from markupsafe import Markup, escape
 
+from ....engine.model.submission import Source
 from ....engine.report.harmless import harmless_line
 from ....engine.report.page import GRADE_PLACE
 from ..lms.words import who
@@ -41,8 +41,7 @@ def with_notes(documents: Documents, comments: list[LineComment]) -> Markup:
 
 def lines_in(stored: str) -> list[str]:
     """Return the lines of a module as a results folder keeps it, numbered as on the pages."""
-    lines = stored.encode("latin-1").removeprefix(BOM_UTF8).splitlines()
-    return [line.decode(errors="replace") for line in lines]
+    return Source("", stored.encode("latin-1")).lines()
 
 
 def module_of(comment: LineComment, code: dict[str, str]) -> str:

@@ -22,9 +22,12 @@ from .render import render
 MOST_LINES, MOST_SHOWN = 3000, 200_000  # lines and characters of one file
 # Pygments would add a fifth to a class's time. A string may lack its end, so no match is retried.
 TOKEN = re.compile(
-    r"(?P<comment>#.*)"
-    r"|(?P<string>(?P<quotes>'{3}|\"{3})(?:\\.|[\s\S])*?(?:(?P=quotes)|\Z)|'(?:\\.|[^'\n])*'?|\"(?:\\.|[^\"\n])*\"?)"
-    rf"|\b(?:(?P<keyword>{'|'.join(keyword.kwlist)})\b|(?P<literal>\d[\w.]*))"
+    r"""(?=[#'"\da-zFNT])"""  # how any token begins: this passes over the rest twice as fast
+    r"(?:(?P<comment>#.*)"
+    r"""|(?P<string>(?P<quotes>'{3}|"{3})(?:[^\\'"]+|\\.|[\s\S])*?(?:(?P=quotes)|\Z)"""
+    r"""|'(?:\\.|[^'\n])*'?|"(?:\\.|[^"\n])*"?)"""
+    rf"|\b(?P<keyword>{'|'.join(keyword.kwlist)})\b"
+    r"|\b(?P<literal>\d[\w.]*))"
 )
 UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")  # and what turns text
 
@@ -35,14 +38,14 @@ def work_of(report: Report) -> str:
     failing = [task for task in report.tasks if task.status != "passed"]
     places = {task.id: place_of(task, report) for task in failing if task.status in WRONG}
     ids = {place: f"failure-{number}" for number, place in enumerate(places.values()) if place}
-    files = {}  # one may hold several modules. A comment on a line names it by the first.
-    for name in [*(name for name in report.course.modules if name in modules), *modules]:
-        if (source := modules[name]) not in files:
-            marked = {line: id for (file, line), id in ids.items() if file == source}
-            files[source] = (source.name, f"{name}.py", *listing(source.lines(), 1, marked, starter))
     anchors = {task: ids[place] for task, place in places.items() if place}
-    values = {"notes": notes_of(report), "failing": failing, "anchors": anchors, "files": files.values()}
-    return render("work.html", message=message_for_staff, heading_of=subject_of, **values)
+    files = {}  # one may hold several modules. A comment on a line names it by the first.
+    for name in [*report.course.modules, *modules]:
+        if (source := modules.get(name)) and source not in files:
+            marked = {line: id for (file, line), id in ids.items() if file == source}
+            files[source] = (f"{name}.py", *listing(source.lines(), 1, marked, starter))
+    words = {"message": message_for_staff, "heading_of": subject_of, "notes": notes_of(report)}
+    return render("work.html", failing=failing, anchors=anchors, files=files, **words)
 
 
 def examples_of(report: Report) -> dict[str, str]:

@@ -2,56 +2,53 @@
 
 import base64
 import hashlib
-import os
-import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from statistics import fmean, pstdev
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from markupsafe import Markup, escape
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
+from markupsafe import Markup
 
 from ....engine import report
+from ....engine.report.page.feedback import prose
 from ..lms.words import who
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
+HERE = Path(__file__).parent
 
-TEMPLATES, COMPILED = (Path(__file__).with_name(name) for name in ("templates", "__pycache__"))
+
+class Compiled(FileSystemBytecodeCache):
+    """Keeps compiled templates beside the compiled modules."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        """Save one, unless the kit is read-only or the disk is full."""
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
 
 
 def render(template: str, **values: object) -> str:
     """Return one of the templates, filled in."""
-    return environment().get_template(template).render(values)
-
-
-@cache
-def environment() -> "Environment":
-    """Return the templates, which share the feedback page's styles. They are cached as modules are."""
-    from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
-
-    templates = Environment(
-        loader=FileSystemLoader([TEMPLATES, *report.__path__]),
-        bytecode_cache=FileSystemBytecodeCache(str(COMPILED)) if os.access(COMPILED, os.W_OK) else None,
-        autoescape=True,
-        undefined=StrictUndefined,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {"url": quote, "number": "{:,}".format, "with_code": with_code}
-    templates.globals |= {"script": script, "who": who, "mean": fmean, "spread": pstdev}
-    return templates
+    return TEMPLATES.get_template(template).render(values)
 
 
 @cache
 def script(*names: str) -> tuple[Markup, str]:
     """Return some scripts as one, and the hash by which a page's policy allows that one alone."""
-    text = "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in names)
+    text = "".join((HERE / "templates" / name).read_text("utf-8") for name in names)
     return Markup(text), base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
-def with_code(sentence: str) -> Markup:
-    """Return a sentence as HTML, in which what stood between backticks is set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(sentence))))
+TEMPLATES = Environment(
+    loader=FileSystemLoader([HERE / "templates", *report.__path__]),  # for the feedback's styles
+    bytecode_cache=Compiled(str(HERE / "__pycache__")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters |= {"url": quote, "number": "{:,}".format}
+TEMPLATES.filters["with_code"] = lambda sentence: Markup(prose(sentence))
+TEMPLATES.globals = {"script": script, "who": who, "mean": fmean, "spread": pstdev}

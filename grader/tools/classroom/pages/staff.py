@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -41,6 +42,7 @@ class Pages:
 
     def __post_init__(self) -> None:
         self.ledger = self.marks.ledger
+        self.documents = lru_cache(1)(self.documents)  # a student's files are made one by one
         self.everyone = self.listed = self.ledger.in_order  # a marker's list may be only a share
         self.groups = [group for group in self.ledger.groups if group.is_shown and group.members[1:]]
         self.places = {each.id: each.student.folder for each in self.everyone if each.student}
@@ -51,12 +53,14 @@ class Pages:
 
     def write(self, folder: ResultsFolder) -> None:
         """Draft the pages, groups.csv, and each student's feedback, report and code."""
-        for subject in self.subjects():
-            folder.add(f"{REVIEW}/{self.page(subject)}", self.html(subject))
         folder.add(PAGE, self.html(None))
-        rows = [[group.id, group.task, each.id, each.name] for group in self.groups for each in group.members]
-        folder.add(GROUPS, csv_text([["group", "task", "id", "name"], *([*map(harmless_line, row)] for row in rows)]))
+        rows = [["group", "task", "id", "name"]]
+        for group in self.groups:
+            folder.add(f"{REVIEW}/{self.page(group)}", self.html(group))
+            rows += [[group.id, group.task, each.id, each.name] for each in group.members]
+        folder.add(GROUPS, csv_text([*map(harmless_line, row)] for row in rows))
         for record in self.everyone:
+            folder.add(f"{REVIEW}/{self.page(record)}", self.html(record))
             place, taken = f"{STUDENTS}/{self.places[record.id]}", set[str]()
             documents = self.documents(self.places[record.id]) if record.summary else None
             if documents or record.final.text or record.final.comments:
@@ -64,11 +68,8 @@ class Pages:
             if documents:
                 folder.add(f"{place}/{REPORT}", documents.report)
                 for module, text in documents.code.items():
-                    folder.add(f"{place}/{CODE}/{file_name(module, taken)}.py", text.encode("latin-1"))
-
-    def subjects(self) -> list[Record | Group]:
-        """Return all that has a page in review/."""
-        return [*self.everyone, *self.groups]
+                    file = f"{place}/{CODE}/{file_name(module, taken)}.py"
+                    folder.add(file, text.encode("latin-1"))
 
     def html(self, subject: Record | Group | None) -> str:
         """Return a student's or a group's page, or else the class's."""

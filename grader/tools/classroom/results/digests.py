@@ -7,25 +7,22 @@ import platform
 import sys
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ....engine.intake.archives import ARCHIVE_ENDING
-from ....engine.intake.contents import MOST_FILES, Contents
+from ....engine.intake.contents import Contents
 from ....engine.intake.files import MB, File
 from ....engine.model.assignment import GRADER
 from ....engine.model.course import Course
 from ....engine.model.errors import Refused
-from ..lms.entries import Student
 
 MOST_READ = 50 * MB  # of one student's files, from the smallest up. The rest count by their sizes.
 ADDED_BY_WINDOWS = ("thumbs.db", "desktop.ini")
 
 
-def files_of(student: Student, course: Course) -> list[File]:
+def unpacked(files: list[File], course: Course) -> list[File]:
     """Return a student's files, with its contents in place of each archive that can be read."""
-    files = list(islice(student.files(), MOST_FILES))
     if any(map(is_archive, files)):
         with suppress(Refused):
             inner = Contents(files, course)

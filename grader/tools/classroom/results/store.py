@@ -76,9 +76,9 @@ class Store:
         self.database.close()
 
 
-def recalled(out: Path, name: str) -> Any:
-    """Return one value from a folder's store, or None. No store is begun."""
+def recalled(out: Path, *starts: str) -> dict[str, Any]:
+    """Return the values of the names that start in any of these ways. No store is begun."""
     if not (out / STORE).is_file():
-        return None
+        return {}
     with closing(Store(out)) as store:
-        return store.get(name)
+        return {name: store.get(name) for name in store.names(*starts)}

@@ -1,8 +1,8 @@
 """Give the same id to students whose wrong answers to a task are the same.
 
-Instructors write these ids into their files of marks, so the form below is fixed. This is version 1, whose ids are
-group- and the first eight hexadecimal digits of the SHA-256 of the JSON of form_of([failures, probes]). Every name that
-is hashed is spelt out here, so that no record of the engine's can change an id. Another form needs another prefix.
+Instructors write these ids into their files of marks, so the form below is fixed: it is version 1.
+Every name that is hashed is spelt out here, so that no record of the engine's can change an id.
+Another form needs another prefix.
 """
 
 import hashlib
@@ -39,25 +39,24 @@ NOISE = 1e-9
 
 
 def group_ids(task: TaskReport) -> list[str]:
-    """Return the id of any known mistake that explains a task, whatever else is wrong, and then that of its answers."""
-    answers, known = group_id(task), json.dumps(["known mistake", task.id, task.mistake])
-    if answers and task.mistake:
-        return [f"group-{hashlib.sha256(known.encode()).hexdigest()[:8]}", answers]
-    return [answers] if answers else []
-
-
-def group_id(task: TaskReport) -> str:
-    """Return an id that is the same for the same wrong answers to a task, or "" if it gave none."""
-    tried = [check for check in task.checks if check.status in WRONG or check.outcome.call]  # a blank one is to do
-    answered = [check for check in tried if not isinstance(check.outcome.cause, Unloadable | OwnMistake)]
-    failures = [(check.id, failure_in(check.outcome)) for check in answered]
+    """Return the id of any known mistake that explains a task, and then that of its wrong answers."""
+    failures = []
+    for check in task.checks:
+        was_tried = check.status in WRONG or check.outcome.call  # a blank function is "to do"
+        if was_tried and not isinstance(check.outcome.cause, Unloadable | OwnMistake):
+            failures.append((check.id, failure_in(check.outcome)))
     if not failures:
-        return ""
-    # Unless the author has written several answers for a case, a probe counts by its first answer alone.
-    is_written = any(type(case.expected) is Several for check in task.task.checks for case in check.cases)
-    probes = [reply if is_written else replace(reply, value=each_answer(reply.value)[0]) for reply in task.probes]
-    answers = json.dumps(form_of([failures, probes]))
-    return f"group-{hashlib.sha256(answers.encode()).hexdigest()[:8]}"
+        return []
+    probes, cases = task.probes, (case for check in task.task.checks for case in check.cases)
+    if not any(type(case.expected) is Several for case in cases):  # only the first answer counts
+        probes = [replace(reply, value=each_answer(reply.value)[0]) for reply in probes]
+    known = [id_of(["known mistake", task.id, task.mistake])] if task.mistake else []
+    return [*known, id_of(form_of([failures, probes]))]
+
+
+def id_of(form: Any) -> str:
+    """Return group- and the first eight hexadecimal digits of the SHA-256 of a form's JSON."""
+    return f"group-{hashlib.sha256(json.dumps(form).encode()).hexdigest()[:8]}"
 
 
 def name_of(task: TaskReport) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
-from commands import environment, grader, write
+from commands import KIT, environment, grader, write
 from invented_class import (
     ABSENT,
     ADA,
@@ -145,12 +145,21 @@ def test_a_full_disk_leaves_the_file_whole(graded, tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
 
     env = environment(PYTHONDONTWRITEBYTECODE="1")  # or the limit would cut the kit's own .pyc files short
+    for compiled in (KIT / "grader/tools/classroom/pages/__pycache__").glob("*.cache"):
+        compiled.unlink(missing_ok=True)  # so that there is no room for the templates either
     with Marker(graded / "out", tmp_path / "ta.csv", preexec_fn=little_room, env=env) as marker:
         assert marker.set("aquill", "style", "7") == 200
         saved = (tmp_path / "ta.csv").read_bytes()
         status, text = marker.do("aquill", "set", column="comment", was="", now="long " * 200)
         assert status == 503 and "Cannot write" in text and (tmp_path / "ta.csv").read_bytes() == saved
         assert "long" not in marker.ask("review/aquill.html")[1].partition('id="flags"')[2].partition("</div>")[0]
+
+
+def test_saving_leaves_nothing_in_the_temp_folder_or_beside_the_file(graded, tmp_path):
+    env = environment(**dict.fromkeys(["TMPDIR", "TEMP", "TMP"], str(tmp_path)))
+    with Marker(graded / "out", tmp_path / "ta.csv", env=env) as marker:
+        assert marker.set("aquill", "style", "7") == 200
+    assert [path.name for path in tmp_path.iterdir()] == ["ta.csv"]
 
 
 def test_shares_part_the_class_outlast_a_late_student_and_show_a_harsh_marker(place):

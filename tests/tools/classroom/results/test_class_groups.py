@@ -64,7 +64,7 @@ def test_the_same_wrong_answers_form_a_group(graded):
     assert sorted(groups.values()) == PAIRS
     shown = section(place, "mistakes")
     assert all(id in shown for id in groups)
-    assert shown.count("the count forgotten") == 1 and "has no attribute &#39;prize&#39;" in shown
+    assert shown.count("the count forgotten") == 1 and "has no attribute &#x27;prize&#x27;" in shown
 
 
 def test_ids_and_names_outlast_other_classmates_and_hints_turned_off(graded, tmp_path):
