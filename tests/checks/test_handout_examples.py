@@ -50,8 +50,8 @@ def test_a_wrong_answer_or_a_missing_empty_line_would_be_caught(part, old, new):
 
 
 def test_each_excerpt_has_an_example_that_can_be_typed_in_by_itself():
-    found = excerpts(load_course(parts="all"))
+    found = excerpts(load_course(parts="all").tasks)
     assert {id.partition(".")[0].lower() for id in found} == set(ASSIGNMENT.parts)
     for id, excerpt in found.items():
-        examples = [html.unescape(text) for text in re.findall(r'pycon">(.*?)</code>', excerpt.html, re.DOTALL)]
+        examples = [html.unescape(text) for text in re.findall(r'pycon">(.*?)</code>', excerpt, re.DOTALL)]
         assert examples and typed_in(examples) == "".join(examples), id

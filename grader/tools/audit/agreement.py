@@ -15,8 +15,9 @@ from ...rubric import Part, Task
 from ..build.package import built_in
 from ..build.proof import run_among
 from ..build.starter import own_starter, part_starter
-from ..handout.handout import POINTS, in_words, part_points, task_headings
+from ..handout.handout import task_headings
 from ..handout.markdown import FRONT, files_linked_by, headings_of
+from ..handout.points import POINTS, in_words, part_points
 from ..key.solution import place, place_of_text, solution_tree, text_in
 from ..key.source import definition, functions_in, is_free_form, parsed
 from .findings import Finding
@@ -89,8 +90,7 @@ def link_gaps(part: Part, course: Course) -> Iterator[str]:
 def heading_gaps(part: Part, course: Course) -> Iterator[str]:
     """Each task has a heading. Wherever parameters or points are stated, they are the right ones."""
     path, total = part.assignment.handout / f"{part.name}.md", part_points(course, part.name)
-    headings = headings_of(text_in(path))
-    found = task_headings(part, headings)
+    headings, found = headings_of(text_in(path)), task_headings(part, text_in(path))
     for heading in headings:
         where, text = place(path, heading.line + 1), heading.source
         if heading in found.values():

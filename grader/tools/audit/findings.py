@@ -6,6 +6,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from ..handout.points import counted
+
 
 @dataclass
 class Finding:
@@ -44,8 +46,3 @@ def print_findings(findings: list[Finding]) -> None:
     gaps = sum(len(finding.gaps) for finding in findings)
     console.print(table)
     console.print(f"\nThe audit found {counted(gaps, 'gap')}." if gaps else "\nThe audit passed.")
-
-
-def counted(number: int, noun: str) -> str:
-    """Return a number of things."""
-    return f"1 {noun}" if number == 1 else f"{number} {noun}s"

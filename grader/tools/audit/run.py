@@ -16,6 +16,7 @@ from ...engine.front.cli import save
 from ...engine.model.course import Course
 from ...engine.model.errors import GraderFault
 from ...engine.running.launcher import Launcher
+from ..handout.points import counted
 from ..key.answer_key import AnswerKey
 from ..key.mistakes import staff_notes
 from ..key.pool import Pool
@@ -23,7 +24,7 @@ from ..key.vetting import vet
 from ..settings.config import course_of
 from .agreement import check_agreement
 from .cases import check_cases
-from .findings import Finding, counted, print_findings
+from .findings import Finding, print_findings
 from .mutants import Mutant, bare, is_caught, mutants_of
 from .trials import Trial, run_trial, trials_of
 

@@ -10,8 +10,9 @@ from ...engine.front.cli import save
 from ...engine.intake.submission import listed
 from ...engine.model.errors import UsageError
 from ...engine.report.harmless import harmless_line
-from ..handout.handout import handout_files, in_words
+from ..handout.handout import handout_files
 from ..handout.pages import render
+from ..handout.points import in_words
 from ..key.vetting import vet
 from ..settings.config import course_of
 from .gradescope import gradescope_files

@@ -5,10 +5,10 @@ from ...engine.report.page import Rule, to_html
 
 
 def feedback_page(report: Report) -> str:
-    """Return a report's page, with the handout's rule for each task that is not passed, if there is a handout."""
-    wanted = [task.id for task in report.tasks if task.status != "passed"]
+    """Return a report's page, with any handout's rule for each task that is not passed."""
+    wanted = [task.task for task in report.tasks if task.status != "passed"]
     if not wanted or not report.course.assignment.handout.is_dir():
         return to_html(report)
     from .excerpts import excerpts  # it takes a while, and full marks need none of it
 
-    return to_html(report, {id: Rule(excerpt.html) for id, excerpt in excerpts(report.course, wanted).items()})
+    return to_html(report, {id: Rule(html) for id, html in excerpts(wanted).items()})

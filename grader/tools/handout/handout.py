@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
 from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
 from ...engine.player.scenes import all_scenes, scenes_of
-from ...rubric import Part, Task, total
+from ...rubric import Part, Task
 from ..key.solution import text_in
-from .markdown import FRONT, Node, files_linked_by, headings_of, is_page, parse
+from .markdown import FRONT, Node, address_of, files_linked_by, headings_of, is_page, parse
+from .points import POINTS, in_words, part_points
 
-POINTS = r"(\d+(?:\.\d+)?) (?:bonus )?points?"
 CODE_OR_COMMENT = re.compile(r"(?P<code>(?P<marks>`+|~{3,}).*?(?P=marks))|<!--.*?-->", flags=re.DOTALL)
 NEEDED = "no points, but needed first"
 NO_POINTS = (
@@ -41,7 +41,7 @@ def handout_files(course: Course) -> dict[str, bytes]:
             continue
         content = linked_file(course.assignment, name)
         if content is not None and is_page(name):
-            text = pages.get(name) or read_page(course, name)
+            text = pages.get(name) or read_page(course.assignment, name)
             waiting += files_linked_by(text)
             for page in left_out:  # only the words of a link to it stay
                 text = re.sub(rf"\[([^][]*)\]\((\./)?{re.escape(page)}[^)]*\)", r"\1", text)
@@ -58,15 +58,15 @@ def linked_file(assignment: Assignment, name: str) -> bytes | None:
     return path.read_bytes() if inside and path.is_file() else None
 
 
-def read_page(course: Course, name: str) -> str:
+def read_page(assignment: Assignment, name: str) -> str:
     """Return the text of a page, less its <!-- comments -->, which are not meant for students."""
-    text = text_in(course.assignment.handout / name)
+    text = text_in(assignment.handout / name)
     return CODE_OR_COMMENT.sub(lambda match: match["code"] or "", text)
 
 
 def front_page(course: Course) -> str:
     """Return README.md with the course's title, parts and rules, and commands that work for it."""
-    text = read_page(course, FRONT)
+    text = read_page(course.assignment, FRONT)
     if course.title != course.assignment.title:
         text = re.sub(r"\A\s*# .*", lambda _: f"# {as_markdown(course.title)}", text)
     for name in course.assignment.parts:
@@ -109,25 +109,19 @@ def without_rescue(text: str) -> str:
     lines = text.splitlines()
     for heading in headings_of(text):
         if heading.text == BROKEN_FILES:
-            after = [heading, *section_under(heading)][-1].next_sibling
+            after = [heading, *heading.section][-1].next_sibling
             section = [f"{'#' * int(heading.tag[1])} {BROKEN_FILES}", "", NO_RESCUE, ""]
             lines[heading.line : after.line if after else None] = section
             return "\n".join(lines) + "\n"
     return f"{text.rstrip()}\n\n## {BROKEN_FILES}\n\n{NO_RESCUE}\n"
 
 
-def section_under(heading: Node) -> list[Node]:
-    """Return the blocks after a heading, as far as the next heading that is as high."""
-    later = [block for block in heading.siblings if block.line > heading.line]
-    return list(takewhile(lambda block: block.type != "heading" or block.tag > heading.tag, later))
-
-
 def part_page(course: Course, name: str) -> str:
     """Return a part's page with the course's points in its headings. An ungraded one says so."""
-    text = read_page(course, f"{name}.md")
+    text = read_page(course.assignment, f"{name}.md")
     lines, headings = text.split("\n"), headings_of(text)
     points = {each: in_words(part_points(course, name)) for each in headings[:1] if each.tag == "h1"}
-    for task, heading in task_headings(course.part(name), headings).items():
+    for task, heading in task_headings(course.part(name), text).items():
         says_bonus = "bonus" in re.sub(POINTS, "", heading.source).lower()
         points[heading] = in_words(course.points_of(task), bonus=task.bonus and not says_bonus)
     for heading, words in points.items():
@@ -139,12 +133,23 @@ def part_page(course: Course, name: str) -> str:
     return "\n".join(lines)
 
 
-def task_headings(part: Part, headings: list[Node]) -> dict[Task, Node]:
+def links_to_tasks(course: Course) -> dict[str, str]:
+    """Return the address of each task's heading in the built handout, by id."""
+    return {
+        task.id: f"{quote(address_of(f'{name}.md'))}#{quote(heading.anchor)}"
+        for name in course.parts
+        for task, heading in task_headings(course.part(name), part_page(course, name)).items()
+    }
+
+
+@cache
+def task_headings(part: Part, markdown: str) -> dict[Task, Node]:
     """Return the heading that each task is described under. Where that is in doubt, it has none.
 
     A page is all about a program that is its part's only task, so for that the title will do.
     """
-    found, sources = {}, {heading: heading.source.replace("\\", "") for heading in headings}
+    found, headings = {}, headings_of(markdown)
+    sources = {heading: heading.source.replace("\\", "") for heading in headings}
     for task in part.tasks:
         for pattern in ways_to_name(task):
             if named := [each for each in headings if re.search(pattern, sources[each])]:
@@ -169,17 +174,6 @@ def ways_to_name(task: Task) -> Iterator[str]:
         yield rf"(?<![\w.]){name}(?!\w)" if "_" in name else alone
     if task.name == "__init__":
         yield rf"(?<![\w.]){owner}\("
-
-
-def part_points(course: Course, name: str) -> float:
-    """Return what a part is worth, less its bonus tasks."""
-    return total([course.points_of(task) for task in course.part(name).tasks if not task.bonus])
-
-
-def in_words(points: float, bonus: bool = False) -> str:
-    """Return such words as '1 point', '2.5 points' or '3 bonus points'."""
-    noun = "point" if points == 1 else "points"
-    return f"{total([points])} bonus {noun}" if bonus else f"{total([points])} {noun}"
 
 
 def as_markdown(text: str) -> str:

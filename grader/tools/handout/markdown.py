@@ -2,7 +2,8 @@
 
 import html
 import re
-from functools import cache
+from functools import cache, cached_property
+from itertools import takewhile
 from urllib.parse import unquote, urlsplit
 from xml.etree import ElementTree
 
@@ -32,7 +33,18 @@ class Node(SyntaxTreeNode):
 
     def all(self, *kinds: str) -> list["Node"]:
         """Return the pieces of some kinds in it, such as "heading" or "image", in order."""
-        return [node for node in self.walk() if node.type in kinds]
+        return [node for node in self.pieces if node.type in kinds]
+
+    @cached_property
+    def pieces(self) -> list["Node"]:
+        """Itself, and all that is in it."""
+        return list(self.walk())
+
+    @property
+    def section(self) -> list["Node"]:
+        """The blocks after a heading, as far as the next heading that is as high."""
+        later = [block for block in self.siblings if block.line > self.line]
+        return list(takewhile(lambda block: block.type != "heading" or block.tag > self.tag, later))
 
     @property
     def line(self) -> int:
@@ -65,6 +77,11 @@ class Node(SyntaxTreeNode):
 def parse(markdown: str) -> Node:
     """Return the tree of a page."""
     return Node(MARKDOWN.parse(markdown))
+
+
+def copy_of(blocks: list[Node]) -> Node:
+    """Return some blocks as a page of their own, which may be changed."""
+    return Node([Token.from_dict(token.as_dict()) for block in blocks for token in block.to_tokens()])
 
 
 @cache

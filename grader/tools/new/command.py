@@ -11,9 +11,8 @@ from pathlib import Path
 from ...engine.front.cli import save
 from ...engine.model.errors import UsageError
 from ...engine.report.harmless import harmless_line
-from ..audit.findings import counted
 from ..build.package import files_in
-from ..handout.handout import in_words
+from ..handout.points import counted, in_words
 from ..key.vetting import vet
 from .adopting import Adoption, drafted
 from .brought import Brought

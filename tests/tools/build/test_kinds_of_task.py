@@ -108,7 +108,7 @@ def test_the_download_has_the_courses_points_and_nothing_of_the_program(lab, tmp
 
 
 def test_an_excerpt_brings_the_figure_or_the_table_that_it_speaks_of(lab):
-    found = {id: excerpt.html for id, excerpt in excerpts(load_course(assignment=lab)).items()}
+    found = excerpts(load_course(assignment=lab).tasks)
     assert [id for id in found if "<img" in found[id]] == ["work.MINUTES"]
     assert [id for id in found if "<td>150" in found[id]] == ["work.TRAYS"] and "Ask." in found["work.py"]
 

@@ -14,7 +14,7 @@ from commands import SOLUTION, environment, graded, grader, source, submission, 
 from desk import WRONG_COST, WRONG_DISCOUNT, python
 
 from grader.checks import ASSIGNMENT
-from grader.tools.build.student import find_leaks
+from grader.tools.build.leaks import find_leaks
 from grader.tools.settings.config import load_course
 
 pytest_plugins = ["builds", "desk"]

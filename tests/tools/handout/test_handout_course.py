@@ -12,7 +12,7 @@ from commands import KIT, grader, write
 from grader.checks import ASSIGNMENT
 from grader.engine.player.scenes import scenes_of
 from grader.tools.handout.excerpts import excerpts
-from grader.tools.handout.handout import handout_files
+from grader.tools.handout.handout import handout_files, links_to_tasks
 from grader.tools.handout.pages import render
 from grader.tools.settings.config import load_course
 
@@ -108,22 +108,21 @@ def test_what_a_page_links_to_is_shipped_and_nothing_else_is(tmp_path):
 def test_a_task_is_found_by_any_heading_that_names_it(tmp_path, heading):
     page = f"# Items\n## How a label is discounted, at cost\nNo.\n{heading}\nThe rule.\n#### More\nIt.\n# Next\nNo."
     course = shop_with(tmp_path, {"items.md": ("\ufeff" + page).replace("\n", "\r\n")}, "parts = ['items']")
-    ((id, excerpt),) = excerpts(course).items()
-    assert (id, excerpt.html) == ("items.discounted", "<p>The rule.</p>\n<h5>More</h5>\n<p>It.</p>\n")
-    name, anchor = excerpt.address.split("#")
+    assert excerpts(course.tasks) == {"items.discounted": "<p>The rule.</p>\n<h5>More</h5>\n<p>It.</p>\n"}
+    name, anchor = links_to_tasks(course)["items.discounted"].split("#")
     built_page = render(handout_files(course))[name].decode()
     assert f'id="{anchor}"' in built_page and "99" not in built_page
 
 
 def test_a_task_that_two_headings_name_alike_has_no_excerpt(tmp_path):
     course = shop_with(tmp_path, {"items.md": "# Items\n## `cost()`\nA\n## `cost()` again\nB\n## `Item(name)`\nC"})
-    assert list(excerpts(course, ["Item.cost", "Item.__init__"])) == ["Item.__init__"]
+    assert list(excerpts(course.choose(["Item.cost", "Item.__init__"]))) == ["Item.__init__"]
 
 
 def test_an_excerpt_needs_no_other_file(tmp_path):
     page = "# Items\n## `cost()`\n[Front](README.md) ![Small](a.png) ![Large](b.png) ![Far](https://example.org/c.png)"
     course = shop_with(tmp_path, {"items.md": page + " <b>", "a.png": b"PNG", "b.png": bytes(100_000)})
-    assert excerpts(course)["Item.cost"].html == (
+    assert excerpts(course.tasks)["Item.cost"] == (
         '<p><a>Front</a> <img src="data:image/png;base64,UE5H" alt="Small" /> '
         "(Figure: Large) (Figure: Far) &lt;b&gt;</p>\n"
     )
@@ -137,6 +136,6 @@ def test_a_page_that_is_not_utf8_is_refused_with_the_cure(tmp_path):
 
 def test_a_faulty_or_missing_handout_gives_no_excerpt_and_no_error(tmp_path):
     course = shop_with(tmp_path, {"items.md": "## `cost()`\n$\\tehta$"})
-    assert {excerpt.address.partition("#")[0] for excerpt in excerpts(course).values()} == {"orders.html"}
+    assert list(excerpts(course.tasks)) == [task.id for task in course.part("orders").tasks]
     shutil.rmtree(tmp_path / "lab" / "handout")
-    assert excerpts(course) == {}
+    assert excerpts(course.tasks) == {}
