@@ -21,7 +21,6 @@ class PlainTest:
     name: str  # as pytest has it, such as TestStack::test_pop[3]
     file: str = ""  # from the assignment's folder; a doctest has none
     position: int = 0  # among the tests of one parametrized function
-    needs_pytest: bool = True  # for its fixtures or its marks
     examples: list[tuple[str, str]] = field(default_factory=list)  # a doctest's: each source, and what it prints
     hidden: bool = False
     visibility: str = ""  # as gradescope-utils has it, if the test says

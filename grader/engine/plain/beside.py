@@ -39,7 +39,7 @@ def share_the_process(link: Link, importer: Importer) -> None:
             importer.swap()
 
     def converse(said: str) -> str:
-        verb, body = link.call_back(link.believe(said)["body"])
+        verb, body = link.call_back(link.believe(said)[1])
         return link.write(verb, (body, None))
 
     link.apart, runner.converse = apart, converse

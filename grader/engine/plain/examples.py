@@ -1,47 +1,42 @@
 """Run the examples of a docstring, as doctest does."""
 
+import doctest
 import re
 from importlib import import_module
 from typing import Any
 
-from ..model.plain_test import PlainTest
-from .importing import Importer, Lost
+from ..model.outcome import Unmet
+from .failures import text_of
+from .importing import Importer
 
 
-class WrongOutput(AssertionError):
-    """An example has not printed what the docstring shows. `sources` are the examples as far as that one."""
+class Runner(doctest.DocTestRunner):
+    """Ends at the first example that fails."""
 
-    def __init__(self, sources: list[str], gave: str, expected: str, error: BaseException | None) -> None:
-        self.sources, self.gave, self.expected, self.error = sources, gave, expected, error
+    def __init__(self, importer: Importer) -> None:
+        super().__init__(verbose=False)
+        self.link = importer.link
+
+    def report_start(self, out: Any, test: Any, example: doctest.Example) -> None:
+        self.link.transcript.examples.append(example.source.rstrip().replace("\n", "\n... "))
+
+    def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
+        self.link.fence.stop(Unmet(gave=text_of(got.rstrip()), expected=example.want.rstrip()))
+
+    def report_unexpected_exception(self, out: Any, test: Any, example: Any, exc_info: Any) -> None:
+        raise exc_info[1]
 
 
-def run_examples(test: PlainTest, importer: Importer) -> list[WrongOutput]:
-    """Return how each example fails. They see those of the module's names that the solution has."""
-    import doctest
-
-    own, fence = importer.link.task.part.name, importer.link.fence
-    module, text = import_module(own), "".join(source + printed for source, printed in test.examples)
-    words = set(re.findall(r"\w+", text))
-    names = {name: getattr(module, name) for name in importer.names_of(own) if name in words and name[:2] != "__"}
-    importer.is_importing = False
-    importer.link.patches.watch(text, ())
+def run_examples(importer: Importer) -> None:
+    """Raise if an example fails. They see those of the module's names that the solution has."""
+    link, test = importer.link, importer.link.test
+    module = import_module(link.task.part.name)
+    text = "".join(source + printed for source, printed in test.examples)
+    words = set(re.findall(r"\b(?!__)\w+", text))
+    names = {name: getattr(module, name) for name in test.names[link.task.part.name] if name in words}
+    importer.require(names.values())
+    link.patches.watch(text, ())
     parsed = doctest.DocTestParser().get_doctest(text, names | {"__name__": "examples"}, test.name, None, None)
-    fence.modules.add("examples")
-    fence.files |= {f"<doctest {test.name}[{index}]>" for index in range(len(parsed.examples))}
-    errors: list[WrongOutput] = []
-
-    class Runner(doctest.DocTestRunner):
-        def report_failure(self, out: Any, test: Any, example: Any, got: str, error: Any = None) -> None:
-            sources = [source for source, _ in examples[: parsed.examples.index(example) + 1]]
-            errors.append(WrongOutput(sources, got, example.want, fence.cause or error))
-            if importer.names is None:  # the author is told of every example that cannot be used
-                fence.cause = None
-
-        def report_unexpected_exception(self, out: Any, test: Any, example: Any, exc_info: Any) -> None:
-            self.report_failure(out, test, example, "", exc_info[1])
-
-    examples = test.examples
-    if lost := [value for value in names.values() if type(value) is Lost]:
-        fence.stop(lost[0].__lost__[1])
-    Runner(verbose=False, optionflags=doctest.FAIL_FAST if importer.names is not None else 0).run(parsed)
-    return errors
+    link.fence.modules.add("examples")
+    link.fence.files |= {f"<doctest {test.name}[{index}]>" for index in range(len(parsed.examples))}
+    Runner(importer).run(parsed)

@@ -14,10 +14,12 @@ from typing import Any, NoReturn
 
 from ..worker.guard import ENTRY_EVENTS, FILE_EVENTS, REFUSALS, SYSTEM_FILES, WRITING_FLAGS
 
+ON_FILES = {"open", *FILE_EVENTS, *ENTRY_EVENTS}
+WATCHED = {"exec", "os.fork", "pickle.find_class", *ON_FILES, *REFUSALS}
 IMPORTERS = ("importlib._bootstrap", "importlib.metadata", "zipimport")
-LIBRARIES = [realpath(each) for each in (sys.prefix, sys.base_prefix, dirname(dirname(__file__)), *SYSTEM_FILES)]
-LIBRARIES += [realpath(each) for each in sys.path if each.endswith("-packages")]
-FENCES: list["Fence"] = []  # the one that is up, if any is
+PYTHON = [sys.prefix, sys.base_prefix, *(each for each in sys.path if each.endswith("-packages"))]
+LIBRARIES = [realpath(each) for each in (*PYTHON, dirname(dirname(__file__)), *SYSTEM_FILES)]
+FENCES: list["Fence"] = []  # the one that is standing, if any is
 
 
 class Stopped(BaseException):
@@ -25,19 +27,19 @@ class Stopped(BaseException):
 
 
 class Fence:
-    """Is around one run of one test. `cause` is why it was stopped, if it was: a Fault, say, or a key of CURES."""
+    """Is around one run of one test. `cause` is why that was stopped: a Fault, say, or a key of CURES."""
 
     def __init__(self, folder: str, students: set[str], secret: list[str]) -> None:
-        """`students` are the names of their files. No file in the `secret` folders may be read, but the test's own."""
+        """`students` are the names of their files. Of the `secret` folders, a test may read only its own code."""
         self.folder, self.students, self.secret = folder, students, secret
         self.modules: set[str] = set()  # those of the test and its helpers
         self.files: set[str] = set()  # and their paths
         self.cause: Any = None
         self.is_up = False
-        self.bystanders = set(threading.enumerate()) - {threading.current_thread()}  # threads that are not the test's
-        listen()
+        self.bystanders = set(threading.enumerate()) - {threading.current_thread()}
 
     def __enter__(self) -> None:
+        listen()
         FENCES.append(self)
         self.is_up = True
 
@@ -58,12 +60,10 @@ class Fence:
         self.cause = self.cause or cause
         raise Stopped
 
-    def raise_if_stopped(self) -> None:
-        if self.cause:
-            raise Stopped
-
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         """Stop the test if an event is not allowed."""
+        if not self.is_up or threading.current_thread() in self.bystanders:
+            return
         caller = sys._getframe(2)
         if event == "os.fork" or REFUSALS.get(event) == REFUSALS["os.system"]:
             self.stop("subprocess")
@@ -71,20 +71,23 @@ class Fence:
             self.stop("network")
         if event == "pickle.find_class" or (event == "exec" and caller.f_code.co_filename in self.files):
             self.stop("exec")
-        if event in ("open", *FILE_EVENTS, *ENTRY_EVENTS):
-            writes = arguments[2] & WRITING_FLAGS if event == "open" else event not in ("os.listdir", "os.scandir")
+        if event in ON_FILES:
+            lists = event in ("os.listdir", "os.scandir")
+            writes = bool(arguments[2] & WRITING_FLAGS) if event == "open" else not lists
             for path in arguments[: 2 if event in ("os.rename", "os.link", "os.symlink") else 1]:
                 if isinstance(path, str | bytes | os.PathLike):
-                    self.check(realpath(os.fsdecode(path)), bool(writes), str(caller.f_globals.get("__name__")))
+                    self.check(realpath(os.fsdecode(path)), writes, str(caller.f_globals.get("__name__")))
 
     def check(self, path: str, writes: bool, caller: str) -> None:
         """Stop the test unless it may read, or write, a file."""
-        is_library = is_in(path, LIBRARIES) and not is_in(path, self.secret)
+        is_secret = is_in(path, self.secret)
+        is_library = is_in(path, LIBRARIES) and not is_secret
         if basename(path) in self.students and not is_library:
             self.stop("source")
-        may_read = is_library or path in self.files or not exists(path)
-        may_read |= caller == "tokenize" and path.endswith(".py") and not is_in(path, self.secret)  # for a traceback
-        if not (caller.startswith(IMPORTERS) or is_in(path, [self.folder, os.devnull]) or (may_read and not writes)):
+        if caller.startswith(IMPORTERS) or is_in(path, [self.folder, os.devnull]):
+            return
+        is_for_a_traceback = caller == "tokenize" and path.endswith(".py") and not is_secret
+        if writes or not (is_library or is_for_a_traceback or path in self.files or not exists(path)):
             self.stop("files")
 
 
@@ -96,10 +99,4 @@ def is_in(path: str, folders: list[str]) -> bool:
 @cache
 def listen() -> None:
     """Add the audit hook, once, since it cannot be removed."""
-    events = {"open", "exec", "os.fork", "pickle.find_class", *FILE_EVENTS, *ENTRY_EVENTS, *REFUSALS}
-
-    def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in events and FENCES and FENCES[-1].is_up and threading.current_thread() not in FENCES[-1].bystanders:
-            FENCES[-1].hear(event, arguments)
-
-    sys.addaudithook(hook)
+    sys.addaudithook(lambda event, arguments: FENCES and event in WATCHED and FENCES[-1].hear(event, arguments))

@@ -1,22 +1,21 @@
 """The worker's side of a plain test: do what it asks, with its patches in place, and call back what it has passed."""
 
-import copy
 import os
-import sys
 from collections import UserDict, UserList, UserString
 from collections.abc import Callable, Iterator, Set
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from copy import copy, deepcopy
 from functools import partial
 from importlib import import_module
 from json import dumps
 from operator import getitem
+from sys import modules
 from types import MappingProxyType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .chance import reseed
 from .handles import UNPATCHED
-from .handles.crossing import REAL, Side, content
-from .handles.kinds import KINDS
+from .handles.crossing import Side, content, is_common
 from .handles.stand_ins import member
 from .importing.describe import Missing
 from .protocol import Attempt, Request
@@ -28,7 +27,8 @@ __builtins__ = UNPATCHED
 MOST_PRINTED = 2**20  # bytes, in one call
 MOST_SAID = 2_500_000  # characters of one message
 ABSENT = object()
-LIKE_PLAIN: dict[Any, Any] = {UserList: list, UserDict: dict, UserString: str, MappingProxyType: dict, Set: set}
+LIKE_PLAIN = {UserList: list, UserDict: dict, UserString: str, MappingProxyType: dict, Set: set}
+Patch = tuple[Any, str, Any]  # what has an attribute, its name, and its value
 
 
 def talk(runner: "Runner", request: Request) -> Attempt:
@@ -37,7 +37,7 @@ def talk(runner: "Runner", request: Request) -> Attempt:
         runner.conversation.end() if runner.conversation else runner.start_afresh()
         runner.folder.reset({})
         reseed()
-        runner.conversation = Conversation(runner, request["folder"], request["target"][0] == "program")
+        runner.conversation = Conversation(runner, request)
     assert runner.conversation
     return Attempt(value=runner.conversation.serve(runner.conversation.hear(request["said"])))
 
@@ -45,25 +45,23 @@ def talk(runner: "Runner", request: Request) -> Attempt:
 class Conversation(Side):
     """One run of one test."""
 
-    def __init__(self, runner: "Runner", judges_folder: str, is_program: bool) -> None:
+    def __init__(self, runner: "Runner", first: Request) -> None:
         super().__init__(-1, runner.folder.top)
-        self.runner, self.package, self.is_program = runner, runner.package, is_program
-        self.folders = dumps(judges_folder)[1:-1], dumps(runner.folder.top)[1:-1]  # as each is written in a message
-        self.patches: tuple[tuple[Any, str, Any], ...] = ()
+        self.runner, self.package = runner, runner.package
+        self.is_program = first["target"][0] == "program"
+        # The judge's folder and ours, as each is written in a message.
+        self.theirs, self.ours = dumps(first["folder"])[1:-1], dumps(runner.folder.top)[1:-1]
+        self.patches: tuple[Patch, ...] = ()
         self.printed: list[tuple[int, bytearray]] = []
         self.variables: dict[str, str] = {}
-        self.log, self.room, self.depth = runner.terminal.log, MOST_PRINTED, 0
+        self.log, self.room, self.is_inside = runner.terminal.log, MOST_PRINTED, False
         self.functions: dict[str, Callable[..., Any]] = {
-            "call": self.call,
-            "operate": lambda owner, value, name, *given: self.call(member(owner, value, name), *given),
+            "operate": self.operate,
             "getattr": self.attribute,
-            "import": self.load_with,
-            "subclass": self.subclass,
-            "seed": lambda module, arguments: import_module(module).seed(*arguments),
-            "plain": plain,
-            "names": lambda module: {name: type(each) is ModuleType for name, each in vars(module).items()},
-            **{each.__name__: each for each in (setattr, delattr, repr, dir, iter, len, getitem, member)},
-            **{each.__name__: each for each in (copy.copy, copy.deepcopy)},
+            "import": self.load,
+            "seed": lambda module, *arguments: import_module(module).seed(*arguments),
+            **{each.__name__: each for each in (setattr, delattr, repr, dir, iter, len, getitem)},
+            **{each.__name__: each for each in (copy, deepcopy, member, subclass, plain, names)},
         }
 
     def end(self) -> None:
@@ -75,7 +73,7 @@ class Conversation(Side):
 
     def hear(self, text: str) -> dict[str, Any]:
         """Read a message, and go where the test has gone."""
-        message = self.read(text.replace(*self.folders))
+        message = self.read(text.replace(self.theirs, self.ours))
         message["body"], changed = message["body"]
         if changed:
             self.patches, folder, variables = changed
@@ -92,29 +90,29 @@ class Conversation(Side):
         with suppress(RecursionError):
             text = self.write(verb, body, printed=printed, **more)
             if len(text) <= MOST_SAID:
-                return text.replace(self.folders[1], self.folders[0])
+                return text.replace(self.ours, self.theirs)
         return "too large"
 
     def serve(self, message: dict[str, Any]) -> str:
         """Do what a message asks, and return the answer."""
         function, *operands = message.pop("body")
         try:
-            with self.entered():
+            with nullcontext() if self.is_inside else self.entered():
                 value = self.functions[function](*operands)
         except MemoryError:
             raise
-        except Missing as error:
-            return self.say(
-                "raise", AttributeError(f"no attribute {operands[-1]!r}"), raised=self.package.describe(error)
-            )
         except BaseException as error:
-            return self.say("raise", error, raised=self.package.describe(error))
+            is_missing = isinstance(error, Missing)
+            seen = AttributeError(f"no attribute {operands[-1]!r}") if is_missing else error
+            return self.say("raise", seen, raised=self.package.describe(error))
+        is_repr = function == "repr" or (function == "operate" and operands[-1] is object)
         is_name = function == "getattr" and operands[1] in ("__module__", "__name__")
-        if type(value) is str and (is_name or (value[:1] == "<" and (function == "repr" or operands[0] is object))):
-            value = value.replace(f"{self.package.name}.", "", 1)  # the test knows the modules by their bare names
+        if type(value) is str and (is_name or (is_repr and value.startswith("<"))):
+            value = value.replace(f"{self.package.name}.", "", 1)  # the test knows only bare names
         return self.say("return", value)
 
     def ask(self, function: str, *operands: Any) -> Any:
+        """Have the judge call one of its functions, and return or raise what that does."""
         message = self.hear(self.runner.converse(self.say("do", (function, *operands))))
         while message["verb"] == "do":
             message = self.hear(self.runner.converse(self.serve(message)))
@@ -125,33 +123,23 @@ class Conversation(Side):
     @contextmanager
     def entered(self) -> Iterator[None]:
         """Be around the student's code, with the test's patches in place and its prints kept for the test."""
-        if self.depth:
-            yield
-            return
-        patches, terminal = self.patches, self.runner.terminal
+        terminal, restore = self.runner.terminal, self.package.restore_builtins
+        patches = [
+            (self, "is_inside", True),
+            (terminal, "write", self.print),
+            (terminal, "echoes", True),
+            (terminal, "log", partial(self.print, 1)),  # so a prompt counts as printed
+            (self.package, "restore_builtins", lambda: (restore(), apply(patches))),  # as imports do
+            *self.patches,
+        ]
         before = [(holder, name, getattr(holder, name, ABSENT)) for holder, name, _ in patches]
-        restore = self.package.restore_builtins  # which each import calls
-
-        def patch() -> None:
-            restore()
-            for holder, name, value in patches:
-                setattr(holder, name, value)
-
-        vars(self.package)["restore_builtins"] = patch
-        vars(terminal).update(write=self.print, log=partial(self.print, 1), echoes=True)  # a prompt counts as printed
-        self.depth += 1
         try:
-            patch()
+            apply(patches)
             with self.runner.observed():
                 yield
         finally:
-            self.depth -= 1
-            vars(self.package)["restore_builtins"] = restore
+            apply(before[::-1])
             restore()
-            del vars(terminal)["write"]
-            terminal.log, terminal.echoes = self.log, False
-            for holder, name, value in reversed(before):
-                delattr(holder, name) if value is ABSENT else setattr(holder, name, value)
 
     def print(self, number: int, data: bytes) -> None:
         """Keep what is written to standard output or error."""
@@ -161,32 +149,29 @@ class Conversation(Side):
         self.room -= len(data)
         self.log(data)
 
-    def call(self, function: Any, arguments: tuple[Any, ...], named: Any) -> Any:
-        """Make a call, in the debugger if that is asked for."""
+    def operate(self, value: Any, name: str, arguments: Any, named: Any, owner: Any = None) -> Any:
+        """Call a special method, in the debugger if that is asked for."""
+        function = member(value, name, owner)
         if self.runner.request["mode"] == "debug":
             return import_module("pdb").runcall(function, *arguments, **dict(named))
         return function(*arguments, **dict(named))
 
-    def load_with(self, name: str, again: bool, into: ModuleType | None, wanted: tuple[str, ...]) -> Any:
-        """Return a module, and with it some of its names, to save a request for each."""
-        module = self.load(name, again, into)
-        return module, tuple((each, vars(module)[each]) for each in wanted if each in vars(module))
-
-    def load(self, name: str, again: bool, into: ModuleType | None) -> ModuleType:
-        """Import one of the student's modules, or run it `again`: in a new module, or `into` the old."""
-        full_name, rescue = f"{self.package.name}.{name}", self.package.setup["rescue"]
+    def load(self, name: str, again: bool, into: Any, wanted: tuple[str, ...]) -> Any:
+        """Import a module, or run it `again`: in a new module, or `into` the old. Return some names with it."""
+        setup, rescue = self.package.setup, self.package.setup["rescue"]
+        old = self.package.ran.pop(self.package.sources[name][0], None) if again else None
+        if old and not into:
+            for alias in [alias for alias in modules if modules[alias] is old]:
+                del modules[alias]
         if self.is_program:  # its top level is the work
-            self.package.setup["rescue"] = {"modules": [], "skipped": []}
+            setup["rescue"] = {"modules": [], "skipped": []}
         try:
-            old = self.package.ran.pop(self.package.sources[name][0], None) if again else None
             if into:
                 self.package.load(name, into)
-                return into
-            for alias in [alias for alias, module in sys.modules.items() if module is old and old]:
-                del sys.modules[alias]
-            return import_module(full_name)
+            module = into or import_module(f"{self.package.name}.{name}")
         finally:
-            self.package.setup["rescue"] = rescue
+            setup["rescue"] = rescue
+        return module, tuple((each, vars(module)[each]) for each in wanted if each in vars(module))
 
     def attribute(self, holder: Any, name: str) -> Any:
         """Return an attribute. A module's or a class's names cross as a copy."""
@@ -194,17 +179,9 @@ class Conversation(Side):
         if is_own and not hasattr(holder, name) and not name.startswith("__"):
             self.runner.finder.look_up(holder.__name__.partition(".")[2], name, holder)  # which says why
         if name == "__dict__" and isinstance(holder, type | ModuleType):
-            return {key: each for key, each in vars(holder).items() if key not in ("__builtins__", "__loader__")}
+            ours = ("__builtins__", "__loader__")
+            return {key: each for key, each in vars(holder).items() if key not in ours}
         return getattr(holder, name)
-
-    def subclass(self, name: str, bases: tuple[type, ...], names: dict[str, Any]) -> type:
-        """Make a class that a test has written."""
-        for key, each in names.items():
-            if each.__class__ is property:
-                names[key] = property(each.fget, each.fset)
-            elif each.__class__ in (staticmethod, classmethod):
-                names[key] = each.__class__(each.__func__)
-        return type(name, bases, names)
 
     def find(self, module: str, name: str) -> Any:
         with suppress(ImportError):
@@ -212,19 +189,31 @@ class Conversation(Side):
         return None
 
     def name_of(self, value: Any) -> tuple[str, str] | None:
-        return (value.__module__, value.__name__) if isinstance(value, type) and is_common(value) else None
+        is_named = isinstance(value, type) and is_common(value)
+        return (value.__module__, value.__name__) if is_named else None
 
 
-def is_common(cls: type) -> bool:
-    """Return whether the judge may take a class for its own: one of plain values, or a standard exception."""
-    home, name = str(cls.__module__), cls.__name__
-    is_standard = home.partition(".")[0] in sys.stdlib_module_names and not home.startswith("unittest")
-    if not is_standard or REAL.get(name) is not cls and vars(sys.modules.get(home, sys)).get(name) is not cls:
-        return False
-    is_plain = f"{home}.{name}" in KINDS or cls in (object, bool, int, float, str, type(None))
-    return is_plain or issubclass(cls, BaseException)
+def apply(patches: list[Patch]) -> None:
+    for holder, name, value in patches:
+        delattr(holder, name) if value is ABSENT else setattr(holder, name, value)
+
+
+def subclass(base: type, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> type:
+    """Make a class that a test has written."""
+    for key, each in members.items():
+        if each.__class__ is property:
+            members[key] = property(each.fget, each.fset)
+        elif each.__class__ in (staticmethod, classmethod):
+            members[key] = each.__class__(each.__func__)
+    return type(name, bases, members)
+
+
+def names(module: ModuleType) -> dict[str, bool]:
+    """Return a module's names, and whether each is a module."""
+    return {name: type(each) is ModuleType for name, each in vars(module).items()}
 
 
 def plain(value: Any) -> Any:
     """Return the plain value that an object holds, by Python's own account and not by its class's, or else None."""
-    return next((cls(value) for like, cls in LIKE_PLAIN.items() if isinstance(value, like)), content(value))
+    alike = (cls(value) for like, cls in LIKE_PLAIN.items() if isinstance(value, like))
+    return next(alike, content(value))

@@ -16,7 +16,7 @@ from ...engine.model.assignment import Assignment
 from ...engine.model.course import Course
 from ...engine.model.errors import UsageError
 from ...engine.model.plain_test import Declared
-from ...engine.plain.survey import Found, survey
+from ...engine.plain.survey import Found, Survey
 from ...engine.running.launcher import Launcher
 from ..key.answer_key import AnswerKey
 from ..key.solution import text_in, tree_of
@@ -90,7 +90,7 @@ class Adoption:
     def adopt_tests(self, test: Path, folder: str, draft: Assignment, launcher: Launcher) -> None:
         """Declare a file of tests in each part that it is about. It is hidden if any of them is."""
         part, name = self.brought.part_of(test), f"{folder}/{test.name}"
-        found = survey(draft, part, Declared(file=name), launcher)
+        found = Survey(draft, part, launcher).of(Declared(file=name))
         without = self.without(test.name, found)
         if not found:
             self.unusable.append(f"{test.name}: pytest finds no test in it, or the solution's run skips them all.")
@@ -100,7 +100,7 @@ class Adoption:
             subjects = [each.subject for each in found]
             others = {each.module for each in subjects if each} - {part}
             for other in others:  # a program would take every test for its own
-                if [each.subject for each in survey(draft, other, Declared(file=name), launcher)] == subjects:
+                if [each.subject for each in Survey(draft, other, launcher).of(Declared(file=name))] == subjects:
                     self.declared[other] += f"PART.tests({name!r}, points=1{without})\n"
             self.declared[part] += f"PART.tests({name!r}, points=1{without})\n"
 
@@ -108,16 +108,16 @@ class Adoption:
         """Declare the examples of each docstring, but for those of what students are given."""
         starter = self.brought.starters.get(part)
         for id in documented(tree_of(self.brought.solution[part]), part, text_in(starter) if starter else ""):
-            found = survey(draft, part, Declared(doctest=id), launcher)
+            found = Survey(draft, part, launcher).of(Declared(doctest=id))
             without = self.without(id, found)
-            if len(found[0].test.examples) > len(found[1:]):
+            if not found[0].problem:
                 self.declared[part] += f"PART.doctests({id!r}, points=1{without})\n"
 
     def without(self, source: str, found: list[Found]) -> str:
         """Note each test that cannot be used, and return the argument that leaves those out."""
         unusable = [each for each in found if each.problem]
-        self.unusable += [f"{', '.join(dict.fromkeys([source, each.name]))}: {each.problem}" for each in unusable]
-        return f", without={[each.name for each in unusable]}" if unusable else ""
+        self.unusable += [f"{', '.join(dict.fromkeys([source, each.test.name]))}: {each.problem}" for each in unusable]
+        return f", without={[each.test.name for each in unusable]}" if unusable else ""
 
     def copies(self, test: Path, folder: str) -> dict[str, bytes]:
         """Return a test file and what it needs, in a folder of the assignment."""

@@ -6,7 +6,8 @@ from commands import failing, graded_together, grader, write
 from grader.engine.front.loading import load_assignment
 from grader.engine.model.plain_test import Declared
 from grader.engine.plain import link
-from grader.engine.plain.survey import survey
+from grader.engine.plain.survey import Survey
+from grader.engine.running.launcher import Launcher
 
 
 def assignment(folder, solution, tests, options="", imports=()):
@@ -50,7 +51,9 @@ def test_visibility(): pass
 
 def test_each_test_that_cannot_be_used_is_named_with_its_cure(tmp_path):
     folder = assignment(tmp_path, "def one():\n    return 1\n", UNUSABLE)
-    problems = {each.name: each.problem for each in survey(load_assignment(folder), "lab", Declared("lab_test.py"))}
+    with Launcher() as launcher:
+        found = Survey(load_assignment(folder), "lab", launcher).of(Declared("lab_test.py"))
+    problems = {each.test.name: each.problem for each in found}
     cures = {"wrong": "expected 2", "eval": "Compare the text", "partial": "@partial_credit", "board": "@leaderboard"}
     cures |= dict.fromkeys(["subprocess", "caught"], "starts a program") | {"visibility": "staff/"}
     cures |= dict.fromkeys(["run_path", "run_module", "open", "spec", "function_source", "module_source"], "forbid=")

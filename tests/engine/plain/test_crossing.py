@@ -11,6 +11,7 @@ from hypothesis import strategies as some
 from grader.engine.front.loading import load_assignment
 from grader.engine.model.course import Course
 from grader.engine.model.fault import Fault
+from grader.engine.model.plain_test import PlainTest
 from grader.engine.model.reply import Reply
 from grader.engine.model.submission import Source, Submission
 from grader.engine.model.target import Target
@@ -46,7 +47,7 @@ VALUES = some.recursive(
 
 
 def link_to(code, folder):
-    return Link(code, TASK, Fence(str(folder), set(), []), [], "judge")
+    return Link(code, TASK, PlainTest(""), Fence(str(folder), set(), []))
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +76,7 @@ class Forger(StudentCode):
         return True
 
 
-WORDS = [*KINDS, "known", "int", "named", "class", "object", "builtins", "os", "eval", "type", "BaseException", "call"]
+WORDS = [*KINDS, "known", "named", "class", "object", "builtins", "os", "eval", "type", "BaseException"]
 WORDS += ["getattr", "operate", "__globals__", "__call__", "1e999999999", "../out.txt", "code.py", ".text", "/"]
 JUNK = some.sampled_from([*WORDS, None, True, 1.5, 10**30, *range(-3, 4)])
 WIRES = some.recursive(
@@ -104,7 +105,7 @@ def test_any_reply_gives_a_value_or_a_fault_of_the_students(tmp_path, verb, fiel
     link = link_to(code, tmp_path / "in")
     link.calls = 49_990  # so that a worker which calls back for ever is soon at the limit
     try:
-        repr(link.ask("call", len, ([1], lambda: 1), ()))
+        repr(link.ask("operate", len, "__call__", ([1], lambda: 1), ()))
     except Stopped:
         assert isinstance(link.fence.cause, Fault)
     assert [path for path in tmp_path.rglob("*.*") if path.name in ("out.txt", "code.py")] == []
@@ -118,7 +119,7 @@ def test_any_reply_gives_a_value_or_a_fault_of_the_students(tmp_path, verb, fiel
         ["decimal.Decimal", 0, "1e999999999"],
         ["fractions.Fraction", 0, "1e999999999"],
         ["numpy.ndarray", 0, "V99999999999", 1, [0]],
-        ["int", "f" * 10**6],
+        ["builtins.int", 0, "f" * 10**6],
         ["known", 99],
         ["object", 1, ["known", 1]],
         ["class", -1, "Mine", "zoo", [["named", "builtins", "type"]], {}],
@@ -129,4 +130,4 @@ def test_a_few_words_cannot_make_something_huge_or_take_over_a_number(tmp_path, 
     code = Forger(Submission(), COURSE, None)
     code.reply = json.dumps(SOUND | {"body": body})
     with pytest.raises(Stopped):
-        link_to(code, tmp_path).ask("call", lambda: 1, (), ())
+        link_to(code, tmp_path).ask("operate", lambda: 1, "__call__", (), ())

@@ -4,15 +4,24 @@ The judge builds these from a worker's words, so nothing here may run code, or m
 """
 
 import re
-import sys
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
+from . import UNPATCHED
+
+__builtins__ = UNPATCHED
 LONGEST_RANGE = 10**6
 LARGEST_EXPONENT = 10**4
+MOST_BITS = 400_000
 DTYPE = re.compile(r"[A-Za-z]+(8|16|32|64|128)?(\[[\w, /+:]+\])?")
+
+
+def update(old: Any, new: Any) -> None:
+    old.clear()
+    (old.update if hasattr(old, "update") else old.extend)(new)
 
 
 class Kind(NamedTuple):
@@ -24,35 +33,26 @@ class Kind(NamedTuple):
     fits: Callable[[Any], bool] = lambda value: True  # or else it stays where it is, behind a handle
 
 
-def fields(names: str) -> Callable[[Any], list[Any]]:
-    """Return a function that reads these attributes."""
-    return lambda value: [getattr(value, name) for name in names.split()]
+def fields(names: str) -> Callable[[Any], Any]:
+    """Return a function that reads two or more attributes."""
+    return attrgetter(*names.split())
 
 
-def from_items(cls: Any, parts: list[Any]) -> Any:
-    return cls(parts)
+def only(module: str, name: str) -> Kind:
+    """Return the kind of a class that has just one object."""
+    return Kind(lambda value: [], lambda cls, parts: getattr(import_module(module), name))
 
 
 def flat(mapping: Any) -> Iterable[Any]:
     return chain.from_iterable(mapping.items())
 
 
-def from_flat(cls: Any, parts: list[Any]) -> Any:
-    return cls(dict(zip(parts[::2], parts[1::2], strict=True)))
+def paired(parts: list[Any]) -> dict[Any, Any]:
+    return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
 def with_fold(cls: Any, parts: list[Any]) -> Any:
     return cls(*parts[:-1], fold=parts[-1])
-
-
-def update(old: Any, new: Any) -> None:
-    old.clear()
-    (old.update if hasattr(old, "update") else old.extend)(new)
-
-
-def dtype_of(value: Any) -> str:
-    """Return the name of an array's type, or nothing for texts, whose width is in their type."""
-    return "" if value.dtype.kind in "US" else str(value.dtype)
 
 
 def checked(dtype: str) -> str | None:
@@ -61,90 +61,103 @@ def checked(dtype: str) -> str | None:
     return dtype or None
 
 
+def array_parts(value: Any) -> list[Any]:
+    """Return the type, the shape and the items. Texts go without a type, since it holds a width."""
+    dtype = "" if value.dtype.kind in "US" else str(value.dtype)
+    return [dtype, value.shape, tuple(value.ravel().tolist())]
+
+
 def array(cls: Any, parts: list[Any]) -> Any:
     dtype, shape, items = parts
-    return sys.modules["numpy"].array(list(items), checked(dtype)).reshape(shape)
+    return import_module("numpy").array(list(items), checked(dtype)).reshape(shape)
+
+
+def column(value: Any) -> tuple[str, tuple[Any, ...]]:
+    return str(value.dtype), tuple(value)
 
 
 def index(cls: Any, parts: list[Any]) -> Any:
-    dtype, names, items = parts
+    dtype, items, *names = parts
     if len(names) > 1:
-        return sys.modules["pandas"].MultiIndex.from_tuples(items, names=names)
-    return sys.modules["pandas"].Index(list(items), dtype=checked(dtype), name=names[0], tupleize_cols=False)
+        return import_module("pandas").MultiIndex.from_tuples(items, names=names)
+    return cls(list(items), dtype=checked(dtype), name=names[0], tupleize_cols=False)
+
+
+def series(dtype: str, items: Any, name: Any = None, rows: Any = None) -> Any:
+    return import_module("pandas").Series(list(items), rows, checked(dtype), name)
 
 
 def frame(cls: Any, parts: list[Any]) -> Any:
     rows, names, *columns = parts
-    made = {at: series(None, [dtype, None, None, items]) for at, (dtype, items) in enumerate(columns)}
-    return cls(made, index=range(len(rows))).set_axis(rows).set_axis(names, axis=1)
+    numbered = cls({at: series(*each) for at, each in enumerate(columns)}, index=range(len(rows)))
+    return numbered.set_axis(rows).set_axis(names, axis=1)
 
 
-def series(cls: Any, parts: list[Any]) -> Any:
-    dtype, name, rows, items = parts
-    return sys.modules["pandas"].Series(list(items), index=rows, dtype=checked(dtype), name=name)
-
-
-def start_again(old: Any, new: Any) -> None:
-    type(old).__init__(old, new)
-
-
-MAPPING, CLOCK = Kind(flat, from_flat, update), "hour minute second microsecond tzinfo fold"
+ITEMS = Kind(iter, lambda cls, parts: cls(parts))
+MAPPING = Kind(flat, lambda cls, parts: cls(paired(parts)), update)
+TEXT = Kind(lambda value: [str(value)])
+CLOCK = "hour minute second microsecond tzinfo fold"
 KINDS = {
-    "builtins.list": Kind(iter, from_items, update),
-    "builtins.tuple": Kind(iter, from_items),
-    "builtins.set": Kind(iter, from_items, update),
-    "builtins.frozenset": Kind(iter, from_items),
-    "builtins.dict": MAPPING,
+    **{f"builtins.{name}": ITEMS for name in ("tuple", "frozenset")},
+    **{f"builtins.{name}": ITEMS._replace(refill=update) for name in ("list", "set", "bytearray")},
+    **dict.fromkeys(["builtins.dict", "collections.Counter", "collections.OrderedDict"], MAPPING),
+    "builtins.int": Kind(
+        lambda value: [hex(value)],
+        lambda cls, parts: int(parts[0], 16),
+        fits=lambda value: value.bit_length() < MOST_BITS,
+    ),
     "builtins.bytes": Kind(lambda value: [value.hex()], lambda cls, parts: cls.fromhex(*parts)),
-    "builtins.bytearray": Kind(iter, from_items, update),
     "builtins.complex": Kind(fields("real imag")),
     "builtins.slice": Kind(fields("start stop step")),
     "builtins.range": Kind(fields("start stop step"), fits=lambda value: not value[LONGEST_RANGE:]),
-    "builtins.ellipsis": Kind(lambda value: [], lambda cls, parts: ...),
-    "builtins.NotImplementedType": Kind(lambda value: [], lambda cls, parts: NotImplemented),
-    "collections.Counter": MAPPING,
-    "collections.OrderedDict": MAPPING,
+    "builtins.ellipsis": only("builtins", "Ellipsis"),
+    "builtins.NotImplementedType": only("builtins", "NotImplemented"),
     "collections.defaultdict": Kind(
         lambda value: [value.default_factory, *flat(value)],
-        lambda cls, parts: cls(parts[0], from_flat(dict, parts[1:])),
+        lambda cls, parts: cls(parts[0], paired(parts[1:])),
         update,
     ),
     "collections.deque": Kind(lambda value: [value.maxlen, *value], lambda cls, rest: cls(rest[1:], rest[0]), update),
-    "decimal.Decimal": Kind(lambda value: [str(value)], fits=lambda value: abs(value.adjusted()) < LARGEST_EXPONENT),
+    "decimal.Decimal": TEXT._replace(fits=lambda value: abs(value.adjusted()) < LARGEST_EXPONENT),
     "fractions.Fraction": Kind(fields("numerator denominator"), lambda cls, parts: cls(*map(int, parts))),
     "datetime.date": Kind(fields("year month day")),
     "datetime.time": Kind(fields(CLOCK), with_fold),
     "datetime.datetime": Kind(fields(f"year month day {CLOCK}"), with_fold),
     "datetime.timedelta": Kind(fields("days seconds microseconds")),
     "datetime.timezone": Kind(lambda value: value.__getinitargs__()),
-    "zoneinfo.ZoneInfo": Kind(fields("key")),
-    **dict.fromkeys(["pathlib.PosixPath", "pathlib.WindowsPath"], Kind(lambda value: [str(value)])),
-    "numpy.ndarray": Kind(
-        lambda value: [dtype_of(value), value.shape, tuple(value.ravel().tolist())],
-        array,
-        lambda old, new: old.__setitem__(..., new),
+    **dict.fromkeys(["zoneinfo.ZoneInfo", "pathlib.PosixPath", "pathlib.WindowsPath"], TEXT),
+    "numpy.ndarray": Kind(array_parts, array, lambda old, new: old.__setitem__(..., new)),
+    "numpy.generic": Kind(array_parts, lambda cls, parts: array(cls, parts)[()]),
+    "pandas.Index": Kind(lambda value: [*column(value), *value.names], index),
+    "pandas.Series": Kind(
+        lambda value: [*column(value), value.name, value.index],
+        lambda cls, parts: series(*parts),
+        lambda old, new: old.__init__(new),
     ),
-    "numpy.generic": Kind(lambda one: [dtype_of(one), (), (one.item(),)], lambda cls, parts: array(cls, parts)[()]),
-    "pandas.Index": Kind(lambda value: [str(value.dtype), tuple(value.names), tuple(value)], index),
-    "pandas.Series": Kind(lambda value: [str(value.dtype), value.name, value.index, tuple(value)], series, start_again),
     "pandas.DataFrame": Kind(
-        lambda value: [value.index, value.columns, *((str(each.dtype), tuple(each)) for _, each in value.items())],
+        lambda value: [value.index, value.columns, *(column(each) for _, each in value.items())],
         frame,
-        start_again,
+        lambda old, new: old.__init__(new),
     ),
-    "pandas.Timestamp": Kind(lambda value: [value.isoformat()]),
-    "pandas.Timedelta": Kind(fields("value")),
-    "pandas.NaTType": Kind(lambda value: [], lambda cls, parts: sys.modules["pandas"].NaT),
-    "pandas.NAType": Kind(lambda value: [], lambda cls, parts: sys.modules["pandas"].NA),
+    "pandas.Timestamp": TEXT,
+    "pandas.Timedelta": Kind(lambda value: [value.value]),
+    "pandas.NaTType": only("pandas", "NaT"),
+    "pandas.NAType": only("pandas", "NA"),
 }
 
 
 def kind_name(cls: type) -> str:
-    """Return the key in KINDS for a class, or nothing. NumPy's numbers and pandas' indexes go by their base class."""
+    """Return the key in KINDS for a class, or nothing. A package's class may go by a base class."""
     home = str(type.__getattribute__(cls, "__module__")).partition(".")[0]
-    classes = type.mro(cls) if home in ("numpy", "pandas") else [cls]
-    names = (f"{home}.{type.__getattribute__(each, '__name__')}" for each in classes)
-    return next((name for name in names if name in KINDS), "")
+    for each in type.mro(cls) if home in ("numpy", "pandas") else [cls]:
+        if (name := f"{home}.{type.__getattribute__(each, '__name__')}") in KINDS:
+            return name
+    return ""
+
+
+def parts_of(value: Any) -> list[Any]:
+    """Return the parts of a value of one of the KINDS."""
+    return list(KINDS[kind_name(type(value))].parts(value))
 
 
 def built(name: str, parts: list[Any]) -> Any:
