@@ -8,6 +8,7 @@ from typing import Any
 from ..model.outcome import Unmet
 from .failures import text_of
 from .importing import Importer
+from .tape import is_timed
 
 
 class Runner(doctest.DocTestRunner):
@@ -36,6 +37,7 @@ def run_examples(importer: Importer) -> None:
     names = {name: getattr(module, name) for name in test.names[link.task.part.name] if name in words}
     importer.require(names.values())
     link.patches.watch(text, ())
+    link.tape.is_timed |= is_timed(text)
     parsed = doctest.DocTestParser().get_doctest(text, names | {"__name__": "examples"}, test.name, None, None)
     link.fence.modules.add("examples")
     link.fence.files |= {f"<doctest {test.name}[{index}]>" for index in range(len(parsed.examples))}

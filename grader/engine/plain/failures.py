@@ -31,7 +31,7 @@ def failure_of(error: BaseException | None, link: Link) -> Failure:
         cause = Unusable(cause)
     elif isinstance(cause, TooLong | MemoryError):
         link.drop()
-        cause = Fault("timeout", number=link.clock.seconds)
+        cause = Fault("timeout", number=link.tape.clock.seconds)
     elif isinstance(cause, BaseException):
         cause, steps = unmet(cause, link, steps)
     outcome = Outcome(cause.status if isinstance(cause, Fault) else "failed", cause)

@@ -99,4 +99,9 @@ def is_in(path: str, folders: list[str]) -> bool:
 @cache
 def listen() -> None:
     """Add the audit hook, once, since it cannot be removed."""
-    sys.addaudithook(lambda event, arguments: FENCES and event in WATCHED and FENCES[-1].hear(event, arguments))
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if FENCES and event in WATCHED:
+            FENCES[-1].hear(event, arguments)
+
+    sys.addaudithook(hook)

@@ -3,7 +3,6 @@
 import __future__
 
 import ast
-import re
 import sys
 from collections.abc import Callable, Iterable
 from functools import cache, partial
@@ -16,13 +15,13 @@ from typing import Any, NoReturn
 from ..grading.internals import assertion
 from .fence import Stopped
 from .link import Link
+from .tape import is_timed
 
 FOLDERS = ("src", "solution", "submission", "test", "tests")  # as tests often put before a module's name
 OWN = {"__name__", "__spec__", "__loader__", "__package__", "__class__", "__path__", "__file__", "__cached__"}
 GRADESCOPE = "gradescope_utils"
 REFUSED = ("partial_credit", "leaderboard", "hide_errors")  # of its decorators
 HONOURED = ("weight", "visibility", "number", "tags")
-TIMES = re.compile(r"(import|from) .*\b(time|timeit|threading|signal|concurrent|resource)\b|\.now\(")
 
 
 class Lost:
@@ -49,13 +48,16 @@ class StudentsModule(ModuleType):
     """Has every attribute of one of the student's modules, once the worker has imported that."""
 
     def __getattribute__(self, name: str) -> Any:
-        spec = None if name in OWN else self.__spec__
+        spec: Any = None if name in OWN else self.__spec__
         if spec and spec.loader_state in spec.loader.imported:
             return spec.loader.attribute(spec.loader_state, name)
         return super().__getattribute__(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(name, value) if name in OWN else setattr(in_the_worker(self), name, value)
+        if name in OWN:
+            super().__setattr__(name, value)
+        else:
+            setattr(in_the_worker(self), name, value)
 
     def __delattr__(self, name: str) -> None:
         delattr(in_the_worker(self), name)
@@ -65,6 +67,7 @@ class StudentsModule(ModuleType):
 
 
 def in_the_worker(module: Any) -> Any:
+    """Return the stand-in that a StudentsModule passes everything to."""
     return module.__loader__.imported[module.__spec__.loader_state]
 
 
@@ -92,7 +95,10 @@ class Importer:
         aside = {name: sys.modules.pop(name) for name in claimed if name in sys.modules}
         sys.modules.update(self.aside)
         self.aside = aside
-        sys.meta_path.remove(self) if self in sys.meta_path else sys.meta_path.insert(0, self)
+        if self in sys.meta_path:
+            sys.meta_path.remove(self)
+        else:
+            sys.meta_path.insert(0, self)
 
     __enter__ = __exit__ = swap
 
@@ -194,8 +200,7 @@ class Importer:
         with link.fence.lowered():
             text, statements = statements_of(path)
             link.patches.watch(text, tuple(link.packages))
-        if TIMES.search(text):  # then the same replies need not pass it again
-            link.recording.room = 0
+        link.tape.is_timed |= is_timed(text)
         link.fence.modules.add(module.__name__)
         link.fence.files.add(str(path))
         module.__package__ = module.__package__ or "tests"  # for `from .helpers import`

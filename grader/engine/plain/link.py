@@ -9,19 +9,15 @@ from typing import Any, NoReturn
 
 import pytest
 
-from ...rubric import Task
 from ..model.errors import GraderFault
 from ..model.fault import Fault
 from ..model.outcome import Forbidden
-from ..model.plain_test import PlainTest
-from ..running.student_code import StudentCode
 from ..worker.handles import UNPATCHED
 from ..worker.handles.stand_ins import BINARY
-from ..worker.protocol import Mode, Request
 from . import fairness
 from .fence import Fence, Stopped
 from .patches import Patches
-from .replays import Recording, clock_for, send
+from .tape import Tape
 from .transcript import Transcript
 from .wary import Wary, weight
 
@@ -36,11 +32,10 @@ ENDS_THE_RUN = (GraderFault, KeyboardInterrupt, pytest.exit.Exception)  # unless
 class Link(Wary):
     """One run of one test on one submission. In a survey that is the solution, and the test is being found out."""
 
-    def __init__(self, code: StudentCode, task: Task, test: PlainTest, fence: Fence, mode: Mode = "judge") -> None:
-        super().__init__(fence, code.course.assignment.imports)
-        self.code, self.task, self.test, self.mode = code, task, test, mode
-        self.is_survey, self.is_program = False, task.target.kind == "program"
-        self.clock, self.recording = clock_for(task, test, code), Recording(code, fence.folder)
+    def __init__(self, tape: Tape, fence: Fence, is_survey: bool = False) -> None:
+        super().__init__(fence, tape.code.course.assignment.imports)
+        self.tape, self.code, self.task, self.test = tape, tape.code, tape.task, tape.test
+        self.is_survey, self.is_program = is_survey, self.task.target.kind == "program"
         self.transcript, self.patches = Transcript(), Patches()
         self.faults: dict[int, Fault] = {}  # by the id of each exception that the worker has raised
         self.called: list[Any] = []  # the student's functions, in the mode `watch`
@@ -80,22 +75,16 @@ class Link(Wary):
         return verb, body
 
     def exchange(self, verb: str, body: Any, is_target: bool) -> tuple[str, Any]:
-        """Send a message, and return the worker's next one. The rules and the debugger are for the task's own code."""
+        """Send a message, and return the worker's next one."""
         if self.fence.cause:
             raise Stopped
         self.calls += 1
         if self.calls > MOST_CALLS or self.heard > MOST_HEARD:
             self.stop(Fault("calls", number=MOST_CALLS))
         said = self.write(verb, (body, self.patches.changed()))
-        mode: Mode = "judge" if self.mode == "debug" and not is_target else self.mode
-        request = Request(action="talk", said=said, target=self.task.target[:], mode=mode)
-        if self.calls == 1:
-            request["folder"] = self.fence.folder
-        if is_target and (self.task.forbid or self.task.require):
-            request.update({"forbid": list(self.task.forbid), "require": list(self.task.require)})
         with self.apart():
             try:
-                reply = send(request, self.code, self.clock)
+                reply = self.tape.send(said, is_target)
             except BaseException as error:  # such as that of a test's own alarm; the reply may yet come
                 self.drop()
                 self.fence.stop(error)
@@ -103,13 +92,12 @@ class Link(Wary):
         if reply.forbidden:
             self.stop(Forbidden(reply.forbidden[0], [reply.forbidden[1]]))
         if reply.fault:
-            self.stop(reply.fault)
-        answer = self.believe(reply.value)
-        self.recording.add(request, reply.value)
-        return answer
+            self.drop()
+            self.fence.stop(reply.fault)
+        return self.believe(reply.value)
 
     def believe(self, text: str) -> tuple[str, Any]:
-        """Return the verb and the body of a message, and print what the worker has. Stop at one that is not in order."""
+        """Return a message's verb and body, and print what the worker has. Stop at an unsound one."""
         try:
             self.heard += len(text)
             message = self.read(text) if text != "too large" else self.stop(Fault("too_large"))

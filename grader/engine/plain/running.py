@@ -34,7 +34,7 @@ from .fence import Fence
 from .importing import Importer
 from .inner_pytest import InnerPytest
 from .link import Link
-from .replays import clock_for, passes_again
+from .tape import ENDINGS, UNREPEATABLE, Tape
 
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
 FIXTURE = type(pytest.fixture(lambda: None))
@@ -48,14 +48,26 @@ def run_test(check: Check, code: StudentCode, mode: Mode = "judge") -> Failure |
     for module in test.names if task.target.kind != "program" else ():
         if module not in code.imported and module in code.course.assignment.parts:
             code.load_module(module, code.limits.seconds(task.part))  # which settles any rescue
-    is_ordinary = type(code).ask is StudentCode.ask and not code.unloadable  # not traced or debugged
-    if is_ordinary and passes_again(check, code, clock_for(task, test, code)):
-        return None
     run, watched = Run(test, task, code, mode), Run(test, task, code, "watch")
-    if failure := run.failure():
+    failure = run.failure() if code.in_process or code.unloadable else from_tape(check, run)
+    if failure:
         failure.watch = lambda: watched.link.called if watched.failure() else []
-    elif is_ordinary:
-        run.link.recording.keep(check)
+    return failure
+
+
+def from_tape(check: Check, run: "Run") -> Failure | None:
+    """Return how a test fails. It is run only once the replies differ from those of every earlier run."""
+    tape = run.tape
+    if (moment := tape.play(check)) in ENDINGS:
+        outcome = ENDINGS[moment]
+        return Failure(outcome, None) if outcome else None
+    failure = run.failure()
+    if tape.ahead or tape.is_cut:  # the test could not go on from what was played
+        UNREPEATABLE.add(check)
+        run.code.finish()
+        return run_test(check, run.code)
+    if not (failure and failure.fault):  # which would quote one student's lines
+        tape.keep(check, failure.outcome if failure else None)
     return failure
 
 
@@ -63,7 +75,8 @@ class Run:
     """One run. With `is_survey`, the code is the solution, and what the test needs is written into it."""
 
     def __init__(self, test: PlainTest, task: Task, code: StudentCode, mode: Mode, is_survey: bool = False) -> None:
-        self.test, self.task, self.code, self.mode, self.is_survey = test, task, code, mode, is_survey
+        self.test, self.code, self.is_survey = test, code, is_survey
+        self.tape = Tape(test, task, code, mode)
         self.assignment = code.course.assignment
         self.path = self.assignment.folder / (test.file or "checks/examples")
         self.was_skipped = False
@@ -128,15 +141,15 @@ class Run:
             data = self.lay_out(Path(folder))
             self.set_apart(stack.enter_context(pytest.MonkeyPatch.context()), folder)
             stack.enter_context(warnings.catch_warnings(record=True))
-            self.link = link = Link(code, self.task, self.test, fence, self.mode)
-            link.is_survey, link.files.withheld = self.is_survey, data
+            self.link = link = Link(self.tape, fence, self.is_survey)
+            link.files.withheld = data
             self.importer = Importer(link, self.path.parent)
             stack.callback(self.leave)
             stack.enter_context(self.importer)
             if code.in_process:
                 share_the_process(link, self.importer)
             else:
-                stack.enter_context(Stall(link).after(5 * link.clock.seconds))
+                stack.enter_context(Stall(link).after(5 * self.tape.clock.seconds))
                 stack.enter_context(fence)
             yield
 

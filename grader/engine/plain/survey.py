@@ -75,7 +75,7 @@ class Survey:
         if not found.problem:
             code = [Path(file) for file in run.link.fence.files if not file.startswith("<")]
             test.files = sorted({*test.files, *map(self.name_of, code)})
-            test.seconds = 2 ** math.ceil(math.log2(max(HEADROOM * run.link.clock.cpu, 1)))
+            test.seconds = 2 ** math.ceil(math.log2(max(HEADROOM * run.tape.clock.cpu, 1)))
             if code and not any(map(can_fail, code)):
                 found.problem = "Nothing in its file asserts, so wrong work would pass it. Add an assert."
         return run

@@ -1,8 +1,9 @@
-"""What a worker may have of the judge: plain values, and the use of what a test has passed. It can reach nothing else."""
+"""All that a worker may have of the judge: plain values, and the use of what a test has passed."""
 
 import os
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Sequence
 from copy import copy, deepcopy
 from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any
@@ -29,7 +30,7 @@ HOLDERS = {list, tuple, set, frozenset, dict, Counter, OrderedDict, defaultdict,
 class Wary(Side):
     """The judge's side. `packages` are those that the assignment allows."""
 
-    def __init__(self, fence: Fence, packages: list[str]) -> None:
+    def __init__(self, fence: Fence, packages: Sequence[str]) -> None:
         super().__init__(1, fence.folder)
         self.fence, self.packages = fence, packages
         self.passed: set[int] = set()  # the ids of the classes that the test has handed over

@@ -7,7 +7,6 @@ from contextlib import contextmanager, nullcontext, suppress
 from copy import copy, deepcopy
 from functools import partial
 from importlib import import_module
-from json import dumps
 from operator import getitem
 from sys import modules
 from types import MappingProxyType, ModuleType
@@ -33,8 +32,11 @@ Patch = tuple[Any, str, Any]  # what has an attribute, its name, and its value
 
 def talk(runner: "Runner", request: Request) -> Attempt:
     """Answer one message of a test. The first starts everything afresh."""
-    if "folder" in request:
-        runner.conversation.end() if runner.conversation else runner.start_afresh()
+    if request["is_first"]:
+        if runner.conversation:
+            runner.conversation.end()
+        else:
+            runner.start_afresh()
         runner.folder.reset({})
         reseed()
         runner.conversation = Conversation(runner, request)
@@ -49,8 +51,6 @@ class Conversation(Side):
         super().__init__(-1, runner.folder.top)
         self.runner, self.package = runner, runner.package
         self.is_program = first["target"][0] == "program"
-        # The judge's folder and ours, as each is written in a message.
-        self.theirs, self.ours = dumps(first["folder"])[1:-1], dumps(runner.folder.top)[1:-1]
         self.patches: tuple[Patch, ...] = ()
         self.printed: list[tuple[int, bytearray]] = []
         self.variables: dict[str, str] = {}
@@ -73,7 +73,7 @@ class Conversation(Side):
 
     def hear(self, text: str) -> dict[str, Any]:
         """Read a message, and go where the test has gone."""
-        message = self.read(text.replace(self.theirs, self.ours))
+        message = self.read(text)
         message["body"], changed = message["body"]
         if changed:
             self.patches, folder, variables = changed
@@ -90,7 +90,7 @@ class Conversation(Side):
         with suppress(RecursionError):
             text = self.write(verb, body, printed=printed, **more)
             if len(text) <= MOST_SAID:
-                return text.replace(self.ours, self.theirs)
+                return text
         return "too large"
 
     def serve(self, message: dict[str, Any]) -> str:
@@ -124,12 +124,17 @@ class Conversation(Side):
     def entered(self) -> Iterator[None]:
         """Be around the student's code, with the test's patches in place and its prints kept for the test."""
         terminal, restore = self.runner.terminal, self.package.restore_builtins
+
+        def after_an_import() -> None:
+            restore()
+            apply(patches)
+
         patches = [
             (self, "is_inside", True),
             (terminal, "write", self.print),
             (terminal, "echoes", True),
             (terminal, "log", partial(self.print, 1)),  # so a prompt counts as printed
-            (self.package, "restore_builtins", lambda: (restore(), apply(patches))),  # as imports do
+            (self.package, "restore_builtins", after_an_import),
             *self.patches,
         ]
         before = [(holder, name, getattr(holder, name, ABSENT)) for holder, name, _ in patches]
@@ -195,7 +200,10 @@ class Conversation(Side):
 
 def apply(patches: list[Patch]) -> None:
     for holder, name, value in patches:
-        delattr(holder, name) if value is ABSENT else setattr(holder, name, value)
+        if value is ABSENT:
+            delattr(holder, name)
+        else:
+            setattr(holder, name, value)
 
 
 def subclass(base: type, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> type:

@@ -39,8 +39,8 @@ class Request(TypedDict, total=False):
     forgets: bool  # afterwards, drop the modules if they could remember anything of these calls
     mode: Mode
     said: str  # for `talk`: a message of a plain test, as handles/crossing.py describes
-    is_last: bool  # of a test's messages, if that is known
-    folder: str  # with its first: the folder that it works in
+    is_first: bool  # of a test's messages
+    is_last: bool  # if that is known
     sources: dict[str, tuple[str, str]]
     rescue: RescuePlan
     plan: Any  # for `observe`: a Plan of tracing.py

@@ -2,23 +2,13 @@
 
 import pytest
 from commands import failing, graded_together, grader, write
+from plain_lab import assignment
 
 from grader.engine.front.loading import load_assignment
 from grader.engine.model.plain_test import Declared
 from grader.engine.plain import link
 from grader.engine.plain.survey import Survey
 from grader.engine.running.launcher import Launcher
-
-
-def assignment(folder, solution, tests, options="", imports=()):
-    files = {
-        "checks/__init__.py": f'import grader\nASSIGNMENT = grader.Assignment("Lab", parts=["lab"], imports={imports})',
-        "checks/test_lab.py": f'import grader\nPART = grader.Part("lab", "Lab")\nPART.tests("lab_test.py"{options})',
-        "checks/lab_test.py": tests,
-        "solution/lab.py": solution,
-    }
-    return write(folder / "lab", files)
-
 
 UNUSABLE = """
 import importlib.util, inspect, runpy, subprocess, sys

@@ -17,6 +17,7 @@ from grader.engine.model.submission import Source, Submission
 from grader.engine.model.target import Target
 from grader.engine.plain.fence import Fence, Stopped
 from grader.engine.plain.link import Link
+from grader.engine.plain.tape import Tape
 from grader.engine.running.launcher import Launcher
 from grader.engine.running.student_code import StudentCode
 from grader.engine.worker.handles.kinds import KINDS
@@ -47,7 +48,7 @@ VALUES = some.recursive(
 
 
 def link_to(code, folder):
-    return Link(code, TASK, PlainTest(""), Fence(str(folder), set(), []))
+    return Link(Tape(PlainTest(""), TASK, code), Fence(str(folder), set(), []))
 
 
 @pytest.fixture(scope="module")

@@ -26,6 +26,7 @@ from .kinds import KINDS, built, kind_name, parts_of
 from .stand_ins import METHODS, Member, Mirror, crosses, local
 
 __builtins__ = UNPATCHED
+FOLDER = "/the folder of the test"  # in a message, in place of either side's own
 ATOMS = {str, float, bool, type(None)}
 SMALL = 2**64  # a larger int crosses in hexadecimal, since Python limits its decimal digits
 # An object that inherits from one of these is one here too, with its content as it first was.
@@ -39,6 +40,7 @@ class Side:
 
     def __init__(self, sign: int, folder: str) -> None:
         self.sign, self.unused, self.files = sign, count(sign, sign), Files(folder)
+        self.folder = dumps(folder)[1:-1]  # as JSON has it
         self.objects: dict[int, Any] = {}  # by number
         self.numbers: dict[int, int] = {}  # by id
         self.shared: dict[int, list[Any]] = {}  # the last known parts of each value that can change
@@ -63,11 +65,11 @@ class Side:
         dropped = [each for each in watched if sys.getrefcount(self.objects[each]) <= 2]
         self.forget(dropped)
         news = {"changed": changed, "dropped": dropped, "files": self.files.changes()}
-        return dumps({"verb": verb, "body": wire, **news, **more}, separators=(",", ":"))
+        return dumps({"verb": verb, "body": wire, **news, **more}, separators=(",", ":")).replace(self.folder, FOLDER)
 
     def read(self, text: str) -> dict[str, Any]:
         """Return a message with its body as a value, once the changes that it tells of are made."""
-        message: dict[str, Any] = loads(text)
+        message: dict[str, Any] = loads(text.replace(FOLDER, self.folder))
         self.files.take(message["files"])
         self.reading += 1
         try:
@@ -211,7 +213,7 @@ class Side:
             raise ValueError("that is not its content")
         else:
             value = base.__new__(cls, held)
-            if base in (list, dict, set):
+            if isinstance(held, list | dict | set):
                 base.__init__(value, held)
         self.keep(value, number)
         if cause:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 from itertools import chain
 from operator import attrgetter
+from sys import modules
 from typing import Any, NamedTuple
 
 from . import UNPATCHED
@@ -163,7 +164,8 @@ def parts_of(value: Any) -> list[Any]:
 def built(name: str, parts: list[Any]) -> Any:
     """Return the value of a kind that has these parts."""
     kind, (module, _, cls) = KINDS[name], name.partition(".")
-    value = kind.build(getattr(import_module(module), cls, None), parts)
+    home = modules.get(module) or import_module(module)
+    value = kind.build(getattr(home, cls, None), parts)
     if not kind.fits(value):
         raise ValueError(f"this {cls} is too large")
     return value
