@@ -119,7 +119,7 @@ class Run:
         self.importer.made.append(self.path.stem)
         conftest = self.path.with_name("conftest.py")
         if conftest.is_file() if self.is_survey else any(map(conftest.match, self.test.files)):
-            for name, value in vars(import_module("conftest")).items():
+            for name, value in vars(import_module(conftest.stem)).items():
                 if name == "pytest_generate_tests" or type(value) is FIXTURE:
                     setattr(module, name, value)
         self.importer.run(self.path, module)

@@ -70,7 +70,7 @@ def array_parts(value: Any) -> list[Any]:
 
 def array(cls: Any, parts: list[Any]) -> Any:
     dtype, shape, items = parts
-    return import_module("numpy").array(list(items), checked(dtype)).reshape(shape)
+    return modules["numpy"].array(list(items), checked(dtype)).reshape(shape)
 
 
 def column(value: Any) -> tuple[str, tuple[Any, ...]]:
@@ -80,12 +80,12 @@ def column(value: Any) -> tuple[str, tuple[Any, ...]]:
 def index(cls: Any, parts: list[Any]) -> Any:
     dtype, items, *names = parts
     if len(names) > 1:
-        return import_module("pandas").MultiIndex.from_tuples(items, names=names)
+        return modules["pandas"].MultiIndex.from_tuples(items, names=names)
     return cls(list(items), dtype=checked(dtype), name=names[0], tupleize_cols=False)
 
 
 def series(dtype: str, items: Any, name: Any = None, rows: Any = None) -> Any:
-    return import_module("pandas").Series(list(items), rows, checked(dtype), name)
+    return modules["pandas"].Series(list(items), rows, checked(dtype), name)
 
 
 def frame(cls: Any, parts: list[Any]) -> Any:
