@@ -1,15 +1,16 @@
-"""upload/: the grades to import, one zip of everyone's feedback, and the steps that hand both back."""
+"""upload/: the grades to import, a zip of the feedback, and the steps that hand both back."""
 
+import csv
 import html
 import re
 from collections.abc import Iterator
 
 from .lms.gradebook import Gradebook, Row
 from .lms.platforms.plain import Platform, zip_of
-from .lms.sheets import CONTROL, Sheet, bare_id, guarded, number
+from .lms.sheets import CONTROL, as_csv, bare_id, guarded, number
 from .lms.words import named, who
 from .marks.history import History
-from .marks.records import Record, Share
+from .marks.records import Record
 from .pages.comments import with_grade
 from .results.folder import FEEDBACK, GRADES, STUDENTS, UPLOAD, ResultsFolder
 
@@ -21,16 +22,16 @@ def write_upload(
 ) -> list[str]:
     """Draft the files, as far as the platforms allow, and return the steps in order."""
     steps = write_grades(folder, book, records, history) if book else []
-    ready = [record for record in records if record.student and all(is_ready(each, book) for each in record.shares)]
+    ready = [record for record in records if record.student and is_ready(record, book)]
     page = folder.out / STUDENTS / "ID" / FEEDBACK
     if platform.feedback_step:
         unreached: list[Record] = []
         folder.add(ZIP, zip_of(feedback_files(folder, ready, platform, unreached)))
         if len(ready) > len(unreached):
-            step = f"{platform.name.title()}: " + platform.feedback_step.format(file=folder.out / ZIP)
-            steps.insert(0 if platform.feedback_goes_first else len(steps), step)
+            step = f"{platform.name.title()}: {platform.feedback_step.format(file=folder.out / ZIP)}"
+            steps = [step, *steps] if platform.feedback_goes_first else [*steps, step]
         if not book or book.column.comments is None:  # a comment on no work has no other way to go
-            unreached += [record for record in records if not record.student and record.final.comments]
+            unreached += [each for each in records if not each.student and each.final.comments]
         if names := named([who(record.name, record.id) for record in unreached]):
             steps.append(f"Hand back {page} yourself to those whom the zip cannot reach: {names}.")
     elif ready:
@@ -38,10 +39,12 @@ def write_upload(
     return steps + book.last_steps if book and steps else steps
 
 
-def is_ready(share: Share, book: Gradebook | None) -> bool:
-    """Return whether someone has a final grade that any gradebook will hold, and so gets feedback."""
-    is_excused_by_hand = share.row and share.final.excused and share.action == "left"
-    return bool(share.is_uploaded or is_excused_by_hand if book else share.final.text)
+def is_ready(record: Record, book: Gradebook | None) -> bool:
+    """Return whether each author of some work has a final grade that any gradebook will hold."""
+    if not book:
+        return all(share.final.text for share in record.shares)
+    others = [share for share in record.shares if not share.is_uploaded]
+    return all(share.row and share.final.excused and share.action == "left" for share in others)
 
 
 def feedback_files(
@@ -60,7 +63,7 @@ def feedback_files(
 
 
 def feedback_text(report: str, record: Record) -> str:
-    """Return the feedback as plain text: the report, then the final grade's sum and the comments."""
+    """Return the feedback as text: the report, the final grade's sum and the comments."""
     total = "\n".join(f"{label}: {points}" for label, points in record.final.lines)
     blocks = [f"Feedback for {who(record.name, record.id)}", report, total]
     blocks += [f"Comment: {CONTROL.sub(' ', comment)}" for comment in record.final.comments]
@@ -114,8 +117,9 @@ def to_import(book: Gradebook, rows: list[Row], comments: dict[Row, str]) -> byt
                 cells[index] = cells[index] or text
         table.append(cells)
     table = [[cell for index, cell in enumerate(cells) if index not in left_out] for cells in table]
-    encoding = "utf-8-sig" if book.takes_byte_order_mark and book.sheet.encoding != "utf-8" else "utf-8"
-    return Sheet("", table, 0, quote_all=book.quotes_all, encoding=encoding).content()
+    text = as_csv(table, quoting=csv.QUOTE_ALL if book.quotes_all else csv.QUOTE_MINIMAL)
+    has_mark = book.takes_byte_order_mark and book.sheet.encoding != "utf-8"
+    return text.encode("utf-8-sig" if has_mark else "utf-8")
 
 
 def comment_cell(old: str, comments: list[str], ours: list[str], is_stripped: bool) -> str | None:
@@ -143,6 +147,6 @@ def without(text: str, passage: str) -> str:
 def paragraph(text: str) -> str:
     """Return plain text as a paragraph of HTML that a spreadsheet, too, leaves as text."""
     escaped = html.escape(CONTROL.sub(" ", text), quote=False).replace("\n", "<br>")
-    escaped = escaped.replace("\\", "&#92;")  # before a quotation mark, PHP's reader of CSV takes it for an escape
+    escaped = escaped.replace("\\", "&#92;")  # PHP's reader of CSV takes it for an escape
     escaped = re.sub(r"(?:^|(?<=[;\t]))([\s\"]*)([-=+@])", lambda sign: f"{sign[1]}&#{ord(sign[2])};", escaped)
     return f"<p>{escaped}</p>"

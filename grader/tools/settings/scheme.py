@@ -50,7 +50,7 @@ class Scheme:
         return Decimal(sum(Decimal(str(points)) for points in [self.max_score, *self.by_hand.values()]))
 
     def instant(self, time: datetime) -> datetime:
-        """Return a time in UTC, less its seconds. With no `timezone`, one with no zone keeps none."""
+        """Return a time less its seconds, in UTC if it or the course names a zone."""
         if self.timezone and not time.tzinfo:
             time = time.replace(tzinfo=ZoneInfo(self.timezone))
         return (time.astimezone(timezone.utc) if time.tzinfo else time).replace(second=0, microsecond=0)
@@ -71,7 +71,7 @@ class Scheme:
         return max(dues, key=self.instant, default=None)
 
     def days_late(self, submitted: datetime, due: datetime) -> int:
-        """Count the days begun since the due time, by the clock. Work within the grace is on time."""
+        """Count the days begun since the due time. Work within the grace is on time."""
         handed_in = self.instant(submitted)
         if handed_in <= self.instant(due) + timedelta(minutes=self.grace_minutes):
             return 0

@@ -25,7 +25,7 @@ WEEKDAYS = [name.lower() for name in calendar.day_name]
 
 
 def read_time(text: str) -> datetime:
-    """Return the time that a text gives. If it gives none or two, a ValueError says what it must be."""
+    """Return the one time that a text gives, or raise a ValueError that says what it must be."""
     text = " ".join(text.lower().split())
     if not (clock := CLOCK.search(text)):
         raise ValueError(WHOLE)

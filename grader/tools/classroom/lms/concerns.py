@@ -188,7 +188,7 @@ HELD_NOTES = {"answer_table", "earlier_attempt", "hand_in_ignored"}  # of a repo
 HELD = HELD_NOTES.union(*HOLDING)
 # A report's note keeps its kind, and has one fact: the sentence that the student is shown.
 WORDINGS = {kind: wording._replace(sentence="{note}") for kind, wording in NOTES.items()} | OURS
-# The word that accepts each kind, in a file of marks. Those files are kept, so a word must not change.
+# The word that accepts each kind in a file of marks. Users keep those, so no word may change.
 ACCEPTED_AS = {kind: kind if kind in OURS or kind in HELD else "notes" for kind in WORDINGS}
 TO_ACCEPT = " To let it stand, put {} under accept in their row of --marks, with work as in grades.csv or empty."
 
@@ -199,7 +199,7 @@ class Concern:
 
     kind: str
     facts: dict[str, str] = field(hash=False)
-    cure: str = ""  # what settles it: "accept", "confirm" (name the present work), "mark", "link", or "" for its step
+    cure: str = ""  # "accept", "confirm" (name the present work), "mark", "link", or just its step
 
     @property
     def word(self) -> str:

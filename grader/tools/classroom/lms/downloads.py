@@ -3,7 +3,6 @@
 import hashlib
 import re
 import sys
-import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -19,7 +18,7 @@ from .platforms import PLATFORMS
 from .platforms.plain import Platform
 from .sheets import id_key
 
-DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # no folder's name on Windows
+DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.I)  # names that Windows refuses
 PLAIN = PLATFORMS["plain"]
 SYSTEM = sys.getfilesystemencoding()
 SCRIPTS = {"main.py", "check.py", "hand_in.py", "__init__.py"}  # of one student's folder
@@ -38,9 +37,9 @@ class Download:
 def read_download(
     path: Path, course: Course, name: str | None = None, skip: Collection[str] = (), book: Gradebook | None = None
 ) -> Download:
-    """List the students of a zip or a folder from the platform of that name, less the entries in skip.
+    """List the students of a zip or a folder, less the entries in `skip`.
 
-    The gradebook helps only with names that could be read in two ways.
+    `name` is the platform's. The gradebook helps only with names that can be read in two ways.
     """
     if not path.exists():
         raise UsageError(f"There is no file or folder '{path}'.")
@@ -68,7 +67,7 @@ def read_download(
 
 
 def _unwrapped(entries: list[Entry], course: Course, ids: Collection[str]) -> list[Entry]:
-    """Step into a lone folder that holds the class, unless it is the one student of a class of one."""
+    """Step into a lone folder that holds the class, unless it is one student's own."""
     work = PLAIN.named(entries)
     if len(work) == 1 and work[0].inside and _platform_of(entries) is PLAIN:
         inner = work[0].inside()
@@ -93,7 +92,7 @@ def _is_one_submission(entries: list[Entry], course: Course, *others: str) -> bo
 
 
 def _keep_apart(students: list[Student]) -> None:
-    """Give every student an id of their own, and a folder name that is safe and distinct on any system."""
+    """Give each student an id of their own, and a folder name that any system can tell apart."""
     ids = Counter(student.id for student in students)
     seen: Counter[str] = Counter()
     for student in students:
@@ -104,16 +103,11 @@ def _keep_apart(students: list[Student]) -> None:
             source = ", ".join(entry.name for entry in student.entries[:3])
             student.concerns.append(concern("same_id", count=ids[id], id=id, source=source))
             student.doubt = student.doubt or concern("rivals", count=ids[id], id=id)
-    spellings = Counter(_folded(student.id) for student in students)
+    spellings = Counter(id_key(student.id) for student in students)  # less case and form
     for student in students:
         safe = re.sub(r"[^\w .@+~()-]", "_", student.id)[:50].strip(". ")
         safe = safe.encode(SYSTEM, "replace").decode(SYSTEM).replace("?", "_")
-        if safe != student.id or not safe or DEVICE.match(safe) or spellings[_folded(safe)] > 1:
+        if safe != student.id or not safe or DEVICE.match(safe) or spellings[id_key(safe)] > 1:
             mark = hashlib.sha256(student.id.encode(errors="surrogatepass")).hexdigest()[:10]
             safe = f"{safe.replace('.', '_')}={mark}"  # "=" is in no unmarked name
         student.folder = safe
-
-
-def _folded(name: str) -> str:
-    """Return a name as a file system that ignores case and the form of accents would see it."""
-    return unicodedata.normalize("NFD", name).casefold()

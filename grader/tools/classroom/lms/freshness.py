@@ -1,6 +1,6 @@
-"""Compare the times in Moodle's worksheet with the time of each download, so that nothing older replaces the newer.
+"""Compare a Moodle worksheet's times with the downloads', so that old never replaces new.
 
-The worksheet's times are in the teacher's own language, and on the clocks of the course's `timezone`.
+The worksheet's times are in the teacher's language, and in the course's `timezone`.
 """
 
 import re
@@ -17,13 +17,13 @@ from .concerns import concern
 from .downloads import Download
 from .gradebook import Found, Gradebook
 
-# Where the zone is not known, a time is no earlier than on the first of these clocks, and no later than on the second.
+# With no zone known, these give the earliest and the latest moment that a time can be.
 EASTERNMOST, WESTERNMOST = timezone(timedelta(hours=14)), timezone(timedelta(hours=-12))
 MINUTE = timedelta(minutes=1)
 
 
 def compare_times(download: Download, book: Gradebook, matches: dict[str, Found], zone_name: str) -> None:
-    """Note until when each row's grade is known, and hold those who handed in again after the download was made."""
+    """Set each row's `as_of`, and hold those who handed in after the download was made."""
     zone = ZoneInfo(zone_name) if zone_name else None
     saved = _saved_at(Path(book.sheet.name))
     for row in book.rows:
@@ -42,18 +42,18 @@ def compare_times(download: Download, book: Gradebook, matches: dict[str, Found]
 
 
 def moved_on(times: list[tuple[str, str]]) -> set[tuple[str, str]]:
-    """Given a class's earlier and present times for the same files, return those that no change of zone explains."""
+    """Return those (earlier, present) times of unchanged work that no change of zone explains."""
     moments = [(pair, _moment(pair[0]), _moment(pair[1])) for pair in times]
     shifts = {pair: now - then for pair, then, now in moments if then and now and not (then.tzinfo or now.tzinfo)}
     least = min(shifts.values(), default=timedelta(0))
-    of_the_zone = least if len(times) > 1 and abs(least) <= timedelta(hours=26) else timedelta(0)  # it moves them all
-    return {pair for pair, shift in shifts.items() if shift > of_the_zone}
+    is_of_zone = len(times) > 1 and abs(least) <= timedelta(hours=26)  # a zone moves them all
+    return {pair for pair, shift in shifts.items() if shift > (least if is_of_zone else timedelta(0))}
 
 
 def _made_by(path: Path, handed_in: list[datetime]) -> datetime | None:
-    """Return a time after which no work can be in a zip: when it was saved, or when its newest file was uploaded.
+    """Return a time after which no work can be in a zip: its own, or that of its newest file.
 
-    A zip that someone has made again may have any times. Those that would rule out the class's own work are ignored.
+    A zip that was made again may have any times, so one that rules out the class's work is ignored.
     """
     try:
         with zipfile.ZipFile(path) as archive:
@@ -65,7 +65,7 @@ def _made_by(path: Path, handed_in: list[datetime]) -> datetime | None:
 
 
 def _known_until(cell: str, zone: tzinfo | None, downloaded: datetime | None) -> str | None:
-    """Return the time for Moodle's import to go by: it skips a grade that changed more than a minute later.
+    """Return the time for Moodle's import, which skips a grade that has changed since.
 
     Moodle writes the cell in the teacher's language and zone, and reads it as English in the server's zone.
     So it is written again in numbers, with an offset.
@@ -80,10 +80,10 @@ def _known_until(cell: str, zone: tzinfo | None, downloaded: datetime | None) ->
 
 @lru_cache(maxsize=256)
 def _moment(text: str) -> datetime | None:
-    """Read a time as Moodle writes it in any language, with the day of the week and the month by name."""
+    """Read a time as Moodle writes it in any language, with the month by name."""
     with suppress(ValueError):
         return read_time(text)
-    if len(text) > 100 or not re.search(r"[^\W\dapmAPM]", text):  # in numbers alone, day and month may be swapped
+    if len(text) > 100 or not re.search(r"[^\W\dapmAPM]", text):  # numbers may be swapped
         return None
     from dateparser import parse  # type: ignore[import-untyped]
 

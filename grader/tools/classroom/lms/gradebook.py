@@ -119,11 +119,7 @@ class Gradebook:
             self.warnings.append("The column states no maximum, so grades are not scaled. --out-of gives one.")
         if not sheet.is_unicode:
             self.warnings.append("The gradebook was read as Windows-1252. If names look wrong, save it as 'CSV UTF-8'.")
-        # The delimiter does not tell this, nor a maximum in a heading, which no spreadsheet rewrites.
-        numbers = [each.maximum for each in self.columns if each.maximum not in sheet.header[each.index]]
-        numbers += [row.cells[each.index] for row in self.rows for each in self.columns]
-        marks = (re.findall(r"[.,]", cell) for cell in numbers if number(cell) is not None)
-        self.decimal_mark = next(filter(None, marks), ["."])[-1]
+        self.decimal_mark = self.find_decimal_mark()
 
     @classmethod
     def is_header(cls, header: list[str], below: list[str]) -> bool:
@@ -168,6 +164,16 @@ class Gradebook:
             raise UsageError(f"The column '{found[0].title.strip()}' cannot take points: {found[0].refusal}.")
         return found[0]
 
+    def find_decimal_mark(self) -> str:
+        """Return the mark that the file's maxima or grades use. The delimiter does not tell."""
+        header = self.sheet.header  # no spreadsheet rewrites a maximum inside a heading
+        maxima = [each.maximum for each in self.columns if each.maximum not in header[each.index]]
+        grades = [row.cells[each.index] for row in self.rows for each in self.columns]
+        for cell in maxima + grades:
+            if number(cell) is not None and (marks := re.findall(r"[.,]", cell)):
+                return str(marks[-1])
+        return "."
+
     def cell(self, row: Row) -> str:
         """Return what a row has in the column."""
         return row.cells[self.column.index].strip()
@@ -190,7 +196,7 @@ class Gradebook:
         return grade.quantize(Decimal(10) ** -self.decimals, ROUND_HALF_UP)
 
     def shows(self, row: Row, grade: str) -> bool:
-        """Return whether a row's cell is what the platform shows for a grade, as 95 may be for 95.45."""
+        """Return whether a row's cell shows this grade, if need be rounded: 95 for 95.45."""
         cell, points = self.cell(row), number(grade)
         if points is None:
             return tidy(cell) == tidy(grade)
@@ -198,7 +204,7 @@ class Gradebook:
         return number(cell) in (points, self.rounded(points))
 
     def scaled(self, points: Decimal, out_of: Decimal) -> str:
-        """Return a grade as a share of the column's maximum, written as this file writes numbers."""
+        """Return a grade scaled to the column's maximum, with this file's decimal mark."""
         maximum = self.maximum or out_of
         grade = (maximum * points / (out_of or 1)).quantize(CENT, ROUND_HALF_UP)
         if points <= out_of or self.stops_at_maximum:  # only a bonus may pass it

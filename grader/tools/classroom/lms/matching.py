@@ -1,4 +1,4 @@
-"""Decide which gradebook rows each submission belongs to. A name can refuse a match, but never make one."""
+"""Find each submission's rows of the gradebook. A name can refuse a match, but never make one."""
 
 from collections import defaultdict
 
@@ -15,7 +15,7 @@ from .words import named, who
 def match(download: Download, book: Gradebook, links: Links) -> dict[str, Found]:
     """Return each submission's rows, or why it has none, by its id. A link wins over the ids."""
     found, claims = _by_ids(download, book), defaultdict(list)
-    any_id = rows_under(book.rows, lambda row: [id.lstrip("0") for id in row.ids])  # as a spreadsheet saves 007
+    any_id = rows_under(book.rows, lambda row: [id.lstrip("0") for id in row.ids])  # Excel's 007
     any_id |= rows_under(book.rows, lambda row: row.ids)
     for student in download.students:
         if linked := links.get(link_key(student.id)):
@@ -53,7 +53,7 @@ def _by_ids(download: Download, book: Gradebook) -> dict[str, Found]:
 
 
 def _for_folders(students: list[Student], own: Index, shared: Index) -> Index:
-    """Return the kind of id that more of the folders are named by, or both if that does not tell."""
+    """Return the kind of id that more folders are named by, or both kinds if they tie."""
     ids = {id_key(id) for student in students for id in student.known_as}
     if lead := len(ids & own.keys()) - len(ids & shared.keys()):
         return own if lead > 0 else shared
@@ -71,7 +71,7 @@ def _one_student(ids: list[str], index: Index) -> Found:
 
 
 def _by_links(student: Student, links: dict[str, str], index: Index, roster: list[Row]) -> Found:
-    """Return the rows of everyone whom the instructor has linked to a submission, unless the names contradict it."""
+    """Return the rows that are linked to a submission, unless the names contradict the link."""
     rows, is_confirmed = [], True
     for id, called in links.items():
         found = _one_student([id], index)
@@ -92,7 +92,7 @@ def _by_links(student: Student, links: dict[str, str], index: Index, roster: lis
 
 
 def _take_name(student: Student, rows: list[Row]) -> None:
-    """Give a submission the gradebook's names, if it has none or one that is run together, as "quillada" is."""
+    """Give a submission the gradebook's name, if its own is missing or like "quillada"."""
     student.is_team |= len({row.id for row in rows}) > 1
     is_squeezed = " " not in student.name and likeness(student.name, rows[0].name) >= ALIKE
     if not student.name or (is_squeezed and not student.is_team):

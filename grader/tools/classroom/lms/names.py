@@ -1,4 +1,4 @@
-"""Tell whether two spellings could be one person's name. Platforms reorder names, join them and drop accents."""
+"""Compare two spellings of a name. Platforms reorder names, join them and drop accents."""
 
 import re
 import unicodedata
@@ -18,7 +18,7 @@ def is_same_name(one: str, other: str) -> bool:
 
 
 def likeness(one: str, other: str) -> float:
-    """Return the share of two names' letters that agree, in either order, or 0 if they have nothing in common."""
+    """Return the share of two names' letters that agree, or 0 for names that are unrelated."""
     if is_same_name(one, other):
         return 1 if _words(one) == _words(other) else 0.99
     shorter, longer = sorted([_words(one), _words(other)], key=len)
@@ -27,7 +27,7 @@ def likeness(one: str, other: str) -> float:
 
 
 def contradicts(name: str, own: list[str], everyone: Iterable[str]) -> bool:
-    """Return whether a name has nothing in common with any of a person's own, or fits someone else better."""
+    """Return whether a name is unrelated to a person's own, or fits someone else better."""
     words = set(_words(name))
     fit = max((likeness(name, each) for each in own if _words(each)), default=1)
     if not words or fit == 1:
@@ -43,7 +43,7 @@ def _run_together(words: tuple[str, ...]) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def _words(name: str) -> tuple[str, ...]:
-    """Return a name's words, in small letters with no accents, and with a surname before a comma put last."""
+    """Return a name's words in small letters, with no accents: "Quill, Adá" is (ada, quill)."""
     plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name[:200].casefold()))
     surname, _, rest = plain.partition(",")
     return tuple(re.findall(r"[^\W_]+", f"{rest} {surname}"))

@@ -1,4 +1,4 @@
-"""Read a table as a spreadsheet saved it, and write one that a spreadsheet will read as it was meant."""
+"""Read a table as a spreadsheet saved it, and write one that a spreadsheet cannot misread."""
 
 import codecs
 import csv
@@ -11,6 +11,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from ....engine.intake.files import MB
 from ....engine.model.errors import UsageError
@@ -33,8 +34,6 @@ class Sheet:
     rows: list[list[str]]
     top: int  # which row is the header
     delimiter: str = ","
-    newline: str = "\r\n"
-    quote_all: bool = False
     encoding: str = "utf-8-sig"  # to write it in. Excel goes by the byte order mark
     lines: Sequence[int] = ()  # the line of the file on which each row begins
     is_unicode: bool = True  # if not, it was read as Windows-1252
@@ -72,14 +71,8 @@ class Sheet:
         return self.header.index(tidy(heading))
 
     def content(self) -> bytes:
-        """Return the file as it was, but for the cells that were changed."""
-        out = io.StringIO()
-        dialect = "unix" if self.quote_all else "excel"  # the first quotes every cell
-        for row in self.rows:
-            line = io.StringIO()  # written with CRLF, or a lone CR or LF in a cell might go unquoted
-            csv.writer(line, dialect, delimiter=self.delimiter, lineterminator="\r\n").writerow(row)
-            out.write(line.getvalue().removesuffix("\r\n") + self.newline)
-        return out.getvalue().encode(self.encoding)
+        """Return the rows as a file, with the delimiter and the encoding that it had."""
+        return as_csv(self.rows, delimiter=self.delimiter).encode(self.encoding)
 
 
 def decoded(data: bytes) -> str:
@@ -102,7 +95,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_sheet(path: Path, is_header: IsHeader, wanted: str) -> Sheet:
-    """Read a text file or a workbook, and find its header. `wanted` says what the file should be."""
+    """Read a text file or a workbook, and find its header. `wanted` names the kind of file."""
     name, data = str(path), read_bytes(path)
     if is_workbook(data):
         sheets = sheets_of(data, name)
@@ -134,11 +127,10 @@ def _header_in(rows: Iterable[list[str]], is_header: IsHeader) -> int | None:
 
 
 def _filled(sheet: Sheet, text: str, data: bytes) -> Sheet:
-    """Return an empty sheet with the rows and the form of a text file."""
+    """Return an empty sheet with the rows and the encoding of a text file."""
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     sheet.encoding = "utf-16" if is_utf16 else "utf-8" if data == text.encode() else "utf-8-sig"
     sheet.is_unicode = is_utf16 or data == text.encode(sheet.encoding)
-    sheet.newline = match[0] if (match := re.search(r"\r\n?|\n", text)) else "\n"
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=sheet.delimiter, strict=True)
     lines = [1]
     try:
@@ -150,7 +142,6 @@ def _filled(sheet: Sheet, text: str, data: bytes) -> Sheet:
     except csv.Error as error:
         raise UsageError(f"Line {lines[-1]} of '{sheet.name}' has a stray or unclosed quotation mark.") from error
     sheet.lines = lines[:-1]
-    sheet.quote_all = sheet.delimiter.join(f'"{cell}"' for cell in sheet.rows[sheet.top]) in text
     return sheet
 
 
@@ -173,7 +164,7 @@ def tidy(cell: str) -> str:
 
 
 def number(cell: str) -> Decimal | None:
-    """Read 12, 12.5, 12,5, 1,200.5 or 1.200,5. Return None for text, and for 1,200, which could be either."""
+    """Read 12, 12.5, 12,5, 1,200.5 or 1.200,5. Return None for text, and for the unclear 1,200."""
     cell = unicodedata.normalize("NFKC", cell)  # as a Japanese keyboard types digits
     cell = re.sub(r"(?<=\d)[\s'](?=\d{3}\b)", "", cell.strip().removeprefix("'"))
     if THOUSANDS_OR_DECIMAL.fullmatch(cell):
@@ -199,19 +190,24 @@ def id_key(id: str) -> str:
 
 
 def letters(name: str) -> list[str]:
-    """Return a name's letters and digits, sorted: what is left of it however a platform orders and punctuates it."""
+    """Return a name's letters and digits, sorted, so that order and signs make no difference."""
     return sorted(re.sub(r"[\W_]", "", id_key(name)))
+
+
+def as_csv(rows: Iterable[Sequence[object]], **dialect: Any) -> str:
+    """Return some rows as the text of a CSV file."""
+    out = io.StringIO()
+    csv.writer(out, **dialect).writerows(rows)
+    return out.getvalue()
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
     """Return a new table in which no text can be taken for a formula."""
-    out = io.StringIO()
-    csv.writer(out).writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    return out.getvalue()
+    return as_csv([as_text(each) if isinstance(each, str) else each for each in row] for row in rows)
 
 
 def as_text(cell: str) -> str:
-    """Spell out control codes, and put an apostrophe before what a spreadsheet would run as a formula."""
+    """Spell out control codes, and put an apostrophe before anything that starts a formula."""
     return FORMULA.sub("'", CONTROL.sub(lambda code: ascii(code[0])[1:-1], cell))
 
 
@@ -221,5 +217,5 @@ def from_text(cell: str) -> str:
 
 
 def guarded(cell: str) -> str:
-    """Return a cell of someone's export as text, unless it is a number or a dash, which run nothing."""
+    """Return a cell of an export with its formulas made text. A number or a dash stays."""
     return cell if re.fullmatch(r"\s*[-+]?[\d.,]*%?\s*", cell) else FORMULA.sub("'", cell)

@@ -11,7 +11,7 @@ from ....engine.model.errors import UsageError
 MOST_UNPACKED = 200 * MB
 MOST_CELLS = 5_000_000
 SAVE_AS_CSV = "save the sheet as 'CSV UTF-8'"
-FAR_DOWN = re.compile(r'<c r="[A-Z]+\d{6}[^<>/]*>')  # room for all the rows above such a value would be set aside
+FAR_DOWN = re.compile(r'<c r="[A-Z]+\d{6}[^<>/]*>')  # calamine would make room for all rows above
 XLSX_ERROR = re.compile(r'(<c [^<>]*\bt=)"e"')
 XLSX_UNWORKED = re.compile(r'<c (?![^<>]*\bt="str")(r="\w+")[^<>]*><f>[^<>]*</f>(<v ?/>|<v></v>)?</c>')
 XLSX_NUMBER = re.compile(
@@ -49,7 +49,7 @@ def sheets_of(data: bytes, name: str) -> dict[str, list[list[str]]]:
 
 
 def _as_shown(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
-    """Return a copy of a workbook in which percentages and errors are text, as they would be in a CSV file.
+    """Return a copy of a workbook in which percentages and errors are text, as in a CSV file.
 
     Calamine would give 80% as 0.8, and an error or a formula with no result as an empty cell.
     """
@@ -84,8 +84,8 @@ def _percent_styles(styles: str) -> set[int]:
 def _text(value: object) -> str:
     """Return a cell's value as text that can be read in only one way."""
     if isinstance(value, float):
-        digits = f"{round(value, 12) + 0:.15g}"  # as many as a spreadsheet keeps, so the id 4821.0 is 4821
-        return f"{digits}0" if re.search(r"\.\d{3}$", digits) else digits  # 7.125 might be thousands
+        digits = f"{round(value, 12) + 0:.15g}"  # as a spreadsheet shows it: 4821.0 is 4821
+        return f"{digits}0" if re.search(r"\.\d{3}$", digits) else digits  # not as thousands
     if isinstance(value, datetime):
         return f"{value + timedelta(seconds=0.5):%Y-%m-%d %H:%M:%S}"
     return str(value)

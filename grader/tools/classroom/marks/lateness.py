@@ -1,4 +1,4 @@
-"""How late one student's work is, from what the download, the gradebook, the config and --marks say."""
+"""How late one student's work is, by the download, the gradebook, the config and --marks."""
 
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -22,7 +22,8 @@ def lateness_of(student: Student, work: Work | None, own_due: datetime | None, s
     submitted = student.submitted
     try:
         given = [read_time(due) for due in work.dues] if work and not own_due else []
-        if work and work.time not in ("", "-") and work.state != "reopened":  # or it is the reopening's
+        # A reopened attempt has the time of its reopening.
+        if work and work.time not in ("", "-") and work.state != "reopened":
             submitted = submitted or read_time(work.time)
     except ValueError:
         return _unknown("a time in the gradebook cannot be read")
@@ -51,7 +52,7 @@ def _unknown(why: str) -> Lateness:
 
 
 def _doubt(submitted: datetime, due: datetime, work: Work | None, scheme: Scheme, is_own: bool) -> str:
-    """Return the kind of concern if the platform's word, or the usual date, contradicts a due date."""
+    """Return a kind of concern if the platform, or the usual date, contradicts a due date."""
 
     def penalty(by: datetime) -> Decimal:
         return scheme.penalty_for(scheme.days_late(submitted, by))
@@ -67,9 +68,16 @@ def _doubt(submitted: datetime, due: datetime, work: Work | None, scheme: Scheme
 
 
 def doubt_the_due_date(records: list[Record], scheme: Scheme) -> None:
-    """Note it in each record if the course's due date makes all late, and no platform bears that out."""
-    work = {record: (record.student, record.shares[0].told) for record in records if record.student}
-    are_late = (not (told and told.late) and lateness_of(each, told, None, scheme)[0] for each, told in work.values())
-    if scheme.percent_per_day and scheme.due and len(work) > 2 and all(are_late):
-        for record in work:
-            record.found.append(concern("odd_due", due=scheme.due.replace("T", " "), why="makes every submission late"))
+    """Flag a due date that makes a whole class late, when the platform calls nobody late."""
+    with_work = [record for record in records if record.student]
+    if not scheme.percent_per_day or not scheme.due or len(with_work) < 3:
+        return
+    for record in with_work:
+        assert record.student
+        told = record.shares[0].told
+        days, _ = lateness_of(record.student, told, None, scheme)
+        if not days or (told and told.late):
+            return
+    doubt = concern("odd_due", due=scheme.due.replace("T", " "), why="makes every submission late")
+    for record in with_work:
+        record.found.append(doubt)

@@ -1,4 +1,4 @@
-"""Put final grades into the gradebook's column. One that a person gave stays, unless a person says not."""
+"""Put final grades into the gradebook's column. A person's grade stays, unless overruled."""
 
 from dataclasses import dataclass
 from itertools import dropwhile
@@ -77,14 +77,15 @@ class Poster:
         """Return what is to be done with a cell."""
         if not self.book.has_grade(row):
             return "filled"
-        if same_grade(new, ours[0] if len(ours) == 1 else self.book.cell(row)):  # it may show ours rounded
+        held = ours[0] if len(ours) == 1 else self.book.cell(row)  # the cell may show ours rounded
+        if same_grade(new, held):
             return "same"
         if ours:
             return "updated"
         return "replaced" if self.overwrite or is_override or self.book.awaiting(row) else "kept"
 
     def lines(self, final: Final, cell: str) -> list[Line]:
-        """Return the lines that carry a grade's sum on to the number that the gradebook will show."""
+        """Return the last lines of a grade's sum, down to the number in the gradebook."""
         points, maximum = number(cell), self.book.maximum or final.maximum
         lines = {}
         if points is not None and (points, maximum) != (final.points, final.maximum):

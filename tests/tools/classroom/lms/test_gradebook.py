@@ -27,7 +27,7 @@ from grader.tools.classroom.lms.links import offer_links, read_links, set_link
 from grader.tools.classroom.lms.platforms import read_gradebook
 from grader.tools.classroom.marks.history import History
 from grader.tools.classroom.marks.posting import Poster
-from grader.tools.classroom.marks.records import Final, Record, Share
+from grader.tools.classroom.marks.records import Final, Handed, Record, Share
 
 seeded = settings(derandomize=True, max_examples=15, deadline=None, database=None)
 CANVAS = "Student,ID,Section,{}\nPoints Possible,,,{}\nAda Quill,1,A,{}\n"
@@ -140,8 +140,22 @@ def test_a_run_updates_its_own_grade_but_not_one_that_a_person_has_put_back(scra
     assert filled(read(scratch, CANVAS.format("Quiz (2)", 10, "9.50")), history=history) == "9.50"
 
 
+def test_an_imported_override_is_noted_so_that_the_page_can_tell_when_it_is_withdrawn(scratch):
+    book = read(scratch, CANVAS.format("Lab (1)", 10, "9.00"))
+    final = Final(Decimal(90), Decimal(100))
+    handed = Handed("w1", "", final.points, final.maximum, overridden=True, cell="9.00")
+    share = Share("1", "", ["work/1"], book.rows[0], handed=handed, final=final)
+    Poster(book, History(), overwrite=False).post(Record("1", "", [], [share]))
+    assert [each.kind for each in share.posted] == ["withdrawn"]
+
+
 def test_canvas_maxima_are_found_in_any_language(scratch):
     assert read(scratch, CANVAS.format("Lab (1)", 5, "").replace("Points Possible", "Puntos posibles")).maximum == 5
+
+
+def test_a_brightspace_export_is_known_by_its_points_alone(scratch):
+    book = read(scratch, "Username,Lab Points Grade <Numeric MaxPoints:10>\n#ada,\n")
+    assert (book.platform, book.rows[0].id, filled(book)) == ("brightspace", "ada", "9.70")
 
 
 def test_excels_plain_csv_is_read(scratch):

@@ -1,4 +1,4 @@
-"""One file for each platform. To add one, write a kind of Platform and of Gradebook, and list them here."""
+"""One file a platform. To add one, write its Platform and its Gradebook, and list them here."""
 
 from decimal import Decimal
 from pathlib import Path

@@ -26,7 +26,7 @@ class Blackboard(ByPattern):
         return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S")
 
     def students(self, entries: list[Entry], roster: Roster) -> list[Student]:
-        """Title and username may both hold "_", so the receipts part them, or else the gradebook."""
+        """Part title from username by the receipts, or else the gradebook: both may hold "_"."""
         found = super().students(entries, roster)
         for student in found:
             read_receipt(student)
@@ -67,7 +67,7 @@ class GradeCenter(Gradebook):
 
 
 def read_receipt(student: Student) -> None:
-    """Take the receipt out of a student's files, and from it their name and their files' own names."""
+    """Remove the receipt from a student's files, and read their name and their files' from it."""
     receipt = "".join(entry.text(2**16) for entry in student.entries if not entry.own_name).replace("\r", "")
     own = {new: old for old, new in re.findall(r"Original filename: (.+)\s+Filename: (.+)", receipt)}
     work = [entry for entry in student.entries if entry.own_name]
@@ -78,7 +78,7 @@ def read_receipt(student: Student) -> None:
 
 
 def likely_titles(stems: list[str], roster: Roster) -> list[str]:
-    """Return the shared starts that leave the most usernames of the gradebook, or else the longest."""
+    """Return the titles that leave the most usernames of the gradebook, or else the longest."""
     shared = os.path.commonprefix(stems)
     titles = [shared[: match.start()] for match in re.finditer("_", shared)] or [""]
     known = {title: sum(id_key(stem.removeprefix(f"{title}_")) in roster for stem in stems) for title in titles}

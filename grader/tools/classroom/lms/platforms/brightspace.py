@@ -50,8 +50,13 @@ class BrightspaceGrades(Gradebook):
     """Its export, with headings such as "Lab 3 Points Grade <Numeric MaxPoints:10>"."""
 
     platform = "brightspace"
-    known_by = [{"orgdefinedid"}, {"username", "end-of-line indicator"}]
+    known_by = [{"orgdefinedid"}]
     import_step = "In Grades, choose Import, and upload {file}. Read the preview before you accept it."
+
+    @classmethod
+    def is_header(cls, header: list[str], below: list[str]) -> bool:
+        has_points = "username" in header and any("points grade" in cell for cell in header)
+        return has_points or super().is_header(header, below)
 
     def read(self) -> None:
         self.rows = self.rows_by(*self.sheet.indexes("orgdefinedid", "username"))

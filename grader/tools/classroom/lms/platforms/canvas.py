@@ -11,7 +11,7 @@ import tarfile
 from dataclasses import replace
 
 from .....engine.intake.files import MB
-from ..concerns import concern
+from ..concerns import Concern, concern
 from ..entries import Entry, Student
 from ..gradebook import Column, Gradebook
 from ..sheets import letters, number, tidy
@@ -38,29 +38,19 @@ class Canvas(Platform):
         return [entry for entry in entries if readings_of(entry)]
 
     def students(self, entries: list[Entry], roster: Roster) -> list[Student]:
-        """Take the likeliest reading of each name, with a doubt if the gradebook fits another too."""
         found: dict[tuple[str, str], Student] = {}
         for entry in entries:
-            readings = readings_of(entry)
-            # Ids usually have four digits or more, and a site has more files than users.
-            likely = [each for each in readings if 4 <= len(each["id"]) <= len(each["file_id"] or each["id"])]
-            likely = likely or readings
-            listed = [each for each in readings if each["id"] in roster]
-            fitting = [
-                each for each in listed if each in likely or letters(name_in(each)) == letters(roster[each["id"]])
-            ]
-            best = (fitting or likely)[0]
-            id, name = best["id"], name_in(best)
-            student = found.setdefault((id, name), Student(id, name, []))
-            student.entries.append(replace(entry, own_name=best["file"]))
-            student.late |= bool(best["late"])
-            if listed and len(fitting) != 1:
-                ids = " or ".join(f"user {each['id']}" for each in readings)
-                student.doubt = concern("two_readings", file=entry.name, ids=ids)
-        return [student for (id, name), student in found.items() if id in roster or name not in TEST_NAMES]
+            reading, doubt = best_reading(entry, roster)
+            id, name = reading["id"], name_in(reading)
+            if id in roster or name not in TEST_NAMES:
+                student = found.setdefault((id, name), Student(id, name, []))
+                student.entries.append(replace(entry, own_name=reading["file"]))
+                student.late |= bool(reading["late"])
+                student.doubt = doubt or student.doubt
+        return list(found.values())
 
     def feedback_file(self, student: Student, page: bytes, text: str) -> tuple[str, bytes] | None:
-        """Answer one of a student's files in its own format: Canvas shows the answer under its name."""
+        """Answer one of a student's files in its format, since Canvas keeps the file's name."""
         for endings in [(".zip",), (".tar", ".tgz", ".gz"), (".py",), (".ipynb",)]:
             for entry in student.entries:
                 if entry.name.lower().endswith(endings):
@@ -85,7 +75,8 @@ class CanvasGrades(Gradebook):
     def read(self) -> None:
         header, body, id = self.sheet.header, self.sheet.body, self.sheet.header.index("id")
         possible = [row for row in body if "points possible" in map(tidy, row)]
-        possible += [row for row in body[:2] if not row[id].strip() and any(map(number, row))]  # in any language
+        # In another language, it is a row near the top with numbers and no ID.
+        possible += [row for row in body[:2] if not row[id].strip() and any(map(number, row))]
         maxima = possible[0] if possible else [""] * len(header)
         for index, heading in enumerate(self.headings):
             titled = re.fullmatch(r"(.*)\(\d+\)", heading.strip(), re.DOTALL)
@@ -105,6 +96,20 @@ def readings_of(entry: Entry) -> list[re.Match[str]]:
     return [anonymous] if anonymous else list(AFTER_NAME.finditer(entry.name))
 
 
+def best_reading(entry: Entry, roster: Roster) -> tuple[re.Match[str], Concern | None]:
+    """Return the likeliest reading of a file's name, and a doubt if the gradebook fits another."""
+    readings = readings_of(entry)
+    # Ids usually have four digits or more, and a site has more files than users.
+    usual = [each for each in readings if 4 <= len(each["id"]) <= len(each["file_id"] or each["id"])]
+    likely = usual or readings
+    listed = [each for each in readings if each["id"] in roster]
+    named = [each for each in listed if letters(name_in(each)) == letters(roster[each["id"]])]
+    fitting = [each for each in listed if each in likely or each in named]
+    ids = " or ".join(f"user {each['id']}" for each in readings)
+    doubt = concern("two_readings", file=entry.name, ids=ids) if listed and len(fitting) != 1 else None
+    return (fitting or likely)[0], doubt
+
+
 def name_in(reading: re.Match[str]) -> str:
     """Return the student's or the group's name, which is all that stands before a reading."""
     return reading.string[: reading.start()]
@@ -121,7 +126,7 @@ def name_for_upload(entry: Entry, student: Student) -> str:
 
 
 def answer_to(entry: Entry, page: bytes, text: str) -> bytes:
-    """Return the feedback in the format of a student's file: the page in an archive, or the text."""
+    """Return the feedback in a file's format: the page in an archive, or else the text."""
     ending = entry.name.lower().rpartition(".")[2]
     if ending == "zip":
         return zip_of([("feedback.html", page)])

@@ -6,8 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timezone
-
-import yaml
+from typing import Any
 
 from .....engine.intake.files import refused_on_error
 from ....settings.times import read_time
@@ -29,15 +28,18 @@ class Gradescope(Platform):
         return metadata + [entry for entry in entries if entry.inside] if metadata else []
 
     def students(self, entries: list[Entry], roster: Roster) -> list[Student]:
-        """Return a student for each submitter, so that every member of a group has the group's work."""
+        """Return a student for each submitter. The members of a group share its work."""
+        from yaml import BaseLoader, YAMLError, load
+
         metadata, *folders = entries
         with refused_on_error("damaged_file", METADATA), next(iter(metadata.files())).open() as stream:
             records, earlier = skim(io.TextIOWrapper(stream, "utf-8-sig", "replace"))
         students = []
         for folder in folders:
             found = []
-            with suppress(yaml.YAMLError, TypeError, KeyError, AttributeError):
-                found = submitters(folder, records[folder.name], attempts=1 + earlier[folder.name])
+            with suppress(YAMLError, TypeError, KeyError, AttributeError):
+                record = load(records[folder.name], BaseLoader)  # all is text, so 007 stays 007
+                found = submitters(folder, record, attempts=1 + earlier[folder.name])
             students += found or [Student(folder.name, "", [folder], concerns=[concern("nameless", file=METADATA)])]
         return students
 
@@ -60,9 +62,8 @@ def skim(lines: Iterable[str]) -> tuple[dict[str, str], Counter[str]]:
     return records, earlier
 
 
-def submitters(folder: Entry, text: str, attempts: int) -> list[Student]:
+def submitters(folder: Entry, record: dict[str, Any], attempts: int) -> list[Student]:
     """Return those who handed in a folder."""
-    record = yaml.load(text, yaml.BaseLoader)  # all is text, so 007 stays 007
     students = []
     for person in record[":submitters"]:
         ids = [id for key in (":sid", ":email") if (id := person.get(key, "").strip()) not in ("", "null", "~")]

@@ -23,7 +23,7 @@ MINUTES = {"year": 365 * 24 * 60, "day": 24 * 60, "hour": 60, "min": 1}
 
 
 class Moodle(ByPattern):
-    """Its download. Those who are in no team share the work of "Default group", which has no number."""
+    """Its download. Those in no team share the work of "Default group", which has no number."""
 
     name = "moodle"
     pattern = re.compile(NAME)
@@ -32,7 +32,7 @@ class Moodle(ByPattern):
     )
 
     def feedback_file(self, student: Student, page: bytes, text: str) -> tuple[str, bytes] | None:
-        """Name the page by the participant's or the team's number. The name before that is ignored."""
+        """Name the page by the participant's or the team's number, which is all that counts."""
         id = self.parts(student.entries[0])["id"]
         return (f"Participant_{id}_assignfeedback_file/feedback.html", page) if id else None
 
@@ -91,7 +91,7 @@ class Worksheet(Gradebook):
             self.last_steps.append("Set the marking workflow state to Released. Until then students see no grade.")
 
     def translate(self) -> None:
-        """Give English headings to those columns of another language whose places tell what they are.
+        """Give English headings to the columns of another language, by their places.
 
         Any between the name and the grade may be the team's. After the maximum, the last with times is
         the grade's, and any with text is not to be imported.
@@ -153,7 +153,7 @@ class Worksheet(Gradebook):
 
 
 def work_in(cells: dict[str, str]) -> Work | None:
-    """Read what a row says of the work, from a status such as "Draft (not submitted) - 3 days late"."""
+    """Read what a row says of the work. A status is like "Draft (not submitted) - 3 days late"."""
     if not (status := tidy(cells.get("status", ""))):
         return None
     state: State = next((STATES[start] for start in STATES if status.startswith(start)), "submitted")
@@ -165,7 +165,7 @@ def work_in(cells: dict[str, str]) -> Work | None:
 
 
 def minutes_in(late: str) -> list[int]:
-    """Return the least and the most minutes that "2 days 3 hours late" can be: it is rounded down."""
+    """Return the least and the most minutes that "2 days 3 hours late", rounded down, can be."""
     if late == "late":
         return [1, MINUTES["year"]]
     least = sum(int(count) * MINUTES[unit] for count, unit in re.findall(r"(\d{1,4}) (year|day|hour|min)", late))
@@ -174,7 +174,7 @@ def minutes_in(late: str) -> list[int]:
 
 
 def is_named(row: Row, name: str, groups: list[int]) -> bool:
-    """Return whether a folder has a participant's own or blind name, in old versions after a team's."""
+    """Return whether a folder has a participant's own or blind name, perhaps after a team's."""
     people = filter(None, [row.name, row.label.removesuffix(row.id)])
     fronts = ["", *(row.cells[index] for index in groups)]
     spellings = [letters(team_key(f"{front} {person}")) for person in people for front in fronts]

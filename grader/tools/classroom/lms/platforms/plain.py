@@ -18,7 +18,7 @@ LONGEST_NAME = 500  # a longer one would be slow to match
 
 
 class Platform:
-    """A plain folder of folders or archives, each named for its student. Other kinds say how they differ."""
+    """A folder of folders or archives, each named for its student. Other kinds override this."""
 
     name = "plain"
     shares_ids = True  # its download has the ids that its gradebook imports by
@@ -36,12 +36,12 @@ class Platform:
         return [Student(_stem(entry), "", [entry], known_as=[_stem(entry)]) for entry in entries]
 
     def feedback_file(self, student: Student, page: bytes, text: str) -> tuple[str, bytes] | None:
-        """Return the name and the bytes of a student's feedback in the zip, if that can reach them."""
+        """Return the name and bytes of a student's file in the zip, if that can reach them."""
         return None
 
 
 class ByPattern(Platform):
-    """A platform that names all work by a pattern with the groups whose, id, name, time and file."""
+    """A platform whose names fit one pattern, with the groups whose, id, name, time and file."""
 
     pattern: re.Pattern[str]
     time_in = staticmethod(read_time)  # it raises ValueError
