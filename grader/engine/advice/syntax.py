@@ -160,7 +160,7 @@ class Reading:
     def is_mended_by(self, line: str, wholly: bool = True) -> bool:
         """Return whether Python reads the piece with another text for the line, or else at least gets past that."""
         self.file.lines[self.index] = line
-        error = self.file.error_in(self.piece, numbered=True)
+        error = self.file.error_in(self.piece)
         self.file.lines[self.index] = self.line
         return error is None or (not wholly and (error.lineno or 0) > self.index + 1)
 

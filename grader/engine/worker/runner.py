@@ -37,7 +37,7 @@ class Runner:
         self.terminal, self.before_call, self.out_of_memory = terminal, before_call, out_of_memory
         terminal.plug_in()
         self.package = Package(setup, self.announce)
-        self.finder = Finder(self.package, setup["task_names"])
+        self.finder = Finder(self.package)
         folders = {os.path.dirname(file) for file, _ in setup["sources"].values() if not os.path.isabs(file)}
         self.folder = Folder(setup["given"], {setup["package"], *folders})
         self.request = Request()

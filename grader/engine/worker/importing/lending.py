@@ -1,12 +1,15 @@
 """Put other functions in place of a student's: the reference's for a refund, or a stand-in for one that hangs."""
 
 import ast
+import dis
 import sys
 from contextlib import suppress
+from importlib import import_module
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from .records import Target
+from .describe import Avoided, compiled, raising
+from .records import Setup, Target
 
 RELAY = """
 def outer({free}):
@@ -17,15 +20,30 @@ def outer({free}):
 """
 
 
+def put_in_loans(setup: Setup, filename: str, module: ModuleType) -> None:
+    """Put into a file's module whatever is lent, and a stop in place of each task that never finishes."""
+    for part, (file, text) in setup["sources"].items():
+        if setup["replaced"].get(part) == filename != file:  # the student had both modules in this file
+            reference = import_module(f"{setup['package']}.{part}")
+            for name, value in vars(reference).items():
+                if getattr(value, "__module__", "") == reference.__name__ and not name.startswith("_"):
+                    setattr(module, name, value)
+        if file == filename:
+            for id, target in setup["avoided"].items():
+                if target and target[1] == part:
+                    put(module, target, raising(Avoided, id))
+            if part in setup["lent"]:
+                lend(module, setup["package"], *setup["lent"][part], text.encode("latin-1"))
+
+
 def lend(module: ModuleType, package: str, source: str, targets: list[Target], own_source: bytes) -> None:
     """Give a student's module some tasks from the reference's version of a part."""
     part = targets[0][1]
     reference = sys.modules[f"{package}._lent_{part}"] = ModuleType(f"{package}._lent_{part}")
     reference.__package__ = package
-    tree = ast.parse(source)
-    with suppress(SyntaxError, ValueError):
-        use_their_attributes(tree, ast.parse(own_source))
-    exec(compile(tree, "<reference>", "exec", dont_inherit=True), vars(reference))
+    has_private_attributes = "._" in source
+    code = with_their_attributes(source, own_source) if has_private_attributes else source
+    exec(compiled(code, "<reference>"), vars(reference))
     for target in targets:
         _, _, name, cls = target
         put(module, target, getattr(getattr(reference, cls) if cls else reference, name))
@@ -39,17 +57,8 @@ def is_stub(function: Any) -> bool:
     code = getattr(function, "__code__", None)
     if code is None or code.co_names != ("NotImplementedError",):
         return False
-    import dis
-
     work = ("RETURN", "STORE", "DELETE", "LOAD_FAST")  # above a raise that is left over
     return not any(step.opname.startswith(work) for step in dis.get_instructions(code))
-
-
-def take_over(module: ModuleType, reference: ModuleType) -> None:
-    """Put all that a module of the reference defines into a student's file that held that module among others."""
-    for name, value in vars(reference).items():
-        if getattr(value, "__module__", "") == reference.__name__ and not name.startswith("_"):
-            setattr(module, name, value)
 
 
 def halves_of(program: bytes, filename: str) -> tuple[CodeType, CodeType]:
@@ -57,8 +66,8 @@ def halves_of(program: bytes, filename: str) -> tuple[CodeType, CodeType]:
     body = ast.parse(program).body
     ends = [index + 1 for index, node in enumerate(body) if isinstance(node, ast.FunctionDef | ast.ClassDef)]
     middle = max(ends, default=0)
-    first, rest = (ast.Module(half, []) for half in (body[:middle], body[middle:]))
-    return compile(first, filename, "exec", dont_inherit=True), compile(rest, filename, "exec", dont_inherit=True)
+    first, rest = ast.Module(body[:middle], []), ast.Module(body[middle:], [])
+    return compiled(first, filename), compiled(rest, filename)
 
 
 def put(module: ModuleType, target: Target, function: Any) -> None:
@@ -93,36 +102,33 @@ def redirect(old: FunctionType, new: Any, cls: type | None) -> None:
     old.__defaults__, old.__kwdefaults__ = None, {"_chosen": chosen}
 
 
-def use_their_attributes(reference: ast.Module, theirs: ast.Module) -> None:
-    """Rename the reference's private attributes to the student's, where both constructors start one with one value.
+def with_their_attributes(source: str, own_source: bytes) -> ast.Module:
+    """Return the reference with its private attributes named as those that the student's constructor sets alike.
 
     That lets a method be lent to a class whose state is the student's affair.
     """
-    classes = {node.name: node for node in theirs.body if isinstance(node, ast.ClassDef)}
+    reference, classes = ast.parse(source), {}
+    with suppress(SyntaxError, ValueError):
+        classes = {node.name: node for node in ast.parse(own_source).body if isinstance(node, ast.ClassDef)}
     for cls in reference.body:
         if isinstance(cls, ast.ClassDef) and cls.name in classes:
             ours, others = starting_values(cls), starting_values(classes[cls.name])
-            renamed = {
-                ours[value][0]: others[value][0]
-                for value in ours
-                if len(ours[value]) == len(others.get(value, [])) == 1
-            }
+            renamed = {ours[value]: others[value] for value in ours if value in others}
             for node in ast.walk(cls):
                 if isinstance(node, ast.Attribute) and node.attr.startswith("_"):
                     node.attr = renamed.get(node.attr, node.attr)
+    return reference
 
 
-def starting_values(cls: ast.ClassDef) -> dict[str, list[str]]:
-    """Return the attributes that a constructor sets, by their values. A parameter counts by its place."""
+def starting_values(cls: ast.ClassDef) -> dict[str, str]:
+    """Return each value that a constructor gives just one attribute, and that attribute."""
     attributes: dict[str, list[str]] = {}
     for method in cls.body:
         if isinstance(method, ast.FunctionDef) and method.name == "__init__":
             places = {each.arg: f"parameter {place}" for place, each in enumerate(method.args.args)}
             for node in ast.walk(method):
                 match node:
-                    case ast.Assign([ast.Attribute(attr=name)], value) | ast.AnnAssign(
-                        ast.Attribute(attr=name), _, value
-                    ) if value:
-                        text = ast.unparse(value)
-                        attributes.setdefault(places.get(text, text), []).append(name)
-    return attributes
+                    case ast.Assign([ast.Attribute(_, name)]) | ast.AnnAssign(ast.Attribute(_, name)) if node.value:
+                        value = ast.unparse(node.value)
+                        attributes.setdefault(places.get(value, value), []).append(name)
+    return {value: names[0] for value, names in attributes.items() if len(names) == 1}

@@ -3,40 +3,45 @@
 import builtins
 import re
 import sys
-from contextlib import suppress
-from functools import lru_cache, partial
+from collections.abc import Iterable
+from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
-from .describe import Avoided, Skipped, Unreadable, describe
-from .lending import halves_of, lend, put, take_over
+from .describe import Avoided, Skipped, compiled, describe
+from .lending import halves_of, put_in_loans
 from .records import Raised, Rescued, Setup
 from .rescue import Announce, Rescue
 from .trials import undo_trials
+
+NOT_IMPORTED = re.compile(r"cannot import name '(\w+)'")
 
 
 class Package:
     """An import finder and loader. `lists`, `.lists` and `lab3.lists` are one and the same module."""
 
     def __init__(self, setup: Setup, announce: Announce) -> None:
-        self.name, self.aliases, self.setup, self.announce = setup["package"], setup["aliases"], setup, announce
-        self.folders = {self.name, *setup["folders"]}
+        self.name, self.setup, self.announce = setup["package"], setup, announce
         self.restore_builtins = partial(vars(builtins).update, dict(vars(builtins)))
         self.rescued: list[Rescued] = []
+        self.imported: set[str] = set()  # its names in sys.modules
         self.take_sources()
 
     def take_sources(self) -> None:
-        """Import from the setup's files from now on. A given module wins over the student's copy of it."""
-        given = {
-            name[:-3]: (f"<given {name}>", text) for name, text in self.setup["given"].items() if name.endswith(".py")
-        }
-        sources = self.setup["sources"]
-        self.sources = sources | given
-        self.filenames = {filename for filename, _ in sources.values()}
+        """Import from the setup's files from now on. A given module wins over the student's copy."""
+        self.sources = dict(self.setup["sources"])
+        self.filenames = {filename for filename, _ in self.sources.values()}
+        for name, text in self.setup["given"].items():
+            if name.endswith(".py"):
+                self.sources[name.removesuffix(".py")] = f"<given {name}>", text
         self.rescues: dict[str, Rescue] = {}  # by file
         self.ran: dict[str, ModuleType] = {}  # by file, since one file may be several modules
+
+    def module(self, own: str) -> Any:
+        """Return one of the student's modules."""
+        return sys.modules.get(f"{self.name}.{own}") or import_module(f"{self.name}.{own}")
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         """Claim the names that mean a module of the submission. The standard library always wins."""
@@ -46,19 +51,19 @@ class Package:
         return ModuleSpec(name, self, is_package=own not in self.sources)  # type: ignore[arg-type]
 
     def own_name(self, name: str) -> str | None:
-        """Return what this name is within the package: '' for the package itself, None if it is not in it."""
-        while name != self.name:
-            own = self.aliases.get(name, name)
-            if own in self.sources or any(source.startswith(f"{own}.") for source in self.sources):
+        """Return what a name is within the package: '' for the package itself, None if it is not in it."""
+        while name not in (self.name, ""):
+            own = self.setup["aliases"].get(name, name)
+            if any(f"{source}.".startswith(f"{own}.") for source in self.sources):
                 return own
             folder, _, name = name.partition(".")
-            if folder not in self.folders:
+            if folder != self.name and folder not in self.setup["folders"]:
                 return None
-            name = name or self.name
         return ""
 
     def create_module(self, spec: ModuleSpec) -> None:
-        """Let Python make the module."""
+        """Note the name, and let Python make the module."""
+        self.imported.add(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
         """Run a module under its one true name; any other name is pointed at that."""
@@ -67,17 +72,16 @@ class Package:
         if module.__name__ != true_name:
             sys.modules[module.__name__] = import_module(true_name)
         elif not own:
-            vars(module)["__getattr__"] = lambda name: self.exported(module, name)
-        else:
+            vars(module)["__getattr__"] = partial(self.exported, module)
+        elif own in self.sources:
             self.load(own, module)
+        elif f"{own}.__init__" in self.sources:
+            self.run(f"{own}.__init__", module)
 
     def load(self, own: str, module: ModuleType) -> None:
-        """Run a module's file, unless that has run as another module, and put in what is lent or avoided."""
+        """Run a module's file, unless that has run as another module, and put in what is lent."""
         if own in self.setup["avoided"]:
             raise Avoided(own)
-        if own not in self.sources:
-            self.run(f"{own}.__init__", module)
-            return
         filename = self.sources[own][0]
         if filename in self.ran:
             sys.modules[module.__name__] = self.ran[filename]
@@ -88,27 +92,29 @@ class Package:
         except BaseException:
             del self.ran[filename]
             raise
-        self.stand_in(filename, module)
-        self.offer_other_cases(module)
+        put_in_loans(self.setup, filename, module)
+        offer_other_cases(module, self.setup["shapes"])
 
-    def stand_in(self, filename: str, module: ModuleType) -> None:
-        """Put into a file's module whatever is lent, and a stop in place of each task that never finishes."""
-        for part, held_in in self.setup["replaced"].items():
-            if held_in == filename != self.sources[part][0]:
-                take_over(module, import_module(f"{self.name}.{part}"))
-        for part in [name for name, (file, _) in self.sources.items() if file == filename]:
-            for id, target in self.setup["avoided"].items():
-                if target and target[1] == part:
-                    put(module, target, Avoided(id).stand_in())
-            if part in self.setup["lent"]:
-                lend(module, self.name, *self.setup["lent"][part], self.sources[part][1].encode("latin-1"))
+    def run(self, own: str, module: ModuleType) -> None:
+        """Run one source file in a module."""
+        filename, data = self.prepare(own, module)
+        plan, task_names = self.setup["rescue"], self.setup["task_names"]
+        if own in plan["modules"] and filename in self.filenames:
+            skipped = [line for file, line in plan["skipped"] if file == filename]
+            self.rescues[filename] = Rescue(filename, self.describe, self.announce, skipped, self.rescued)
+            self.rescues[filename].run(data, vars(module), task_names)
+        else:
+            exec(compiled(data, filename), vars(module))
+        self.restore_builtins()  # the rest of the import needs them
+        if filename in self.filenames:
+            called = {*task_names, *self.setup["shapes"]} - {*self.setup["constants"]}
+            self.rescued += undo_trials(vars(module), self.text_of(filename), filename, called)
 
     def run_as_main(self, own: str, argv: list[str]) -> None:
         """Run a file as a program. Nothing of it is rescued, since its top level is the work."""
-        filename, text = self.sources[own]
-        main, data = ModuleType("__main__"), text.encode("latin-1")
-        main.__file__, main.__package__ = filename, self.name
-        vars(main).update(names_for(filename))
+        main = ModuleType("__main__")
+        main.__package__ = self.name
+        filename, data = self.prepare(own, main)
         code = compiled(data, filename)
         before = sys.modules["__main__"], sys.argv
         sys.modules["__main__"], sys.argv = main, [f"{own}.py", *argv]
@@ -116,40 +122,32 @@ class Package:
             if self.setup["lent"] or self.setup["avoided"]:
                 definitions, code = halves_of(data, filename)
                 exec(definitions, vars(main))
-                self.stand_in(filename, main)
+                put_in_loans(self.setup, filename, main)
             exec(code, vars(main))
         finally:
             sys.modules["__main__"], sys.argv = before
 
-    def offer_other_cases(self, module: ModuleType) -> None:
-        """Let a class whose name differs from the handout's only in letter case be found under both."""
-        names = vars(module)
-        classes = [name for name, value in names.items() if isinstance(value, type)]
-        classes = [name for name in classes if names[name].__module__ == module.__name__]
-        for wanted in self.setup["shapes"]:
-            spellings = [name for name in classes if name.lower() == wanted.lower()]
-            if len(spellings) == 1:
-                names.setdefault(wanted, names[spellings[0]])
+    def prepare(self, own: str, module: ModuleType) -> tuple[str, bytes]:
+        """Give a module the names that its file starts with, and return that file's name and bytes."""
+        module.__file__, text = self.sources[own]
+        if ".ipynb" in module.__file__.lower():
+            vars(module)["display"] = display
+        return module.__file__, text.encode("latin-1")
 
-    def run(self, own: str, module: ModuleType) -> None:
-        """Run one source file in a module."""
-        if own not in self.sources:
-            return
-        filename, text = self.sources[own]
-        module.__file__, data = filename, text.encode("latin-1")
-        vars(module).update(names_for(filename))
-        if own in self.setup["rescue"]["modules"] and filename in self.filenames:
-            from_earlier = [line for file, line in self.setup["rescue"]["skipped"] if file == filename]
-            rescue = self.rescues[filename] = Rescue(filename, self.describe, self.announce, from_earlier, self.rescued)
-            with suppress(SyntaxError):  # only to hear if its characters cannot be read
-                compiled(data, filename)
-            rescue.run(data, vars(module), self.setup["task_names"])
-        else:
-            exec(compiled(data, filename), vars(module))
-        self.restore_builtins()  # the rest of the import needs them
-        if filename in self.filenames:
-            called = {*self.setup["task_names"], *self.setup["shapes"]} - {*self.setup["constants"]}
-            self.rescued += undo_trials(vars(module), self.text_of(filename), filename, called)
+    def exported(self, package: ModuleType, name: str) -> Any:
+        """Run `__init__.py` only when a name is wanted from it, so that one bad file cannot stop the rest."""
+        if name in self.sources:
+            return self.module(name)
+        if "__init__" in self.sources and not name.startswith("__") and "__file__" not in vars(package):
+            try:
+                self.run("__init__", package)
+            except Exception:
+                if name not in vars(package):
+                    del package.__file__
+                    raise
+        if name not in vars(package):
+            raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
+        return vars(package)[name]
 
     def describe(self, error: BaseException) -> Raised:
         """Describe an exception. One that comes of a name which a rescue left undefined is told as that fault."""
@@ -160,10 +158,10 @@ class Package:
             holder = raised["frames"][-1][0]
         elif isinstance(error, AttributeError) and "owner" in raised:
             holder = getattr(error.obj, "__file__", "")
-        elif isinstance(error, ImportError) and (wanted := re.match(r"cannot import name '(\w+)'", raised["message"])):
+        elif isinstance(error, ImportError) and (wanted := NOT_IMPORTED.match(raised["message"])):
             holder, name = error.path or "", wanted[1]
         if cause := self.lost(holder, name):
-            return describe(Skipped(cause).with_traceback(error.__traceback__), self.filenames, self.name)
+            return self.describe(Skipped(cause).with_traceback(error.__traceback__))
         return raised
 
     def lost(self, filename: str, name: str) -> Raised | None:
@@ -174,22 +172,7 @@ class Package:
         """Return the code that is run for a file, which is less its broken parts if it is rescued."""
         if filename in self.rescues:
             return self.rescues[filename].text
-        return next(text for name, text in self.sources.values() if name == filename).encode("latin-1")
-
-    def exported(self, package: ModuleType, name: str) -> Any:
-        """Run `__init__.py` only when a name is wanted from it, so that one bad file cannot stop the rest."""
-        if name in self.sources:
-            return import_module(f"{self.name}.{name}")
-        if not name.startswith("__") and "__file__" not in vars(package):
-            try:
-                self.run("__init__", package)
-            except Exception:
-                if name not in vars(package):
-                    del package.__file__
-                    raise
-        if name not in vars(package):
-            raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
-        return vars(package)[name]
+        return dict(self.sources.values())[filename].encode("latin-1")
 
     def __enter__(self) -> "Package":
         sys.meta_path.insert(0, self)
@@ -201,24 +184,20 @@ class Package:
 
     def forget(self) -> None:
         """Have the next import of each module run its source again."""
-        for name, module in list(sys.modules.items()):
-            if getattr(module, "__loader__", None) is self:
-                del sys.modules[name]
+        while self.imported:
+            sys.modules.pop(self.imported.pop(), None)
 
 
-def names_for(filename: str) -> dict[str, Any]:
-    """Return the names that a file starts with. A notebook has Jupyter's display(), which is not standard output."""
-    if ".ipynb" not in filename.lower():
-        return {}
-    return {"display": lambda *values, **options: print(*map(repr, values), sep="\n", file=sys.stderr)}
+def offer_other_cases(module: ModuleType, classes: Iterable[str]) -> None:
+    """Let a class whose name differs from the handout's only in letter case be found under both."""
+    names = vars(module)
+    own = [name for name, value in names.items() if isinstance(value, type) and value.__module__ == module.__name__]
+    for wanted in classes:
+        spellings = [name for name in own if name.lower() == wanted.lower()]
+        if len(spellings) == 1:
+            names.setdefault(wanted, names[spellings[0]])
 
 
-@lru_cache(maxsize=64)
-def compiled(data: bytes, filename: str) -> CodeType:
-    """Return a file's code."""
-    try:
-        return compile(data, filename, "exec", dont_inherit=True)
-    except (SyntaxError, ValueError) as error:
-        if any(sign in error.args[0].lower() for sign in ("null bytes", "utf-8")):
-            raise Unreadable(filename) from None
-        raise
+def display(*values: object, **options: object) -> None:
+    """Be Jupyter's display(), which is not standard output."""
+    print(*map(repr, values), sep="\n", file=sys.stderr)

@@ -1,22 +1,22 @@
 """Pin each syntax error of a file to one function or one statement, and write the file without those.
 
-A file that does not parse has no tree, so this goes by its indentation. It is cut into pieces: the statements at its
-top level and directly inside its classes. Python itself says whether each piece is sound.
+A file that does not parse has no tree, so this goes by its indentation. It is cut into pieces: the
+statements at its top level and directly inside its classes. Python says whether each is sound.
 """
 
 import ast
 import re
-from collections import Counter
-from dataclasses import dataclass
-from itertools import takewhile
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
-DEFINITION = re.compile(r"\s*(?:async\s+)?(def|class)\s+(\w+)")
+DEFINITION = re.compile(r"\s*(?:async\s+)?(def|class)\s+(\w+)\s*(\(?)")
 METHOD = re.compile(r"\s*def\s+\w+\W*self\b")
 GOES_ON = re.compile(r"\s*(else|elif|except|finally)\b")
 PLAIN_DECORATOR = re.compile(r"\s*@(property|staticmethod|classmethod)\s*$")
 OPENS_BLOCK = re.compile(r"[^#]*:\s*(#.*)?")
 NO_BODY = re.compile(r"\s*@|if __name__\b")  # a line that is no part of the function above it
-MOST_ENDS = 500  # that are tried for one piece; a string may hold that many lines which look like statements
+MOST_ENDS = 500  # that are tried for one piece; a string may hold lines that look like statements
 MOST_BROKEN = 50
 
 
@@ -30,71 +30,69 @@ class Piece:
     kind: str = ""  # def, class, or neither
     name: str = ""
     broken: bool = False
-    stray: int = 0  # of a function: the first line of its body that is indented too little, if that is its one fault
+    stray: int = 0  # where a function's body starts to be indented too little, if that is its one fault
 
 
 class BrokenFile:
     """The lines of a file that does not compile."""
 
     def __init__(self, text: str, filename: str, task_names: list[str]) -> None:
-        self.lines, self.filename, self.task_names = text.split("\n"), filename, task_names
-        self.code = [index for index, line in enumerate(self.lines) if line.strip() and line.strip()[0] != "#"]
-        self.place = {index: place for place, index in enumerate(self.code)}
+        self.lines, self.filename, self.task_names = [*text.split("\n"), ""], filename, task_names
+        self.code = [index for index, line in enumerate(self.lines) if line.partition("#")[0].strip()]
+        self.last = len(self.lines) - 1  # an empty line of our own, which ends every piece
+        self.members = ""  # the indentation inside the class that is open, if one is
 
     def broken_pieces(self, as_far_as: int = 0) -> list[Piece]:
-        """Return the pieces that do not compile, as far as a line if one is given, or none if they are too many."""
-        pieces: list[Piece] = []
-        members, broken = "", 0  # the indentation inside the class that is open, if one is
-        start = self.code[0] if self.code else len(self.lines)
-        while start < min(as_far_as or len(self.lines), len(self.lines)) and broken <= MOST_BROKEN:
-            piece = self.piece_at(start, members)
+        """Return the pieces that do not compile, as far as a line if given. Too many count as none."""
+        broken: list[Piece] = []
+        start = self.code_from(0)[0]
+        while start < (as_far_as or self.last) and len(broken) <= MOST_BROKEN:
+            piece = self.piece_at(start)
             if piece.kind == "def":
-                self.take_stray_lines(piece, members)
-            pieces.append(piece)
-            if not piece.margin and (piece.kind or not piece.broken):  # a stray line does not close a class
-                members = self.members_after(piece) if piece.kind == "class" and not piece.broken else ""
-            broken += piece.broken
+                self.take_stray_lines(piece)
+            if piece.broken:
+                broken.append(piece)
+            if not piece.margin and (piece.kind or not piece.broken):  # a stray line closes no class
+                opens_class = piece.kind == "class" and not piece.broken
+                self.members = self.members_from(piece.end) if opens_class else ""
             start = piece.end
-        return [piece for piece in pieces if piece.broken] if broken <= MOST_BROKEN else []
+        return broken if len(broken) <= MOST_BROKEN else []
 
-    def piece_at(self, start: int, members: str) -> Piece:
-        """Return the piece that starts on a line. Of a sound class at the top level, that is its heading alone."""
-        head = next((index for index in self.code_from(start) if not self.lines[index].lstrip().startswith("@")), start)
-        kind, name = self.defined_by(self.lines[head])
-        if not kind:
-            head = start
+    def piece_at(self, start: int) -> Piece:
+        """Return the piece that starts on a line. Of a sound class at the top level, that is its heading."""
+        head = next(index for index in self.code_from(start) if not self.lines[index].lstrip().startswith("@"))
+        kind, name = self.defined_at(head)
+        head = head if kind else start
         in_class = self.indent(start) or self.indent(head) or self.is_method(head)
-        piece = Piece(start, 0, members if in_class else "", kind, name)
-        later = [*self.code_from(head)[1:], len(self.lines)]
+        piece = Piece(start, 0, self.members if in_class else "", kind, name)
+        later = self.code_from(head + 1)
         depth = min(len(self.indent(start)), len(piece.margin))
-        ends = [index for index in later if self.is_end(index, depth)]
-        next_task = next(index for index in later if index == len(self.lines) or self.starts_task(index, members))
+        ends = list(islice((index for index in later if self.may_end(index, depth)), MOST_ENDS))
+        next_task = next(filter(self.starts_task, later), self.last)
         if kind == "class" and not in_class and self.can_end(piece, later[:20], ending="\n pass"):
             return piece
         if self.indent(start) == piece.margin:
-            # A function may be sound, and the one after it be indented too far.
-            if self.can_end(piece, ends[:MOST_ENDS]) or (kind == "def" and self.can_end(piece, [next_task])):
+            is_among_methods = self.members and not piece.margin and kind != "def"
+            # Else it may be sound, and the task after it be indented too far.
+            if self.can_end(piece, ends if is_among_methods else [*ends, next_task]):
                 return piece
-        elif not self.indent(start) and self.can_end(alone := Piece(start, 0, "", kind, name), ends[:1]):
+        elif not self.indent(start) and self.can_end(alone := replace(piece, margin=""), ends[:1]):
             return alone  # a function that takes `self`, below its class
-        next_statement = next(index for index in later if self.starts_statement(index, len(piece.margin)))
-        piece.end = ends[0] if kind == "class" else min(next_statement, next_task)
-        closes_class = bool(members) and not piece.margin  # with methods still to come
-        piece.broken = self.indent(start) != piece.margin or closes_class or bool(self.error_in(piece))
-        return piece
+        end = ends[0] if kind == "class" else min(self.next_statement(head, len(piece.margin)), next_task)
+        return replace(piece, end=end, broken=True)
 
-    def defined_by(self, line: str) -> tuple[str, str]:
+    def defined_at(self, index: int) -> tuple[str, str]:
         """Return def or class, and the name, if a line starts such a definition."""
-        definition = DEFINITION.match(line)
+        definition = DEFINITION.match(self.lines[index])
         if not definition:
             return "", ""
-        kind, name = definition.groups()
-        if not line[definition.end() :].lstrip().startswith("("):  # a lost bracket runs the name into a parameter's
-            name = max((task for task in self.task_names if name.startswith(task)), key=len, default=name)
+        kind, name, bracket = definition.groups()
+        if not bracket:  # the name may have run into a parameter's
+            name = max(filter(name.startswith, self.task_names), key=len, default=name)
         return kind, name
 
     def can_end(self, piece: Piece, ends: list[int], ending: str = "") -> bool:
-        """End a piece at the first of some lines at which it is sound. Return whether there is such a line."""
+        """End a piece at the first of some lines at which it is sound. Return whether there is one."""
         for end in ends:
             piece.end = end
             if not self.error_in(piece, ending):
@@ -102,125 +100,134 @@ class BrokenFile:
         return False
 
     def code_from(self, start: int) -> list[int]:
-        """Return the lines that are neither blank nor comments, from one of them on."""
-        return self.code[self.place[start] :]
+        """Return the lines from this one on that are neither blank nor comments, and then the last."""
+        return [*self.code[bisect_left(self.code, start) :], self.last]
 
     def indent(self, index: int) -> str:
         """Return the spaces and tabs that start a line."""
         line = self.lines[index]
         return line[: len(line) - len(line.lstrip(" \t"))]
 
-    def is_end(self, index: int, depth: int) -> bool:
+    def may_end(self, index: int, depth: int) -> bool:
         """Return whether a statement that is indented so far may end before a line."""
-        return index == len(self.lines) or (len(self.indent(index)) <= depth and not GOES_ON.match(self.lines[index]))
+        return len(self.indent(index)) <= depth and not GOES_ON.match(self.lines[index])
 
-    def starts_statement(self, index: int, depth: int) -> bool:
-        """Return whether a statement that is indented so far ends before a line, even if it is broken."""
-        return self.is_end(index, depth) and (index == len(self.lines) or self.lines[index].lstrip()[0] not in ")]}")
+    def next_statement(self, after: int, depth: int) -> int:
+        """Return where a statement that is indented so far surely ends, even if it is broken."""
+        ends = (index for index in self.code_from(after + 1) if self.may_end(index, depth))
+        return next(index for index in ends if not self.lines[index].lstrip().startswith((")", "]", "}")))
 
     def is_method(self, index: int) -> bool:
-        """Return whether a line starts a function whose first parameter is `self`, there or on the next line."""
+        """Return whether a line starts a function whose first parameter is `self`, there or below."""
         return bool(METHOD.match(" ".join(self.lines[index : index + 2])))
 
-    def starts_task(self, index: int, members: str) -> bool:
+    def starts_task(self, index: int) -> bool:
         """Return whether a line starts a method or a task, however it is indented."""
-        line = self.lines[index]
-        if definition := DEFINITION.match(line):
-            return bool(members and self.is_method(index)) or definition[2] in self.task_names
-        return bool(members) and line.startswith(f"{members}@")
+        if definition := DEFINITION.match(self.lines[index]):
+            return bool(self.members and self.is_method(index)) or definition[2] in self.task_names
+        return bool(self.members) and self.lines[index].startswith(f"{self.members}@")
 
-    def members_after(self, heading: Piece) -> str:
+    def members_from(self, start: int) -> str:
         """Return the indentation inside a class: that of most of its methods, or else of its first line."""
-        if heading.end == len(self.lines):
-            return ""
-        indents: Counter[str] = Counter()
-        for index in self.code_from(heading.end):
-            if self.lines[index].startswith("class "):
-                break
-            if self.is_method(index) and self.indent(index):
-                indents[self.indent(index)] += 1
-        return indents.most_common(1)[0][0] if indents else self.indent(heading.end)
+        body = takewhile(lambda index: not self.lines[index].startswith("class "), self.code_from(start))
+        indents = [self.indent(index) for index in body if self.is_method(index) and self.indent(index)]
+        return max(dict.fromkeys(indents), key=indents.count, default=self.indent(start))
 
-    def take_stray_lines(self, function: Piece, members: str) -> None:
-        """Extend a function over the lines below it that are plainly its own, though they are indented too little."""
-        definition = self.definition_in(function)
-        if function.end == len(self.lines) or (definition and is_finished(definition.body)):
-            return
+    def take_stray_lines(self, function: Piece) -> None:
+        """Extend a function over the lines below that are plainly its own, though indented too little."""
         rest = self.code_from(function.end)
-        below = list(takewhile(lambda index: not self.starts_other(index, function, members), rest))
-        if own := below and self.lines_of_its_own(function, definition, below):
-            depth = len(self.indent(function.end))
-            ends = [index for index in below if index > max(own) and self.starts_statement(index, depth)]
+        stop = next(index for index in rest if self.starts_other(index, function))
+        below = rest[: rest.index(stop)]
+        if not below:
+            return
+        definition = self.definition_in(function)
+        if definition and is_finished(definition.body):
+            return
+        if own := self.lines_of_its_own(function, definition, below):
             function.stray, function.broken = function.end if definition else 0, True
-            function.end = [*ends, *rest[len(below) :], len(self.lines)][0]
+            function.end = min(self.next_statement(max(own), len(self.indent(below[0]))), stop)
 
     def lines_of_its_own(self, function: Piece, definition: ast.FunctionDef | None, below: list[int]) -> list[int]:
         """Return those of the lines below an unfinished function that show themselves to be a part of it."""
-        paragraph = [below[0], *takewhile(self.follows, below[1:])]
-        is_empty = bool(definition and all(map(is_filler, definition.body)))
-        signs = [r"^\s*(return|yield)\b"]
-        if function.margin and (is_empty or self.follows(below[0])):
-            signs.append(r"^(?!.*\blambda\b).*\bself\.")
-        own = [index for index in (below if is_empty else paragraph) if re.search("|".join(signs), self.lines[index])]
-        text = "\n".join(self.lines[index] for index in paragraph)
-        parameters = [each.arg for each in definition.args.args] if definition and is_empty else []
-        for name in parameters:
-            is_trial = re.search(rf"\b{function.name}\(|\b{name} *=[^=]|\bfor {name}\b", text)
-            own += paragraph if re.search(rf"\b{name}\b", text) and not is_trial else []
-        if self.follows(below[0]):
-            two_lines = self.error_in(Piece(below[0], paragraph[:2][-1] + 1, self.indent(below[0])))
-            is_out_of_step = two_lines is not None and (two_lines.msg == "unexpected indent" or not definition)
-            lacks_body = OPENS_BLOCK.fullmatch(self.lines[self.code[self.place[below[0]] - 1]])
-            own += paragraph if is_out_of_step or lacks_body else []
+        first = below[0]
+        paragraph = [first, *takewhile(self.follows, below[1:])]
+        is_empty = definition is not None and all(map(is_filler, definition.body))
+        sign = r"\s*(return|yield)\b"
+        if function.margin and (is_empty or self.follows(first)):
+            sign += r"|(?!.*\blambda\b).*\bself\."
+        own = [index for index in (below if is_empty else paragraph) if re.match(sign, self.lines[index])]
+        if definition and is_empty and uses_a_parameter(definition, [self.lines[index] for index in paragraph]):
+            own += paragraph
+        if self.follows(first):
+            error = self.error_in(Piece(first, paragraph[:2][-1] + 1, self.indent(first)))
+            is_out_of_step = error and (error.msg == "unexpected indent" or not definition)
+            if is_out_of_step or OPENS_BLOCK.fullmatch(self.lines[self.code_above(first)]):
+                own += paragraph
         return own
 
     def definition_in(self, function: Piece) -> ast.FunctionDef | None:
         """Return the tree of a function, if it is sound or lacks only its body."""
         for ending in ("", f"\n{function.margin} pass"):
             if self.indent(function.start) == function.margin and not self.error_in(function, ending):
-                tree = ast.parse(("if 1:\n" if function.margin else "") + self.text(function) + ending)
-                return next((node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)), None)
+                nodes = ast.walk(ast.parse(self.alone(function) + ending))
+                return next((node for node in nodes if isinstance(node, ast.FunctionDef)), None)
         return None
 
-    def starts_other(self, index: int, function: Piece, members: str) -> bool:
+    def starts_other(self, index: int, function: Piece) -> bool:
         """Return whether a line starts something that cannot be in a function's body."""
-        is_beside = DEFINITION.match(self.lines[index]) and len(self.indent(index)) <= len(function.margin)
-        return bool(is_beside or NO_BODY.match(self.lines[index])) or self.starts_task(index, members)
+        line = self.lines[index]
+        is_beside = DEFINITION.match(line) and len(self.indent(index)) <= len(function.margin)
+        return bool(index == self.last or is_beside or NO_BODY.match(line) or self.starts_task(index))
+
+    def code_above(self, index: int) -> int:
+        """Return the nearest line of code above a line."""
+        return self.code[bisect_left(self.code, index) - 1]
 
     def follows(self, index: int) -> bool:
-        """Return whether no blank line stands between a line of code and the one before it."""
-        return all(line.strip() for line in self.lines[self.code[self.place[index] - 1] : index])
+        """Return whether no blank line stands between a line of code and the one above it."""
+        return all(line.strip() for line in self.lines[self.code_above(index) : index])
 
     def text(self, piece: Piece) -> str:
         """Return a piece's lines."""
         return "\n".join(self.lines[piece.start : piece.end])
 
-    def error_in(self, piece: Piece, ending: str = "", numbered: bool = False) -> SyntaxError | None:
-        """Return what Python says of a piece by itself. If `numbered`, its lines are counted as in the file."""
+    def alone(self, piece: Piece) -> str:
+        """Return a piece as a file of its own, with the same line numbers, and in a class if it is indented."""
         above = ["class _:", f"{piece.margin}pass"][: piece.start] if piece.margin else []
-        blank = [""] * (piece.start - len(above)) if numbered else []
-        return error_in("\n".join([*blank, *above, self.text(piece) + ending]), self.filename)
+        return "\n" * (piece.start - len(above)) + "\n".join([*above, self.text(piece)])
+
+    def error_in(self, piece: Piece, ending: str = "") -> SyntaxError | None:
+        """Return what Python says of a piece by itself."""
+        return error_in(self.alone(piece) + ending, self.filename)
 
     def error_of(self, piece: Piece) -> SyntaxError:
-        """Return the error of a broken piece. One that is sound by itself is wrongly indented for where it stands."""
-        error = self.error_in(piece, numbered=True) or IndentationError("unexpected indentation for this place")
-        if piece.stray:
-            error.filename, error.lineno = self.filename, piece.stray + 1
-        elif (error.lineno or 0) - 1 not in self.place or not piece.start < (error.lineno or 0) <= piece.end:
-            error.filename, error.lineno = self.filename, piece.start + 1  # it lies past the piece's last line of code
+        """Return the error of a broken piece. One that is sound by itself is wrongly indented."""
+        error = self.error_in(piece) or IndentationError("unexpected indentation for this place")
+        index = (error.lineno or 0) - 1
+        if piece.stray or index not in self.code or not piece.start <= index < piece.end:
+            error.filename, error.lineno = self.filename, (piece.stray or piece.start) + 1
         return error
 
     def without(self, pieces: list[Piece], body: str) -> str:
-        """Return the file less some pieces. A function keeps its name, and gets `body` with its piece's number."""
-        lines = list(self.lines)
-        for number, piece in enumerate(pieces):
+        """Return the file less some pieces. A function keeps its name, and gets `body` with its first line."""
+        lines = self.lines[:-1]
+        for piece in pieces:
             old = lines[piece.start : piece.end]
             new = [f"{piece.margin}pass"] if piece.margin else []
             if piece.kind == "def":
                 new = [piece.margin + old[0].strip()] if PLAIN_DECORATOR.match(old[0]) else []
-                new.append(f"{piece.margin}def {piece.name}(*_, **__): {body.format(number)}")
+                new.append(f"{piece.margin}def {piece.name}(*_, **__): {body.format(line=piece.start + 1)}")
             lines[piece.start : piece.end] = new + [""] * (len(old) - len(new))
         return "\n".join(lines)
+
+
+def uses_a_parameter(function: ast.FunctionDef, lines: list[str]) -> bool:
+    """Return whether some lines use a function's parameter, unless they set it or call the function."""
+    text = "\n".join(lines)
+    return any(
+        re.search(rf"\b{name}\b", text) and not re.search(rf"\b{function.name}\(|\b{name} *=[^=]|\bfor {name}\b", text)
+        for name in (parameter.arg for parameter in function.args.args)
+    )
 
 
 def is_filler(statement: ast.stmt) -> bool:
@@ -230,7 +237,7 @@ def is_filler(statement: ast.stmt) -> bool:
 
 
 def is_finished(body: list[ast.stmt]) -> bool:
-    """Return whether some statements end in a `return` or a `raise` of the student's, whichever way they go."""
+    """Return whether some statements end in the student's `return` or `raise`, whichever way they go."""
     last = body[-1] if body else None
     if isinstance(last, ast.If):
         return is_finished(last.body) and is_finished(last.orelse)

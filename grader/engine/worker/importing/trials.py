@@ -1,6 +1,6 @@
-"""Undo a student's trial that takes a name from their functions, as `list = [1, 2]` or `count = count("a")` does.
+"""Undo a student's trial that takes a name from their functions, as `list = [1, 2]` does.
 
-A name is given back only if no function uses it as a variable, so that no function's meaning is guessed at.
+A name is given back only if no function uses it as a variable, so that no meaning is guessed at.
 """
 
 import ast
@@ -12,61 +12,81 @@ from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
+from .describe import compiled
 from .records import Raised, Rescued
-from .rescue import Function, names_of, one_name_each
+from .rescue import Function, Import, names_of, one_name_each
 
-DEFINITIONS = Function | ast.ClassDef | ast.Import | ast.ImportFrom
-HEADING = re.compile(r"(?:def|class) +\w+|import +(?:\([\w\s,]*|.*)")
-TAKES_A_FUNCTION = {"map": 0, "filter": 0, "defaultdict": 0, "reduce": 0, "isinstance": 1, "issubclass": 1}  # and where
+Definition = Function | Import | ast.ClassDef
+# What may follow each word that defines a name. One pattern for all three takes ten times as long.
+HEADINGS = [
+    re.compile(r"def +\w+"),
+    re.compile(r"class +\w+"),
+    re.compile(r"import +(?!annotations)(?:\([\w\s,]*|.*)"),
+]
+WORD = re.compile(r"\w+")
+# The place of the argument that is a function or a class, by what is called.
+TAKES_A_FUNCTION = {"map": 0, "filter": 0, "defaultdict": 0, "reduce": 0, "isinstance": 1, "issubclass": 1}
 
 
 def undo_trials(names: dict[str, Any], text: bytes | str, filename: str, called: Collection[str]) -> Iterator[Rescued]:
-    """Give back such names in a module that has just run, and yield each. `called` are those that the checks call."""
-    values = [name for name, value in names.items() if not (callable(value) or isinstance(value, ModuleType))]
-    headings = HEADING.findall(text if isinstance(text, str) else text.decode("latin-1")) if values else []
-    known = {*vars(builtins), *re.findall(r"\w+", " ".join(headings))}  # so that few files need to be parsed
-    for name in [name for name in values if name in known and not name.startswith("__")]:
-        tree = tree_of(text)
-        binders = [each for node in tree.body for each in one_name_each(node) if name in names_of(each)]
-        definitions = [node for node in binders if isinstance(node, DEFINITIONS)]
-        if not binders or isinstance(binders[-1], DEFINITIONS) or not (definitions or hasattr(builtins, name)):
+    """Give back such names in a module that has just run, and yield each. The checks call those in `called`."""
+    suspects = hiding_names(names, text if isinstance(text, str) else text.decode("latin-1"))
+    body = statements_of(text) if suspects else []
+    for name in suspects:
+        binders = [node for node in body if name in names_of(node)]
+        definitions: list[ast.stmt] = [node for node in binders if isinstance(node, Definition)]
+        if not binders or binders[-1] in definitions or not (definitions or hasattr(builtins, name)):
             continue
-        uses = [is_needed_back(use, around, names[name]) for use, around in uses_of(name, tree)]
+        uses = list(uses_of(name, names[name], body))
         if all(uses) and (uses or (definitions and name in called)):
             del names[name]
             with suppress(Exception):  # if it failed the first time, that has been noted
-                exec(compile(ast.Module([*definitions[-1:]], []), filename, "exec", dont_inherit=True), names)
+                exec(compiled(ast.Module(definitions[-1:], []), filename), names)
             raised = Raised(kind="rebound", name=name, frames=[])
             yield Rescued(what="trial", name=name, file=filename, line=binders[-1].lineno, raised=raised)
 
 
+def hiding_names(names: dict[str, Any], text: str) -> list[str]:
+    """Return a module's variables that may hide something. Most files have none, and need not be parsed."""
+    values = [name for name, value in names.items() if not (callable(value) or isinstance(value, ModuleType))]
+    variables = [name for name in values if not name.startswith("__")]
+    headings = [found for pattern in HEADINGS for found in pattern.findall(text)] if variables else []
+    defined = WORD.findall(" ".join(headings))
+    return [name for name in variables if name in defined or hasattr(builtins, name)]
+
+
 @lru_cache(maxsize=8)
-def tree_of(text: bytes | str) -> ast.Module:
-    """Return the tree of a file that has run."""
-    return ast.parse(text)
+def statements_of(text: bytes | str) -> list[ast.stmt]:
+    """Return the top level of a file that has run."""
+    return list(one_name_each(ast.parse(text).body))
 
 
-def uses_of(name: str, tree: ast.Module) -> Iterator[tuple[ast.AST, ast.AST]]:
-    """Yield each use of a module's name in its functions and methods, and the expression around that."""
-    scopes = [each for node in tree.body for each in (node.body if isinstance(node, ast.ClassDef) else [node])]
-    for function in [node for node in scopes if isinstance(node, Function)]:
+def uses_of(name: str, value: Any, body: list[ast.stmt]) -> Iterator[bool]:
+    """Yield, for each use of a module's name in a function or a method, whether this value is unfit for it."""
+    methods = [each for node in body if isinstance(node, ast.ClassDef) for each in node.body]
+    for function in [node for node in body + methods if isinstance(node, Function)]:
         nodes = [each for part in [function.args, *function.body] for each in ast.walk(part)]
-        is_global = any(isinstance(node, ast.Global) and name in node.names for node in nodes)
-        variables = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-        if is_global or name not in variables | {node.arg for node in nodes if isinstance(node, ast.arg)}:
-            for around in [node for node in nodes if not isinstance(node, ast.arg | ast.Tuple | ast.List | ast.Set)]:
-                parts = [each for part in ast.iter_child_nodes(around) for each in [part, *getattr(part, "elts", [])]]
-                yield from ((part, around) for part in parts if isinstance(part, ast.Name) and part.id == name)
+        hints = [getattr(node, "annotation", None) for node in nodes if isinstance(node, ast.arg)]
+        uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == name and node not in hints]
+        is_parameter = any(isinstance(node, ast.arg) and node.arg == name for node in nodes)
+        is_local = is_parameter or any(isinstance(use.ctx, ast.Store) for use in uses)
+        if is_local and not any(isinstance(node, ast.Global) and name in node.names for node in nodes):
+            continue
+        unfit = {part for node in nodes for part in parts_that_need_more(node, value)}
+        yield from (use in unfit for use in uses)
 
 
-def is_needed_back(use: ast.AST, around: ast.AST, value: Any) -> bool:
-    """Return whether a use of a name makes sense only with a function, a class or a module, and not with this value."""
-    match around:
-        case ast.Call(func=called, args=arguments):
+def parts_that_need_more(node: ast.AST, value: Any) -> list[ast.AST]:
+    """Return the parts of an expression that must be a function, a class or a module, and not this value."""
+    match node:
+        case ast.Call(called, arguments):
             place = TAKES_A_FUNCTION.get(ast.unparse(called).rpartition(".")[2], len(arguments))
-            return use is called or any(use in ast.walk(each) for each in arguments[place : place + 1])
-        case ast.Attribute(attr=name):
-            return not hasattr(value, name)
-        case ast.Compare(left=ast.Call(func=ast.Name("type"))) | ast.keyword("key"):
-            return True
-    return False
+            passed = arguments[place : place + 1]
+            return [called, *(each for argument in passed for each in getattr(argument, "elts", [argument]))]
+        case ast.Attribute(holder, attribute) if not hasattr(value, attribute):
+            return [holder]
+        case ast.Compare(ast.Call(ast.Name("type"))):
+            return [each for other in node.comparators for each in getattr(other, "elts", [other])]
+        case ast.keyword("key", key):
+            return [key]
+    return []
