@@ -4,12 +4,10 @@ Files are listed in the archive's own order. Read them in that order, and a pack
 """
 
 import io
-import re
 import stat
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import PureWindowsPath
 from typing import Any
@@ -18,7 +16,6 @@ from ..model.errors import Refused
 from ..model.note import Note
 from .files import ENVIRONMENT_MARKS, ENVIRONMENT_PARTS, MB, File, is_clutter, refused_on_error
 
-ARCHIVE_ENDING = re.compile(r"\.(zip|tgz|tar(( ?\(\d+\)|-\d+)?\.gz)?)$", re.IGNORECASE)  # also work.tar (1).gz
 MOST_INDEX = 100 * MB  # a zip's list of its files, which is held in memory: about 700,000 names
 MOST_TAR_ENTRIES = 500_000  # a tar has no such list, so even what is ignored must be gone through
 UTF8_FLAG = 0x800
@@ -45,42 +42,31 @@ def files_in_archive(file: File, spend: Callable[[int], None]) -> list[File]:
     spend(file.size)
     if file.name.lower().endswith(".zip"):
         with refused_on_error("damaged_zip", file.name):
-            return own_files(zip_entries(zipfile.ZipFile(Bounded(file.open(), file.name))))
+            return own_files(zip_entries(Bounded(file.open(), file.name)))
     with refused_on_error("damaged_tar", file.name):
         return own_files(tar_entries(file, spend))
 
 
-def files_in_zip(file: File) -> Iterator[File]:
-    """List a class's zip, of any size. It stays open while any of its Files is kept."""
+def class_zip(file: File) -> tuple[list[File], set[str]]:
+    """Return the files in a class's zip, of any size, and all its folders, even those with nothing to read."""
     with refused_on_error("damaged_zip", file.name):
-        return iter(own_files(zip_entries(zipfile.ZipFile(file.path or file.open()))))
+        entries = zip_entries(file.path or file.open())
+    return own_files(entries), {entry.name.removeprefix("./").rpartition("/")[0] for entry in entries}
 
 
-def folders_in_zip(file: File) -> set[str]:
-    """Return the folder of every entry in a zip, even where all that it holds is ignored."""
-    with refused_on_error("damaged_zip", file.name), zipfile.ZipFile(file.path or file.open()) as archive:
-        return {name_in_zip(info).removeprefix("./").rpartition("/")[0] for info in archive.infolist()}
-
-
-def name_in_zip(info: zipfile.ZipInfo) -> str:
-    """Return an entry's path. macOS and Linux write it in UTF-8 without saying so, and Windows may use backslashes."""
-    name = info.filename
-    if not info.flag_bits & UTF8_FLAG:
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    return name.replace("\\", "/")
-
-
-def zip_entries(archive: zipfile.ZipFile) -> list[File]:
-    """Return every entry of a zip."""
-    entries = []
+def zip_entries(stream: Any) -> list[File]:
+    """Return every entry of a zip. It stays open while any of them is kept."""
+    archive, entries = zipfile.ZipFile(stream), []
     for info in sorted(archive.infolist(), key=lambda info: info.header_offset):
-        refusal = ""
+        name, refusal = info.filename, ""
+        if not info.flag_bits & UTF8_FLAG:
+            with suppress(UnicodeError):  # macOS and Linux write UTF-8 without saying so
+                name = name.encode("cp437").decode()
         if stat.S_ISLNK(info.external_attr >> 16):
             refusal = "link"
         elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             refusal = "unusual_packing"  # zipfile cannot bound what the others unpack to
-        entries.append(File(name_in_zip(info), info.file_size, partial(archive.open, info), refusal))
+        entries.append(File(name.replace("\\", "/"), info.file_size, partial(archive.open, info), refusal))
     return entries
 
 
@@ -92,7 +78,9 @@ def tar_entries(file: File, spend: Callable[[int], None]) -> list[File]:
     stream = Bounded(file.open(), file.name)
     if stream.peek(2).startswith(b"\x1f\x8b"):
         stream = Bounded(gzip.GzipFile(fileobj=stream), file.name)
-        go_through(stream, spend)
+        while piece := stream.read(MB):  # to its end, which alone has its checksum
+            spend(len(piece))
+        stream.seek(0)
     archive: Any = tarfile.TarFile(fileobj=stream, encoding="utf-8", errors="replace")
     entries = []
     for count, member in enumerate(archive, 1):
@@ -108,13 +96,6 @@ def tar_entries(file: File, spend: Callable[[int], None]) -> list[File]:
     return entries
 
 
-def go_through(stream: Bounded, spend: Callable[[int], None]) -> None:
-    """Read a gzip to its end, which alone has its checksum, and go back to its start."""
-    while piece := stream.read(MB):
-        spend(len(piece))
-    stream.seek(0)
-
-
 def own_files(entries: list[File]) -> list[File]:
     """Return an archive's entries less folders, clutter and virtual environments. Any that points out is refused."""
     marks = (f"/{entry.name}".lower().partition(f"/{mark}") for entry in entries for mark in ENVIRONMENT_MARKS)
@@ -124,10 +105,8 @@ def own_files(entries: list[File]) -> list[File]:
         steps = entry.name.split("/")
         if not steps[-1] or any(map(is_clutter, steps)) or in_environment(steps, environments):
             continue
-        points_out = ".." in steps or PureWindowsPath(entry.name).anchor
-        files.append(
-            replace(entry, name=entry.name.removeprefix("./"), refusal="path_out" if points_out else entry.refusal)
-        )
+        refusal = "path_out" if ".." in steps or PureWindowsPath(entry.name).anchor else entry.refusal
+        files.append(File(entry.name.removeprefix("./"), entry.size, entry.open, refusal))
     return files
 
 

@@ -12,13 +12,14 @@ from ..model.course import Course
 from ..model.errors import Refused
 from ..model.note import Note
 from ..model.settings import Limits
-from .archives import ARCHIVE_ENDING, files_in_archive
+from .archives import files_in_archive
 from .files import MB, File, refused_on_error
 from .notebooks import as_one_file, code_cells
-from .source import NOTEBOOK_ENDING, PYTHON_ENDING, TEXT_ENDING, Candidate, stem_of
+from .source import Candidate, stem_of
 
 MOST_FILES = 200_000  # of any kind, not counting what is ignored
 MOST_ARCHIVES = 20
+TESTS = re.compile(r"test_|conftest\.py$")  # the student's own
 HAND_IN = re.compile(r"(^|/)hand-in[^/]*\.zip$", re.IGNORECASE)  # what the download's hand_in.py writes
 
 
@@ -32,30 +33,32 @@ class Contents:
         self.python: list[Candidate] = []
         self.others: list[Candidate] = []  # notebooks, and text files that may be Python
         self.unread: dict[str, Note] = {}  # a file's name: why it was not read
-        self.unread_others: dict[str, Note] = {}
+        self.unread_others: dict[str, Note] = {}  # these are told only if a module is not there by name
         self.downloads: set[str] = set()  # the folders that are a students' download
         self.archives_opened = self.archive_bytes = 0
-        self.read(list(islice(files, MOST_FILES + 1)))
-
-    def read(self, files: list[File]) -> None:
-        """Read the files, then what their archives hold, and so on, until every module is there by name."""
-        while files:
-            if len(self.files) + len(files) > MOST_FILES:
-                raise Refused(Note("files_count", most=MOST_FILES))
-            self.downloads |= folders_holding(files, "check.py", "hand_in.py")
-            files = without_download(files, self.downloads)
-            self.files += files
-            keep_within(self.files, self.limits)
-            self.unread |= {file.name: Note(file.refusal, file=file.name) for file in files if file.refusal}
-            files = [file for file in files if not file.refusal]
-            self.python += self.sources_of(list(filter(is_python, files)), self.unread)
-            if all(map(self.has_by_name, self.parts)):
-                self.unread_others.clear()
-                break
-            self.others += self.sources_of(self.others_among(files), self.unread_others)
-            files = self.open_archives(self.archives_among(files))
+        waiting = list(islice(files, MOST_FILES + 1))
+        while waiting:
+            waiting = self.read(waiting)
         self.python.sort(key=lambda source: source.name)
         self.others.sort(key=lambda source: source.name)
+
+    def read(self, files: list[File]) -> list[File]:
+        """Read some files. Unless every module is then there by name, return what their archives hold."""
+        if len(self.files) + len(files) > MOST_FILES:
+            raise Refused(Note("files_count", most=MOST_FILES))
+        self.downloads |= folders_holding(files, "check.py", "hand_in.py")
+        files = without_download(files, self.downloads)
+        self.files += files
+        keep_within(readable(self.files, "python"), self.limits)
+        self.unread |= {file.name: Note(file.refusal, file=file.name) for file in files if file.refusal}
+        self.python += self.sources_of(readable(files, "python"), self.unread)
+        if all(map(self.has_by_name, self.parts)):
+            self.unread_others.clear()
+            return []
+        searched = {file.name for file in self.searchable()}
+        others = [file for file in files if file.name in searched and not file.refusal]
+        self.others += self.sources_of(others, self.unread_others)
+        return self.open_archives(self.without_copies(readable(files, "archive")))
 
     def sources_of(self, files: list[File], unread: dict[str, Note]) -> list[Candidate]:
         """Return the code of some files, and record why any of them cannot be read."""
@@ -67,32 +70,26 @@ class Contents:
                 unread[file.name] = refusal.args[0]
         return sources
 
-    def others_among(self, files: list[File]) -> list[File]:
-        """Return the notebooks and the text files to search. Of a kind that is past its limit, none is searched."""
-        chosen: set[str] = set()
-        notebooks, texts = list(filter(is_notebook, self.files)), list(filter(self.is_text, self.files))
-        if len(notebooks) <= self.limits.files and total_mb(notebooks) <= self.limits.notebook_mb:
-            chosen.update(file.name for file in notebooks)
-        else:
-            note = Note("notebooks_size", files=self.limits.files, most=self.limits.notebook_mb)
+    def searchable(self) -> list[File]:
+        """Return the notebooks and the text files, less any kind that is past its limit."""
+        limits, notebooks = self.limits, readable(self.files, "notebook")
+        if len(notebooks) > limits.files or total_mb(notebooks) > limits.notebook_mb:
+            note = Note("notebooks_size", files=limits.files, most=limits.notebook_mb)
             self.unread_others[notebooks[0].name] = note
-        if len(texts) <= self.limits.files and total_mb(texts) <= self.limits.submission_mb:
-            chosen.update(file.name for file in texts)
-        return [file for file in files if file.name in chosen]
+            notebooks = []
+        texts = [file for file in readable(self.files, "text") if file.size <= limits.file_mb * MB]
+        if len(texts) > limits.files or total_mb(texts) > limits.submission_mb:
+            return notebooks
+        return notebooks + texts
 
-    def is_text(self, file: File) -> bool:
-        """Return whether a file may be Python that was saved with no ending, or as .txt."""
-        plain = TEXT_ENDING.search(file.name) or not PurePosixPath(file.name).suffix
-        return bool(plain) and file.size <= self.limits.file_mb * MB and not (is_python(file) or is_notebook(file))
-
-    def archives_among(self, files: list[File]) -> list[File]:
-        """Return the archives to open. Beside loose work, a hand-in.zip is only a copy, and may be an old one."""
-        archives = [file for file in files if ARCHIVE_ENDING.search(file.name[-255:])]
+    def without_copies(self, archives: list[File]) -> list[File]:
+        """Leave out a hand-in.zip that lies beside loose work. It is only a copy, and may be an old one."""
         copies = [file.name for file in archives if HAND_IN.search(file.name[-255:])]
         if not copies or not any(self.named(part) or self.defining(part) for part in self.parts):
             return archives
-        if not self.downloads and not all(self.has_by_name(part) or self.defining(part) for part in self.parts):
-            self.unread[copies[0]] = Note("hand_in_ignored", file=copies[0])  # it may hold what the loose files lack
+        is_whole = all(self.has_by_name(part) or self.defining(part) for part in self.parts)
+        if not is_whole and not self.downloads:  # it may hold what the loose files lack
+            self.unread[copies[0]] = Note("hand_in_ignored", file=copies[0])
         return [file for file in archives if not HAND_IN.search(file.name[-255:])]
 
     def open_archives(self, archives: list[File]) -> list[File]:
@@ -138,7 +135,8 @@ class Contents:
         other_parts = {name.lower() for name in self.course.assignment.parts} - {part.name.lower()}
         named, found = self.named(part), []
         for source in [*self.python, *self.others]:
-            if source in named or self.is_not_work(source):
+            name = PurePosixPath(source.name).name
+            if source in named or name in self.course.assignment.given or TESTS.match(name):
                 continue
             if source.stem.lower() in other_parts:
                 enough = sum(map(source.defines, telling)) > len(telling) / 2
@@ -148,20 +146,10 @@ class Contents:
                 found.append(source)
         return found
 
-    def is_not_work(self, source: Candidate) -> bool:
-        """Return whether a file is one that the assignment gives, or the student's own tests."""
-        name = PurePosixPath(source.name).name
-        return name in self.course.assignment.given or name.startswith("test_") or name == "conftest.py"
 
-
-def is_python(file: File) -> bool:
-    """Return whether a file's name says that it is Python."""
-    return bool(PYTHON_ENDING.search(file.name[-255:]))
-
-
-def is_notebook(file: File) -> bool:
-    """Return whether a file's name says that it is a notebook."""
-    return bool(NOTEBOOK_ENDING.search(file.name))
+def readable(files: list[File], kind: str) -> list[File]:
+    """Return the files of a kind, less those that must not be read."""
+    return [file for file in files if file.kind == kind and not file.refusal]
 
 
 def total_mb(files: list[File]) -> float:
@@ -172,7 +160,7 @@ def total_mb(files: list[File]) -> float:
 def source_of(file: File, limits: Limits) -> Candidate:
     """Read a file's code."""
     data = file.read()
-    if not is_notebook(file):
+    if file.kind != "notebook":
         return Candidate(file.name, data, file.path)
     with refused_on_error("damaged_notebook", file.name):
         cells = code_cells(data)
@@ -182,9 +170,8 @@ def source_of(file: File, limits: Limits) -> Candidate:
     return Candidate(file.name, text.encode(errors="replace"), cells=starts)
 
 
-def keep_within(files: list[File], limits: Limits) -> None:
+def keep_within(python: list[File], limits: Limits) -> None:
     """Refuse Python files that are too many, too large or too deep, before any is read."""
-    python = [file for file in files if is_python(file) and not file.refusal]
     if len(python) > limits.files:
         raise Refused(Note("python_count", count=len(python), most=limits.files))
     for file in python:

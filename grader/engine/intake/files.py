@@ -3,11 +3,12 @@
 import errno
 import io
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 from ..model.errors import GraderFault, Refused
@@ -18,16 +19,14 @@ MACHINE_ERRORS = {errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM}
 CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
 ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 # Only these are left out, since `python -m venv .` makes the student's own folder the environment.
-ENVIRONMENT_PARTS = ENVIRONMENT_MARKS | {
-    "bin",
-    "etc",
-    "include",
-    "lib",
-    "lib64",
-    "library",
-    "scripts",
-    "share",
-    "tools",
+ENVIRONMENT_PARTS = {"bin", "etc", "include", "lib", "lib64", "library", "scripts", "share", "tools"}
+ENVIRONMENT_PARTS |= ENVIRONMENT_MARKS
+# The ending of each kind of file, with what browsers, editors and course platforms add to it.
+ENDINGS = {
+    "python": re.compile(r"(\.pyw?)+(( ?\(\d+\)|-\d+)?\.txt)?$", re.IGNORECASE),
+    "notebook": re.compile(r"\.ipynb(\.json|\.txt)?$", re.IGNORECASE),
+    "archive": re.compile(r"\.(zip|tgz|tar(( ?\(\d+\)|-\d+)?\.gz)?)$", re.IGNORECASE),
+    "text": re.compile(r"\.txt$", re.IGNORECASE),
 }
 
 
@@ -40,6 +39,12 @@ class File:
     open: Callable[[], IO[bytes]]
     refusal: str = ""  # the kind of Note that says why it must not be read
     path: Path | None = None  # where it is on disk, unless it is in an archive
+
+    @cached_property
+    def kind(self) -> str:
+        """The first of ENDINGS that fits its name. With no ending at all, it is text."""
+        kinds = (kind for kind, ending in ENDINGS.items() if ending.search(self.name[-255:]))
+        return next(kinds, "other" if PurePosixPath(self.name).suffix else "text")
 
     def read(self) -> bytes:
         """Return its bytes, never more than its stated size."""
@@ -68,32 +73,27 @@ def is_clutter(name: str) -> bool:
 
 
 def files_at(path: Path) -> Iterator[File]:
-    """List a folder, or a single file as itself."""
-    if path.is_dir():
-        return files_in_folder(path)
-    refusal = "" if path.is_file() else "special_file"
-    return iter([File(path.name, path.stat().st_size, partial(io.FileIO, path), refusal, path)])
-
-
-def files_in_folder(root: Path) -> Iterator[File]:
-    """List a folder and all below it, less clutter and virtual environments."""
-    root = root.resolve()
+    """List a single file as itself, or a folder and all below it, less clutter and environments."""
+    if not path.is_dir():
+        refusal = "" if path.is_file() else "special_file"
+        yield File(path.name, path.stat().st_size, partial(io.FileIO, path), refusal, path)
+        return
+    root = path.resolve()
     waiting = [(root, "")]
     while waiting:
         folder, prefix = waiting.pop()
-        name = prefix[:200] or "."
         try:
-            with refused_on_error("unreadable_folder", name):
+            with refused_on_error("unreadable_folder", prefix[:200] or "."):
                 for entry in own_entries(folder):
-                    path = folder / entry.name
+                    name, path = prefix + entry.name, folder / entry.name
                     if points_out(entry, root):
-                        yield File(prefix + entry.name, 0, io.BytesIO, "link_out")
+                        yield File(name, 0, io.BytesIO, "link_out")
                     elif entry.is_dir(follow_symlinks=False):
-                        waiting.append((path, f"{prefix}{entry.name}/"))
+                        waiting.append((path, f"{name}/"))
                     elif os.path.isfile(path):
-                        yield File(prefix + entry.name, entry.stat().st_size, partial(io.FileIO, path), path=path)
+                        yield File(name, entry.stat().st_size, partial(io.FileIO, path), path=path)
         except Refused:
-            yield File(name, 0, io.BytesIO, "unreadable_folder")
+            yield File(prefix[:200] or ".", 0, io.BytesIO, "unreadable_folder")
 
 
 def own_entries(folder: Path) -> list[os.DirEntry[str]]:

@@ -7,11 +7,8 @@ from pathlib import PurePosixPath
 
 from ...rubric import Part, Task
 from ..model.submission import Source
+from .files import ENDINGS
 
-# A file's ending, with what browsers, editors and course platforms add to it.
-PYTHON_ENDING = re.compile(r"(\.pyw?)+(( ?\(\d+\)|-\d+)?\.txt)?$", re.IGNORECASE)
-NOTEBOOK_ENDING = re.compile(r"\.ipynb(\.json|\.txt)?$", re.IGNORECASE)
-TEXT_ENDING = re.compile(r"\.txt$", re.IGNORECASE)
 COPY_MARK = re.compile(r"( ?\(\d+\)|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[- ]\d+|( -)? copy)$", re.IGNORECASE)
 STUB = re.compile(rb"""(?:\"\"\"|'''|:)[ \t\r]*\n\s*raise NotImplementedError\(\s*"Task ([^\s"]+)""")
 CLASS = re.compile(r"^[ \t]*class[ \t]+(\w+)[ \t]*(?:[:(\[#]|$)", re.MULTILINE)
@@ -29,20 +26,21 @@ class Candidate(Source):
     @property
     def is_notebook(self) -> bool:
         """Whether it was taken out of a notebook."""
-        return bool(NOTEBOOK_ENDING.search(self.name))
+        return bool(ENDINGS["notebook"].search(self.name))
 
     @cached_property
     def classes(self) -> set[str]:
         """The names of the classes that it defines."""
-        return set(CLASS.findall(self.text()))
+        return set(CLASS.findall(self.text))
 
     @cached_property
     def functions(self) -> set[str]:
         """The names of the functions at its top level."""
-        return set(FUNCTION.findall(self.text()))
+        return set(FUNCTION.findall(self.text))
 
+    @cached_property
     def text(self) -> str:
-        """Return its text, to search in."""
+        """Its text, to search in."""
         return self.data.decode("utf-8-sig", "replace").replace("\r", "\n")
 
     def defines(self, task: Task) -> bool:
@@ -63,7 +61,7 @@ class Candidate(Source):
         others = [other for other in self.classes if other.lower() == name.lower()]
         if len(others) != 1 or others == [name]:
             return ""
-        also_bound = re.search(rf"^({name} *=|(from|import) .*\b{name}\b)", self.text(), re.MULTILINE)
+        also_bound = re.search(rf"^({name} *=|(from|import) .*\b{name}\b)", self.text, re.MULTILINE)
         return "" if also_bound else others[0]
 
 
@@ -73,8 +71,8 @@ def stem_of(name: str, parts: Collection[str] = ()) -> str:
     The end of lab-2 is no mark of a copy if that is one of the `parts`.
     """
     stem = PurePosixPath(name).name[-255:]
-    for ending in (PYTHON_ENDING, NOTEBOOK_ENDING, TEXT_ENDING):
-        stem = ending.sub("", stem)
+    for kind in ("python", "notebook", "text"):
+        stem = ENDINGS[kind].sub("", stem)
     while COPY_MARK.search(stem) and stem.lower() not in map(str.lower, parts):
-        stem = PYTHON_ENDING.sub("", COPY_MARK.sub("", stem))
+        stem = ENDINGS["python"].sub("", COPY_MARK.sub("", stem))
     return stem

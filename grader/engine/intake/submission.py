@@ -3,6 +3,7 @@
 from codecs import BOM_UTF8
 from collections.abc import Iterable
 from dataclasses import replace
+from os.path import commonprefix
 from pathlib import Path
 
 from ...rubric import Part
@@ -93,9 +94,8 @@ def distinct(sources: list[Candidate]) -> list[Candidate]:
 def in_usual_place(candidates: list[Candidate], usual: str) -> list[Candidate]:
     """Return the candidates at the path that the starter has. One whose folder holds the rest, as backups, wins."""
     placed = [source for source in candidates if ends_in(source, usual)]
-    tops = [source.name.removesuffix(usual) for source in placed]
-    outermost = [source for source in placed if all(top.startswith(source.name.removesuffix(usual)) for top in tops)]
-    return outermost or placed
+    shared = commonprefix([source.name.removesuffix(usual) for source in placed])
+    return [source for source in placed if source.name == shared + usual] or placed
 
 
 def notes_on(chosen: Candidate, passed_over: list[Candidate], part: Part, usual: str) -> list[Note]:

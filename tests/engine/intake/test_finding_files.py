@@ -17,7 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from packing import as_bytes, notebook, tarred, zipped
 
-from grader.engine.intake.archives import files_in_zip, folders_in_zip
+from grader.engine.intake.archives import class_zip
 from grader.engine.intake.files import File, files_at
 from grader.engine.intake.submission import gather, read_submission
 from grader.engine.model.errors import GraderFault
@@ -296,7 +296,8 @@ def test_names_in_utf8_without_the_flag(tmp_path):
     data = zipped({f"Zo??/{name}": text for name, text in WORK.items()} | {"Ren!e/.keep": ""})
     path = write(tmp_path, {"a.zip": data.replace(b"Zo??", "Zoë".encode()).replace(b"Ren!e", b"Ren\x82e")}) / "a.zip"
     assert read_submission(path, COURSE).modules["items"].name == "Zoë/shop/items.py"
-    assert folders_in_zip(next(files_at(path))) == {"Zoë/shop", "Renée"}  # the second is in the zip's old code page
+    _, folders = class_zip(next(files_at(path)))
+    assert folders == {"Zoë/shop", "Renée"}  # the second is in the zip's old code page
 
 
 def test_zips_in_a_class_zip_are_read_as_they_are_alone(tmp_path):
@@ -307,7 +308,8 @@ def test_zips_in_a_class_zip_are_read_as_they_are_alone(tmp_path):
         "b.zip": zipped(packages | WORK),
     }
     path = write(tmp_path, {"class.zip": zipped(students, zipfile.ZIP_STORED)}) / "class.zip"
-    found = [gather([file], COURSE) for file in files_in_zip(next(files_at(path)))]
+    files, _ = class_zip(next(files_at(path)))
+    found = [gather([file], COURSE) for file in files]
     assert [(texts(each), each.notes) for each in found] == [({"items": ITEMS, "orders": ORDERS}, [])] * 2
     path.unlink()
 

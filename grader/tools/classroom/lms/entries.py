@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from ....engine.intake.archives import files_in_zip, folders_in_zip
+from ....engine.intake.archives import class_zip
 from ....engine.intake.files import File, files_at, is_clutter
 from ....engine.model.errors import Refused
 from .concerns import Concern
@@ -64,8 +64,7 @@ class Student:
 def entries_at(path: Path) -> list[Entry]:
     """List the top level of a folder or a zip."""
     if not path.is_dir():
-        archive = next(files_at(path))
-        return _entries_in_zip(list(files_in_zip(archive)), folders_in_zip(archive))
+        return _entries_in_zip(*class_zip(next(files_at(path))))
     entries = []
     for each in sorted(path.iterdir()):
         name = os.fsencode(each.name).decode(errors="backslashreplace")  # the same in any locale

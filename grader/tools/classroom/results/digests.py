@@ -10,7 +10,6 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from ....engine.intake.archives import ARCHIVE_ENDING
 from ....engine.intake.contents import Contents
 from ....engine.intake.files import MB, File
 from ....engine.model.assignment import GRADER
@@ -23,16 +22,11 @@ ADDED_BY_WINDOWS = ("thumbs.db", "desktop.ini")
 
 def unpacked(files: list[File], course: Course) -> list[File]:
     """Return a student's files, with its contents in place of each archive that can be read."""
-    if any(map(is_archive, files)):
+    if any(file.kind == "archive" for file in files):
         with suppress(Refused):
             inner = Contents(files, course)
-            return [each for each in inner.files if each.name in inner.unread or not is_archive(each)]
+            return [each for each in inner.files if each.name in inner.unread or each.kind != "archive"]
     return files
-
-
-def is_archive(file: File) -> bool:
-    """Return whether a file is named as a zip or a tar."""
-    return bool(ARCHIVE_ENDING.search(file.name[-255:]))
 
 
 def fingerprint(files: list[File]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from .....engine.intake.archives import ARCHIVE_ENDING
+from .....engine.intake.files import ENDINGS
 from ....settings.times import read_time
 from ..concerns import concern
 from ..entries import Entry, Student, is_paperwork
@@ -93,5 +93,5 @@ def _stem(entry: Entry) -> str:
     """Return a folder's name, or a file's without its ending."""
     if entry.inside:
         return entry.name
-    stem, is_archive = ARCHIVE_ENDING.subn("", entry.name)
+    stem, is_archive = ENDINGS["archive"].subn("", entry.name)
     return stem if is_archive else PurePosixPath(stem).stem
