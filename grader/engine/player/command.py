@@ -3,26 +3,28 @@
 import argparse
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..front.cli import add_command, save
+from ..model.course import Course
 from ..model.errors import GraderFault, UsageError
+from ..model.submission import Submission
+from ..report.harmless import harmless_line
+from ..running.launcher import Launcher
 
 if TYPE_CHECKING:
     from ..front.cli import Commands
-    from ..model.course import Course
-    from ..model.submission import Submission
     from .scenes import Scene
 
-    CourseOf = Callable[[argparse.Namespace], Course]
-    Reference = Callable[[Course], Submission]
-
+CourseOf = Callable[[argparse.Namespace], Course]
+Reference = Callable[[Course], Submission]
 UNCONFINED = "grader: warning: student code is guarded but not confined on this system, so it can escape on purpose."
 
 
-def add_play(commands: "Commands", course_of: "CourseOf", reference: "Reference | None" = None) -> None:
+def add_play(commands: "Commands", course_of: CourseOf, reference: Reference | None = None) -> None:
     """Add the command. Staff pass `reference`, which gives the solution's modules."""
     does = "Animate a scene that a submission's own code computes."
     start = "grader play submission/" if reference else "python -m grader play ."
@@ -41,7 +43,7 @@ def add_play(commands: "Commands", course_of: "CourseOf", reference: "Reference 
 class SceneNames:
     """The help of --scene. It is worked out only if it is printed, so that other commands load no scene."""
 
-    def __init__(self, students_course: "CourseOf | None") -> None:
+    def __init__(self, students_course: CourseOf | None) -> None:
         self.students_course = students_course
 
     def __str__(self) -> str:
@@ -53,16 +55,12 @@ class SceneNames:
         return f"{', '.join(all_scenes(load_assignment()))}, or one of another assignment's"
 
 
-def play(course_of: "CourseOf", reference: "Reference | None", options: argparse.Namespace) -> int:
+def play(course_of: CourseOf, reference: Reference | None, options: argparse.Namespace) -> int:
     """Write a scene's page. The exit status is 1 if the submission's code could not finish the scene."""
-    from dataclasses import replace
-
     from ..intake.submission import read_submission
-    from ..report.harmless import harmless_line
-    from ..running.launcher import Launcher
     from .film import shoot
     from .page import page_of
-    from .remarks import remarks_on
+    from .remarks import remarks_on, why_it_stopped
 
     course, overlay = course_of(options), None
     scene = chosen_scene(options.scene, course, any_part=reference is not None)
@@ -74,19 +72,17 @@ def play(course_of: "CourseOf", reference: "Reference | None", options: argparse
         if reference and options.reference:
             overlay = shoot(scene, reference(course), course, launcher)
     if overlay and overlay.fault:
-        raise GraderFault(f"The solution could not finish the scene. {' '.join(overlay.fault)}")
+        raise GraderFault(f"The solution could not finish the scene. {' '.join(why_it_stopped(overlay.fault))}")
     if reference and not film.confined:
         print(UNCONFINED, file=sys.stderr)
     save(options.out, page_of(course.assignment, scene, film, remarks, overlay))
-    print(
-        *(f"{remark.time}{remark.text}" for remark in remarks),
-        harmless_line(f"Wrote {options.out}. Open it in a browser."),
-        sep="\n",
-    )
+    for remark in remarks:
+        print(remark.time + remark.text)
+    print(harmless_line(f"Wrote {options.out}. Open it in a browser."))
     return 1 if film.fault else 0
 
 
-def chosen_scene(name: str, course: "Course", any_part: bool) -> "Scene":
+def chosen_scene(name: str, course: Course, any_part: bool) -> "Scene":
     """Return the scene with this name. Staff may play that of any part, but a download holds its own parts alone."""
     from .scenes import all_scenes, scenes_of
 

@@ -6,14 +6,10 @@ from pathlib import Path
 
 from ...calls import Call
 from ...rubric import Task
-from ..advice.slips import explain_slip
 from ..model.course import Course
 from ..model.fault import Fault
 from ..model.submission import Source, Submission
 from ..model.target import Target
-from ..report.fault_words import fault_sentence, place_of
-from ..report.harmless import harmless_line
-from ..report.notes import sentence_of
 from ..report.rescue_words import notes_on_rescues
 from ..running.faults import FaultReader
 from ..running.launcher import Launcher
@@ -23,6 +19,7 @@ from .scenes import Film, Scene, scenes_folder
 
 CAMERA, DRIVER = "_camera", "_driver"  # their names among the student's modules
 BATCHES = 10  # the frames are asked for in this many batches, and each has the time limit of one check
+NEXT_FRAME, LAST_TASK = Target("function", CAMERA, "next_frame"), Target("function", CAMERA, "last_task")
 NOT_A_FRAME = Fault("raised", "BadAnswer", "What came back is not a frame of numbers.")
 
 
@@ -35,39 +32,29 @@ def shoot(scene: Scene, submission: Submission, course: Course, launcher: Launch
     student = StudentCode(replace(submission, modules=submission.modules | ours), course, launcher)
     student.fault_reader = FaultReader(submission, course.limits)  # so that a fault quotes the student's lines alone
     tasks = {task.id: task for task in course.uses}
-    film = Film([], {}, fault=unfinished(student, [tasks[id] for id in scene.tasks]))
-    stop = None
-    if not film.fault:
-        film, stop = film_of(scene, student, course.limits.seconds(course.part(scene.part)))
-        if stop:
-            culprit = blame(stop, scene, student, tasks)
-            todo = f"Finish {culprit}" if stop.kind == "stub" else f"Fix {culprit}, or what it uses,"
-            missed = "the rest of this scene" if len(film.frames) > 1 else "this scene"
-            film = replace(
-                film, fault=advice(f"{todo} to see {missed}.", stop), stopped_in="" if stop.kind == "stub" else culprit
-            )
-    rescued = tuple(map(sentence_of, notes_on_rescues(student.left_out(), [stop] if stop else [])))
-    return replace(film, rescued=rescued, confined=student.finish())
+    film = unfinished(student, [tasks[id] for id in scene.tasks]) or film_of(scene, student)
+    told = [film.fault] if film.fault else []
+    film.rescued, film.confined = notes_on_rescues(student.left_out(), told), student.finish()
+    return film
 
 
-def unfinished(student: StudentCode, tasks: list[Task]) -> tuple[str, ...]:
-    """Say which of a scene's tasks are not there to be called, if any."""
+def unfinished(student: StudentCode, tasks: list[Task]) -> Film | None:
+    """Return an empty film if some of a scene's tasks are not there to be called."""
     for task in tasks:
         if fault := student.load(task.part):
             held_up = ", ".join(each.id for each in tasks if each.part is task.part)
-            todo = f"Finish {held_up}" if fault.status == "todo" else f"Fix {task.part.name}.py"
-            return advice(f"{todo} to see this scene.", fault)
+            return Film(fault=fault, waits_for=held_up if fault.status == "todo" else f"{task.part.name}.py")
     faults = {task.id: fault for task in tasks if (fault := student.is_stub(task))}
-    return advice(f"Finish {', '.join(faults)} to see this scene.", next(iter(faults.values()))) if faults else ()
+    return Film(fault=next(iter(faults.values())), waits_for=", ".join(faults)) if faults else None
 
 
-def film_of(scene: Scene, student: StudentCode, seconds: float) -> tuple[Film, Fault | None]:
-    """Return what the driver gives, and the fault that ended it early, if any."""
-    film = Film([], {})
+def film_of(scene: Scene, student: StudentCode) -> Film:
+    """Return the frames that the driver gives, as far as any fault."""
+    film, part = Film(), student.course.part(scene.part)
     while left := scene.frames + 1 - len(film.frames):
-        first = Call(Target("function", CAMERA, "next_frame"), (json.dumps(asdict(scene)), len(film.frames)))
-        batch = [first] + [Call(first.target, ())] * (scene.frames // BATCHES)
-        replies = student.call(CAMERA, batch[:left], Clock(seconds))
+        first = Call(NEXT_FRAME, (json.dumps(asdict(scene)), len(film.frames)))
+        batch = [first] + [Call(NEXT_FRAME, ())] * (scene.frames // BATCHES)
+        replies = student.call(CAMERA, batch[:left], student.clock(part))
         for reply in replies:
             match reply.value:
                 case (frame, dict(laws)) if is_frame(frame, scene.frame_length()):
@@ -77,8 +64,12 @@ def film_of(scene: Scene, student: StudentCode, seconds: float) -> tuple[Film, F
                         film.subjects.setdefault(str(law), numbers)
                     film.frames.append(frame)
                 case _:
-                    return film, replies[-1].fault or NOT_A_FRAME
-    return film, None
+                    film.fault = replies[-1].fault or NOT_A_FRAME
+                    culprit = blame(film.fault, scene, student)
+                    if film.fault.kind == "stub":
+                        return replace(film, waits_for=culprit)
+                    return replace(film, stopped_in=culprit)
+    return film
 
 
 def is_frame(value: object, length: int) -> bool:
@@ -88,26 +79,15 @@ def is_frame(value: object, length: int) -> bool:
     return all(type(each) in (int, float) and abs(each) < 1e100 for each in value)
 
 
-def blame(fault: Fault, scene: Scene, student: StudentCode, tasks: dict[str, Task]) -> str:
+def blame(fault: Fault, scene: Scene, student: StudentCode) -> str:
     """Return the task that a fault lies in: the innermost on its stack, or else the one last called."""
     for frame in reversed(fault.frames):
-        for task in tasks.values():
+        for task in student.course.uses:
             source = student.submission.modules.get(task.part.name)
             if source and (source.name, task.name) == (frame.file, frame.function):
                 return task.id
     if student.running():
-        last = student.call(CAMERA, [Call(Target("function", CAMERA, "last_task"), ())], Clock(1))[0].value
+        last = student.call(CAMERA, [Call(LAST_TASK, ())], Clock(1))[0].value
         if last in scene.tasks:
             return str(last)
-    return " or ".join(id for id in scene.tasks if tasks[id].target.kind != "constructor")
-
-
-def advice(todo: str, fault: Fault) -> tuple[str, ...]:
-    """Return what to do, then the fault, then the student's line, a line each."""
-    lines = [todo]
-    if fault.kind != "stub":
-        lines.append(fault.message if fault.type == "BadAnswer" else fault_sentence(fault))
-    if fault.kind == "syntax":
-        lines.append(explain_slip(fault))
-    lines += [f"{place_of(frame)}: {frame.code}" for frame in fault.frames[-1:]]
-    return tuple(map(harmless_line, filter(None, lines)))
+    return " or ".join(id for id in scene.tasks if not id.endswith(".__init__"))

@@ -17,12 +17,9 @@ HERE = Path(__file__).parent
 def page_of(assignment: Assignment, scene: Scene, film: Film, remarks: list[Remark], reference: Film | None) -> str:
     """Return the page that plays a film, with the reference's drawn over it if there is one."""
     folder = scenes_folder(assignment)
-    data: dict[str, object] = {
-        "scene": asdict(scene),
-        "film": rounded(film),
-        "reference": reference and rounded(reference),
-    }
-    data["marks"] = [{"frame": remark.frame, "subjects": remark.subjects} for remark in remarks if remark.subjects]
+    marks = [{"frame": each.frame, "subjects": each.subjects} for each in remarks if each.subjects]
+    overlay = rounded(reference) if reference else None
+    data = {"scene": asdict(scene), "film": rounded(film), "reference": overlay, "marks": marks}
     return Template(read(HERE, "page.html")).substitute(
         title=escape(scene.title),
         caption=marked_up(scene.caption),

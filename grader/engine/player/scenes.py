@@ -5,18 +5,21 @@ from pathlib import Path
 
 from ..model.assignment import Assignment
 from ..model.course import Course
+from ..model.fault import Fault
+from ..model.note import Note
 
 
-@dataclass(frozen=True)
+@dataclass
 class Film:
     """What a submission's code made of a scene."""
 
-    frames: list[list[float]]
-    broken_laws: dict[str, int]  # each law that the driver saw broken, and the first frame in which it was
-    subjects: dict[str, list[int]] = field(default_factory=dict)  # by law: the things that it was then broken for
-    fault: tuple[str, ...] = ()  # if it stopped early: what to do, and then why it stopped
-    stopped_in: str = ""  # the task that failed, unless it is only unwritten
-    rescued: tuple[str, ...] = ()  # what was skipped so that the files could be imported
+    frames: list[list[float]] = field(default_factory=list)
+    broken_laws: dict[str, int] = field(default_factory=dict)  # the first frame that broke each
+    subjects: dict[str, list[int]] = field(default_factory=dict)  # by law: what it was then broken for
+    fault: Fault | None = None  # why it ended early
+    waits_for: str = ""  # the tasks that are then unwritten, or the file that cannot be imported
+    stopped_in: str = ""  # or else the task that failed
+    rescued: list[Note] = field(default_factory=list)  # what was left out of the files
     confined: bool = True
 
 
