@@ -118,7 +118,7 @@ class Contents:
     def named(self, part: Part) -> list[Candidate]:
         """Return the Python files that have a part's name."""
         parts = self.course.assignment.parts
-        return [source for source in self.python if stem_of(source.name, parts).lower() == part.name.lower()]
+        return [source for source in self.python if stem_of(source.name, *parts).lower() == part.name.lower()]
 
     def has_by_name(self, part: Part) -> bool:
         """Return whether a Python file of a part's name holds work on it."""

@@ -1,8 +1,7 @@
 """One file of Python, and what can be told of it from its text alone: it may not parse, and is never run here."""
 
 import re
-from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from ...rubric import Part, Task
@@ -51,10 +50,11 @@ class Candidate(Source):
 
     def is_untouched(self, part: Part) -> bool:
         """Return whether it holds no work on a part: it is empty, or has every task as the starter's stub."""
-        stubs = set(STUB.findall(self.data))
+        if not any(line.partition("#")[0].strip() for line in self.lines()):
+            return True
+        stubs = STUB.findall(self.data)
         functions = [task for task in part.tasks if task.target.kind not in ("program", "value")]
-        is_empty = not any(line.partition("#")[0].strip() for line in self.lines())
-        return is_empty or (bool(functions) and all(task.id.encode() in stubs for task in functions))
+        return bool(functions) and all(task.id.encode() in stubs for task in functions)
 
     def class_in_other_case(self, name: str) -> str:
         """Return the one class that it defines in place of this one, under a name that differs in letter case."""
@@ -65,7 +65,8 @@ class Candidate(Source):
         return "" if also_bound else others[0]
 
 
-def stem_of(name: str, parts: Collection[str] = ()) -> str:
+@lru_cache(maxsize=256)
+def stem_of(name: str, *parts: str) -> str:
     """Return a file's name as the student first gave it, less its folders and its ending.
 
     The end of lab-2 is no mark of a copy if that is one of the `parts`.

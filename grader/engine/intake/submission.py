@@ -115,7 +115,7 @@ def notes_on(chosen: Candidate, passed_over: list[Candidate], part: Part, usual:
 def why_absent(module: str, contents: Contents) -> Note:
     """Return why no file is this module: one of its name could not be read, or there is none."""
     for name, note in sorted(contents.unread.items()):
-        if stem_of(name, [module]).lower() == module.lower():
+        if stem_of(name, module).lower() == module.lower():
             return note
     assignment = contents.course.assignment
     unlikely = ("test", "main.", *(f"{name}.py" for name in (assignment.package, *assignment.parts)))
@@ -143,10 +143,10 @@ def add_helpers(contents: Contents, submission: Submission) -> None:
     folders = [source.folder for source in chosen.values()]
     bases = {folder[:depth] for folder in folders for depth in range(len(folder) + 1)}
     for source in sorted(contents.python, key=lambda source: (source.folder not in folders, len(source.name))):
+        if not source.stem or stem_of(source.name, *taken).lower() in taken:
+            continue
         shared = [len(base) for base in bases if source.folder[: len(base)] == base]
         same = [module for module, each in chosen.items() if each.data == source.data and source.data.strip()]
-        if not source.stem or stem_of(source.name, taken).lower() in taken:
-            continue
         if same:  # it is a module already, and must not be run a second time under its own name
             submission.aliases.setdefault(source.stem, same[0])
         elif shared:

@@ -1,71 +1,29 @@
 """A student's files are found however they were handed in, and right work is right however it is laid out."""
 
-import errno
-import io
-import json
-import stat
 import sys
-import tarfile
-import zipfile
-from dataclasses import replace
-from functools import partial
 
 import pytest
 import shop
 from commands import failing, run, write
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from packing import as_bytes, notebook, tarred, zipped
-
-from grader.engine.intake.archives import class_zip
-from grader.engine.intake.files import File, files_at
-from grader.engine.intake.submission import gather, read_submission
-from grader.engine.model.errors import GraderFault
-from grader.engine.report.notes import is_flagged, sentence_of
-from grader.tools.settings.config import load_course
-
-COURSE = load_course(assignment=shop.LAB)
-ITEMS, ORDERS = shop.source("items"), shop.source("orders")
-WORK = shop.files()
-OLD = shop.changed("orders", "+ self.postage", "- self.postage")
-STUBS = shop.files(
-    {task.id: f'"""Do it."""\nraise NotImplementedError("Task {task.id} (10 points)")' for task in COURSE.tasks}
+from handed_in import (
+    BOTH,
+    CLUTTER,
+    DOWNLOAD,
+    ITEMS,
+    OLD,
+    ORDERS,
+    STALE,
+    STARTER,
+    STUBS,
+    WORK,
+    damaged,
+    flags,
+    gathered,
+    importing,
+    texts,
 )
-STARTER = {f"starter/{name}": text for name, text in STUBS.items()}
-CLUTTER = ["__MACOSX/orders.py", "._orders.py", ".git/orders.py", "__pycache__/orders.py"]
-CLUTTER += ["env/lib/orders.py", "env/pyvenv.cfg"]
-DOWNLOAD = dict.fromkeys(["check.py", "hand_in.py", "conftest.py", "feedback.html"], OLD)
-DOWNLOAD |= {f"grader/{name}.py": OLD for name in ("rubric", "answers", "calls", "orders")}
-STALE = zipped(shop.files({"Item.cost": "return 0"}, orders=OLD))
+from packing import notebook, tarred, zipped
 
-
-def importing(line):
-    """Return orders.py with another way of importing Item."""
-    return shop.changed("orders", "from .items import Item", line)
-
-
-def damaged(files, text):
-    """Return a zip in which the entry that holds some text no longer matches its checksum."""
-    return zipped(files, zipfile.ZIP_STORED).replace(text.encode(), text.upper().encode(), 1)
-
-
-def gathered(files, course=COURSE):
-    """Return the submission among some files in memory."""
-    data = {name: as_bytes(content) for name, content in files.items()}
-    return gather([File(name, len(each), partial(io.BytesIO, each)) for name, each in data.items()], course)
-
-
-def texts(submission):
-    """Return the text of each module."""
-    return {name: source.data.decode() for name, source in submission.modules.items()}
-
-
-def flags(submission):
-    """Return the notes that staff are shown."""
-    return [sentence_of(note) for note in submission.notes if is_flagged(note)]
-
-
-BOTH = ITEMS + importing("")
 # name: the files, and what the notes say
 LAYOUTS = {
     "nested and renamed": (
@@ -268,169 +226,3 @@ def test_only_magics_are_taken_out_of_a_notebook():
     found = gathered({"hw.ipynb": notebook(BOTH, python + magics, "%%writefile notes.txt\nhello")})
     comments = "# %timeit g()\nif a:\n    pass  # !echo 'it\\\n#   goes on\n# names = !ls\n# ?len\n# len??\n"
     assert texts(found)["items"] == BOTH + python + comments
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege")
-def test_link_that_points_out_is_not_followed(tmp_path):
-    folder, other = shop.submission(tmp_path / "work", orders=None), shop.submission(tmp_path / "other")
-    (folder / "shop" / "orders.py").symlink_to(other / "shop" / "orders.py")
-    (folder / "more").symlink_to(other)
-    (folder / "round").symlink_to(folder)
-    report = shop.graded(folder)
-    assert (report["score"], len(report["attention"])) == (50, 2)
-    assert "link that points out" in failing(report)["Order.__init__"]["message"]
-
-
-def test_entries_that_point_out_are_refused(tmp_path):
-    zip_link, tar_link = zipfile.ZipInfo("items.py"), tarfile.TarInfo("items.py")
-    zip_link.external_attr = stat.S_IFLNK << 16
-    tar_link.type, tar_link.linkname = tarfile.SYMTYPE, "../items.py"
-    entries = {"../orders.py": ORDERS, "../items.py": ITEMS, f"{tmp_path}/a.py": ORDERS, "C:/orders.py": ORDERS}
-    archives = {"in/a.zip": zipped(entries | {zip_link: "../items.py"}), "in/a.tgz": tarred(entries | {tar_link: ""})}
-    for report in shop.graded_together([write(tmp_path, archives) / name for name in archives]):
-        assert (report["score"], json.dumps(report["attention"]).count("was refused")) == (0, 5)
-    assert not list(tmp_path.rglob("*.py"))
-
-
-def test_names_in_utf8_without_the_flag(tmp_path):
-    data = zipped({f"Zo??/{name}": text for name, text in WORK.items()} | {"Ren!e/.keep": ""})
-    path = write(tmp_path, {"a.zip": data.replace(b"Zo??", "Zoë".encode()).replace(b"Ren!e", b"Ren\x82e")}) / "a.zip"
-    assert read_submission(path, COURSE).modules["items"].name == "Zoë/shop/items.py"
-    _, folders = class_zip(next(files_at(path)))
-    assert folders == {"Zoë/shop", "Renée"}  # the second is in the zip's old code page
-
-
-def test_zips_in_a_class_zip_are_read_as_they_are_alone(tmp_path):
-    """One has a video of 101 MB, and the other a virtual environment with more files than a submission may hold."""
-    packages = {f"env/lib/{number}.py": "" for number in range(300)} | {"env/pyvenv.cfg": ""}
-    students = {
-        "a.zip": zipped({"shop/items.py": ITEMS, "film.mp4": bytes(101 * 2**20)} | WORK, zipfile.ZIP_STORED),
-        "b.zip": zipped(packages | WORK),
-    }
-    path = write(tmp_path, {"class.zip": zipped(students, zipfile.ZIP_STORED)}) / "class.zip"
-    files, _ = class_zip(next(files_at(path)))
-    found = [gather([file], COURSE) for file in files]
-    assert [(texts(each), each.notes) for each in found] == [({"items": ITEMS, "orders": ORDERS}, [])] * 2
-    path.unlink()
-
-
-def test_disk_that_fails_is_not_the_students_fault():
-    def fail():
-        raise OSError(errno.EIO, "Input/output error")
-
-    for name in ("items.py", "work.zip"):
-        with pytest.raises(GraderFault, match="Input/output error"):
-            gather([File(name, 1, fail)], COURSE)
-
-
-def renamed(*stems):
-    """Return the strategy for a name that a module may be handed in under."""
-    folders = st.lists(st.sampled_from(["hw", "Zoë", "my work", "shop", "src", "orders"]), max_size=5)
-    marks = st.sampled_from(["", " (1)", "(2)", "-2", " 2", " - Copy", " copy", "-1 (1)"])
-    endings = st.sampled_from([".py", ".PY", ".py.txt", ".py.py", ".py (1).txt", ".txt", ".pyw", ""])
-    parts = folders, st.sampled_from(stems), marks, endings
-    return st.builds(lambda above, *name: "/".join([*above, "".join(name)]), *parts)
-
-
-@given(
-    renamed("items", "Items", "ITEMS", "part one"),
-    renamed("orders", "Orders", "order_final"),
-    st.sets(st.sampled_from(CLUTTER[:4])),
-    st.sampled_from([{}, STARTER]),
-    st.sampled_from(["work.zip", "work.tar.gz", "work.tar (1).gz"]),
-    st.sampled_from(["\n", "\r\n", "\r"]),
-)
-def test_any_renaming_is_found(items, orders, clutter, starter, archive, newline):
-    work = {"items": f"\ufeff{ITEMS}".replace("\n", newline), "orders": ORDERS.replace("\n", newline)}
-    files = {items: work["items"], orders: work["orders"]} | dict.fromkeys(clutter, OLD) | starter
-    found = gathered({archive: zipped(files) if archive == "work.zip" else tarred(files)})
-    assert (texts(found), flags(found)) == (work, [])
-
-
-PIECES = ["/", "/", "..", ".", "\\", "orders", "items", ".py", ".py", ".zip", ".tgz", ".ipynb", " (1)", "shop", "é"]
-NAMES = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join)
-
-
-@given(st.dictionaries(NAMES, st.binary(max_size=9) | st.sampled_from([ITEMS, BOTH, notebook(BOTH)]), max_size=6))
-def test_any_names_give_each_module_or_a_reason(files):
-    found = gathered({"work.zip": zipped(files)})
-    assert all((module in found.modules) != (module in found.absent) for module in COURSE.modules)
-    assert all(name and ".." not in each.name.split("/") for name, each in found.modules.items())
-    assert all(map(str, found.notes)) and bool(flags(found)) >= bool(found.absent)
-
-
-@settings(max_examples=200)
-@given(
-    st.sampled_from([("work.zip", zipped(WORK)), ("work.tgz", tarred(WORK))]),
-    st.lists(st.tuples(st.integers(-200, 60), st.integers(0, 255)), min_size=1, max_size=4),
-)
-def test_any_damage_to_an_archive_gives_the_true_file_or_a_reason(archive, damage):
-    name, data = archive[0], bytearray(archive[1])
-    for place, byte in damage:
-        data[place] = byte
-    found = gathered({name: bytes(data)})
-    for module in COURSE.modules:
-        assert flags(found) if module in found.absent else texts(found)[module] == shop.source(module)
-
-
-@given(st.lists(st.sampled_from([*"\n\n\n \"'\\#()[]%!?=x", '"""', "'''"]), max_size=30).map("".join))
-def test_any_cell_keeps_its_lines_and_leaves_the_next_alone(cell):
-    text = texts(gathered({"hw.ipynb": notebook(f"x\n{cell}\n", BOTH)}))["items"]
-    assert text.endswith(f"\n{BOTH}") and text.count("\n") == f"x\n{cell}\n{BOTH}".count("\n")
-
-
-def many(count, size=0):
-    """Return some more Python files."""
-    return {f"more/{number}.py": "#" * size for number in range(count)}
-
-
-def test_files_just_inside_the_limits():
-    uncounted = {f"{place}/{name}": "" for place in ("env/lib", ".git", "__pycache__") for name in many(201)}
-    files = many(196) | {
-        "big.py": "#" * 2**20,
-        "d/" * 8 + "deep.py": "",
-        "env/pyvenv.cfg": "",
-        "film.mp4": bytes(21 * 2**20),
-    }
-    found = gathered({"work.zip": zipped(WORK | files | uncounted)})
-    assert (found.absent, found.notes) == ({}, [])
-
-
-@pytest.mark.parametrize(
-    ("files", "cause"),
-    [
-        (many(199), "201 Python files; the limit is 200"),
-        ({"big.py": "#" * (2**20 + 1)}, "'big.py' is larger than the limit of 1 MB"),
-        ({"d/" * 9 + "deep.py": ""}, "deeper than the limit of 8 folders"),
-        (many(21, 2**20), "larger in all than the limit of 20 MB"),
-    ],
-    ids=["count", "size", "depth", "unpacked"],
-)
-def test_python_files_past_a_limit_are_refused(tmp_path, files, cause):
-    report = shop.graded(write(tmp_path, {"work.zip": zipped(files | WORK)}) / "work.zip")
-    assert (report["score"], failing(report)["Item.__init__"]["status"]) == (0, "error")
-    assert cause in report["attention"][0]
-
-
-def test_listing_stops_at_the_limit_on_files():
-    endless = iter(partial(File, "photo.jpg", 0, io.BytesIO), None)
-    assert "more than 200,000 files" in flags(gather(endless, COURSE))[0]
-
-
-@pytest.mark.parametrize(
-    ("files", "cause"),
-    [
-        ({"a.zip": zipped(WORK | {"film": bytes(2**20)}, zipfile.ZIP_STORED)}, "1 MB for all archives"),
-        ({"a.tgz": tarred(WORK | {"film": bytes(2**20)})}, "1 MB for all archives"),
-        ({f"{number:02}.zip": zipped(WORK if number == 20 else {}) for number in range(21)}, "limit is 20 archives"),
-        ({"a.ipynb": notebook(BOTH, output="#" * 2**21)}, "2 MB in all. Clear their outputs"),
-        ({"a.ipynb": notebook(BOTH + "#" * 2**20)}, "code in 'a.ipynb' is larger than the limit of 1 MB"),
-    ],
-    ids=["zip", "tar unpacked", "archives", "notebook", "its code"],
-)
-def test_archive_or_notebook_past_a_limit_is_not_read_and_loose_work_still_is(files, cause):
-    course = replace(COURSE, limits=replace(COURSE.limits, archive_mb=1, notebook_mb=2))
-    found = gathered(files, course)
-    assert not found.modules and cause in flags(found)[0]
-    found = gathered(files | WORK, course)
-    assert (found.absent, found.notes) == ({}, [])

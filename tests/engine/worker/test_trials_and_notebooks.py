@@ -24,6 +24,8 @@ TRIALS = {
     "a module": (f"{RIGHT}math = math.pi", [], ["math"]),
     "one that is passed on": (f"{RIGHT}def letters(text): return [*map(str, text)]\nstr = 'a'", [], ["str"]),
     "one that nothing needs": (f"{RIGHT}sum = 3", [], []),
+    "one that is only an annotation": (f"{RIGHT}def unused(items: set): pass\nset = 3", [], []),
+    "one that is a class to test for": (f"{RIGHT}def f(x): return isinstance(x, (set, dict))\nset = 3", [], ["set"]),
     "a constant of such a name": (f"{RIGHT}def count(text): return min(len(text), max)\nmax = 9", [], []),
     "wrong work": (f"{RIGHT}def count(text): return 1\ncount = count('a')", ["work.count"], ["count"]),
     "a variable that is also called": (
