@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass, field
 from importlib.util import decode_source
 from typing import Any
@@ -116,7 +116,7 @@ def in_guard(node: ast.stmt, what: str, names: list[str]) -> ast.stmt:
     guard: ast.With = beside(node, f"with {GUARD}.guard({what!r}, {node.lineno}, {names!r}): pass")
     guard.body = [node]
     if plain := with_quoted_annotations(node):
-        retry = beside(node, f"try: pass\nexcept: {GUARD}.leave_out_annotation({node.lineno})")
+        retry = beside(node, f"try: pass\nexcept Exception: {GUARD}.leave_out_annotation({node.lineno})")
         retry.body, guard.body = [node], [retry]
         retry.handlers[0].body.insert(0, plain)
     return guard
@@ -146,10 +146,13 @@ def with_quoted_annotations(node: ast.stmt) -> ast.stmt | None:
 def one_name_each(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     """Yield some statements, with an import of each name, so that one cannot lose the others."""
     for node in body:
-        if isinstance(node, Import):
-            yield from (type(node)(**vars(node) | {"names": [name]}) for name in node.names)
-        else:
+        if not isinstance(node, Import):
             yield node
+            continue
+        for name in node.names:
+            single = copy(node)
+            single.names = [name]
+            yield single
 
 
 def names_of(node: ast.stmt) -> list[str]:
