@@ -23,8 +23,9 @@ def check_cases(task: Task, seed: int, findings: dict[str, Finding]) -> None:
         return  # a constant is the right answer
     for subject, cases in groups_of(task):
         findings["constants"].add(guess_gap(subject, task, cases))
-    generated = [case.call for check in task.checks for case in generate(check, seed, check.generated)]
-    is_open = {(repr(call), call.typed) for call in generated} <= {(repr(call), call.typed) for call in written}
+    known = {(repr(call), call.typed) for call in written}
+    generated = [case for check in task.checks for case in generate(check, seed, check.generated)]
+    is_open = all((repr(call), call.typed) in known for call, _ in generated)
     warning = f"A table of the written answers would pass {task.id}: no other case is generated."
     findings["tables"].add(warning if is_open else "", only_warn=True)
 

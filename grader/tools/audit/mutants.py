@@ -27,6 +27,7 @@ OPERATORS: dict[type, list[type]] = {
 # Names that are mixed up, beside any two that differ in one letter. An assignment may add more.
 MIXED_UP = [("self", "other"), ("min", "max"), ("any", "all"), ("ceil", "floor")]
 UNGRADED = ("annotation", "returns", "decorator_list", "exc")  # fields of a node
+Slips = Callable[[ast.AST], list[Any]]  # gives the nodes that might be written for one
 
 
 class Mutant(NamedTuple):
@@ -66,20 +67,27 @@ def mutants_of(part: Part) -> list[Mutant]:
         variables = {node.arg for node in ast.walk(piece) if isinstance(node, ast.arg)}
         variables |= names_made_by(ast.Module([piece], [])) | {"min", "max", "any", "all"}
         slips = partial(alternatives, variables=variables, fields=fields, pairs=pairs)
-        for number, words in mutate(piece, slips, left_alone):
+        for number, change in mutate(piece, slips, left_alone):
             if (source := ast.unparse(tree)) != original and source not in found:
-                lines = difflib.unified_diff(original.splitlines(), source.splitlines(), n=0, lineterm="")
-                diff = [f"{line[0]} {line[1:].strip()}" for line in list(lines)[3:]]
-                line = next(each[2:] for each in diff if each[0] == "+") if words else f"drop: {diff[0][2:]}"
-                words = words or "this statement is left out"
-                change = f"{part.name}.py, line {number}: no check notices if {words}"
-                found[source] = Mutant(part.name, name, line, source, "\n".join(diff), change)
+                diff = difference(original, source)
+                added = [each[2:] for each in diff if each[0] == "+"]
+                line = added[0] if change else f"drop: {diff[0][2:]}"
+                change = change or "this statement is left out"
+                words = f"{part.name}.py, line {number}: no check notices if {change}"
+                found[source] = Mutant(part.name, name, line, source, "\n".join(diff), words)
     return list(found.values())
+
+
+def difference(old: str, new: str) -> list[str]:
+    """Return the lines that differ between two texts, each after a - or a +."""
+    lines = list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=0, lineterm=""))
+    return [f"{line[0]} {line[1:].strip()}" for line in lines[3:]]
 
 
 def students_code(tree: ast.Module, part: Part) -> Iterator[tuple[str, Any, list[ast.stmt]]]:
     """Yield each piece that students write: its id, its node, and the statements to leave alone."""
-    ids, handed_out = {task.id for task in part.tasks}, left_as_it_is(tree, own_starter(part) or "", part.name)
+    ids = {task.id for task in part.tasks}
+    handed_out = left_as_it_is(tree, own_starter(part) or "", part.name)
     for id, node in functions_in(tree, part.name).items():
         is_helper = re.search(r"\b_[^_]", id) or is_free_form(part)
         if id in ids or (is_helper and id not in handed_out):
@@ -88,33 +96,39 @@ def students_code(tree: ast.Module, part: Part) -> Iterator[tuple[str, Any, list
         if task.target.kind == "value":
             yield task.id, tree, [node for node in tree.body if node is not definition(tree, task)]
         elif task.target.kind == "program":
-            yield task.id, tree, [node for node in tree.body if not (is_action(node) or isinstance(node, ast.Assign))]
+            definitions = [node for node in tree.body if not is_action(node)]
+            yield task.id, tree, [node for node in definitions if not isinstance(node, ast.Assign)]
 
 
-def mutate(node: Any, slips: Callable[[ast.AST], list[Any]], left_alone: list[ast.stmt]) -> Iterator[tuple[int, str]]:
+def mutate(node: Any, slips: Slips, left_alone: list[ast.stmt]) -> Iterator[tuple[int, str]]:
     """Make each change below a node, yield its line and its words (none for a drop), and undo it."""
-    if isinstance(node, ast.Call) and is_ungraded(node):
-        return
     for field, value in ast.iter_fields(node):
-        for index, child in enumerate(value if isinstance(value, list) else [value]):
-            if field in UNGRADED or not isinstance(child, ast.AST) or is_filler(child) or child in left_alone:
+        children = value if isinstance(value, list) else [value]
+        for index, child in enumerate(children):
+            if not is_graded(node, field, child) or child in left_alone:
                 continue
             shown: Any = child if hasattr(child, "lineno") else node  # an operator is shown in use
             before = ast.unparse(shown)
             for other in slips(child):
-                changed = [*value[:index], other, *value[index + 1 :]] if isinstance(value, list) else other
-                setattr(node, field, changed)
-                words = f"`{before:.60}` becomes `{ast.unparse(other if shown is child else node):.60}`"
+                changed = [*children[:index], other, *children[index + 1 :]]
+                setattr(node, field, changed if children is value else other)
+                after = ast.unparse(other if shown is child else node)
+                words = f"`{before:.60}` becomes `{after:.60}`"
                 yield shown.lineno, "" if isinstance(other, ast.Pass) else words
                 setattr(node, field, value)
             yield from mutate(child, slips, [])
 
 
-def is_ungraded(call: ast.Call) -> bool:
-    """Return whether a call's arguments are only a prompt, or words for the error stream."""
-    name, texts = ast.unparse(call.func), [each for each in call.args if isinstance(each, ast.Constant | ast.JoinedStr)]
-    is_complaint = name.endswith("exit") and any(isinstance(getattr(each, "value", ""), str) for each in texts)
-    return name == "input" or is_complaint or any(ast.unparse(each).endswith("stderr") for each in call.keywords)
+def is_graded(node: ast.AST, field: str, child: Any) -> bool:
+    """Return whether a piece of a node is code that counts: no type hint, prompt or complaint."""
+    match node:
+        case ast.Call(ast.Name("input")):
+            return False
+        case ast.Call(function, [ast.Constant(str()) | ast.JoinedStr()]) if ast.unparse(function).endswith("exit"):
+            return False
+        case ast.Call(keywords=named) if any(ast.unparse(each).endswith("stderr") for each in named):
+            return False
+    return field not in UNGRADED and isinstance(child, ast.AST) and not is_filler(child)
 
 
 def alternatives(node: ast.AST, variables: set[str], fields: set[str], pairs: list[Any]) -> list[Any]:
@@ -143,6 +157,8 @@ def alternatives(node: ast.AST, variables: set[str], fields: set[str], pairs: li
 
 def mixed_up(name: str, names: set[str], pairs: list[Any]) -> list[str]:
     """Return a name's partners, and the nearest of the names that differ from it in one letter."""
-    near = [other for other in sorted(names) if len(other) == len(name) and sum(map(str.__ne__, name, other)) == 1]
+    partners = [other for other in sorted(names) if (name, other) in pairs or (other, name) in pairs]
+    as_long = [other for other in sorted(names) if len(other) == len(name)]
+    near = [other for other in as_long if sum(map(str.__ne__, name, other)) == 1]
     near.sort(key=lambda other: abs(sum(map(ord, name)) - sum(map(ord, other))))
-    return [other for other in sorted(names) if (name, other) in pairs or (other, name) in pairs] + near[:1]
+    return partners + near[:1]

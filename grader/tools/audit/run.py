@@ -118,6 +118,7 @@ def grade_mutants(pool: Pool, course: Course, part: str, only: list[str], findin
         elif not caught:
             missed[function].append(mutant)
     for function, group in missed.items():
-        finding.gaps += [f"{each.change}. This mutant of {function} earns full marks:\n{each.diff}" for each in group]
-        lines = json.dumps(list(dict.fromkeys(mutant.line for mutant in group)), ensure_ascii=False)
+        for each in group:
+            finding.gaps.append(f"{each.change}. This mutant of {function} earns full marks:\n{each.diff}")
+        lines = json.dumps(list(dict.fromkeys(each.line for each in group)), ensure_ascii=False)
         finding.gaps[-1] += NEXT_STEP.format(part=part, function=function, lines=lines)

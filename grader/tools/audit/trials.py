@@ -1,7 +1,7 @@
 """Grade right and wrong submissions in the judges, and say what each shows."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -38,18 +38,21 @@ class Trial:
     sources: dict[str, str]
     fails: str = ""  # the one task that a mistake should fail, or the check that a loose answer should
     hint: str = ""  # that a mistake should get
+    lacks: Sequence[str] = ()  # the tasks that a variant does not mention
     may_be_right: bool = False  # then what it shows is only a warning
 
 
 def trials_of(course: Course, tasks: list[Task], findings: dict[str, Finding]) -> Iterator[Trial]:
     """Yield the starter, each right variant, each known mistake and each loose answer."""
-    yield Trial("starter", "The starter", {name: part_starter(course, course.part(name)) for name in course.modules})
+    starter = {name: part_starter(course, course.part(name)) for name in course.modules}
+    yield Trial("starter", "The starter", starter)
     for style in sorted(course.assignment.staff.glob("variants/*")):
-        name, sources = f"The variant {style.name}", {path.stem: text_in(path) for path in style.glob("*.py")}
+        name = f"The variant {style.name}"
+        sources = {path.stem: text_in(path) for path in style.glob("*.py")}
         if parts_touched(course, sources):
             lacks = [task.id for task in course.tasks if is_left_out(task, sources)]
             findings["variants"].excused += [f"{name} does not have {id}." for id in lacks]
-            yield Trial("variants", name, sources)
+            yield Trial("variants", name, sources, lacks=lacks)
     for task in tasks:
         for mistake in [*known_mistakes(task), *general_mistakes(task)]:
             name = f"{task.id} with the mistake '{mistake.name}'"
@@ -76,8 +79,8 @@ def parts_touched(course: Course, sources: dict[str, str]) -> tuple[str, ...]:
 @lru_cache(maxsize=16)
 def key_for(session: PytestSession, parts: tuple[str, ...], seed: int, public: bool = False) -> AnswerKey:
     """Return the key for one way of grading. Only the course's own seed needs hints."""
-    course = session.key.course
-    course = replace(course, parts=parts, seed=seed, refunds=True, show_generated=True, show_hints=seed == course.seed)
+    course = replace(session.key.course, parts=parts, refunds=True, show_generated=True)
+    course = replace(course, seed=seed, show_hints=seed == course.seed)
     key = AnswerKey(course, session.launcher, public).without_proof()
     key.gives_clues, key.hint_tables = False, session.key.hint_tables
     return key
@@ -86,9 +89,9 @@ def key_for(session: PytestSession, parts: tuple[str, ...], seed: int, public: b
 def run_trial(seeds: list[int], session: PytestSession, trial: Trial) -> list[list[str]]:
     """Return the gaps that a trial shows with the first seed, and how it differs with each other."""
     course = session.key.course
-    submission, parts = solution_with(course, trial.sources), parts_touched(course, trial.sources) or course.parts
-    tasks = [task for part in parts for task in course.part(part).tasks]
-    tasks = [task for task in tasks if trial.row != "variants" or not is_left_out(task, trial.sources)]
+    submission = solution_with(course, trial.sources)
+    parts = parts_touched(course, trial.sources) or course.parts
+    tasks = [task for task in course.tasks if task.part.name in parts and task.id not in trial.lacks]
     report = session.grade(submission, tasks, key_for(session, parts, seeds[0]))
     if trial.row == "loose":
         return [[] if trial.fails in failed_in(report) else [f"passes {trial.fails}. {CLOSER_LOOK}"]]

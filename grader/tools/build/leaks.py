@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from ...engine.model.assignment import GRADER
 from ...engine.model.course import Course
 from ..key.solution import solution_source, text_in
-from ..key.source import GIVEN, is_action, is_free_form, own_functions, parsed, work_of
+from ..key.source import is_action, is_free_form, own_functions, parsed, work_of
 from .starter import own_starter, part_starter
 
 SHORTEST_LEAK = 24  # characters, less spaces; anything shorter turns up by chance
 PLAIN_CALL = re.compile(r"([\w,]+=)?\w+\([\w,]*\)")  # such as `n,t=axes(a,b)`, which examples have
 AUTHORS = ("handout/", "grader/checks/", "grader/course.json")  # with the starter, an author's own
-HELPER = f'If students are to have {{0}}, write "{GIVEN}" in its docstring. If not, make it a task or rename it _{{0}}.'
+HELPER = 'If students are to have {name}, write "Given:" in its docstring. If not, make it a task or rename it _{name}.'
 REWORD = "Reword that, or move a test that holds it to staff/."
 
 
@@ -32,10 +32,11 @@ def find_leaks(files: dict[str, bytes], course: Course) -> Iterator[str]:
             on_purpose.append(squeezed(part_starter(course, part)))
     for path in sorted(assignment.solution.glob("*.py")):
         for owner, line, code in secrets(text_in(path)):
-            for name in texts if not any(code in text for text in on_purpose) else []:
-                if code in texts[name]:
-                    cure = HELPER.format(owner) if name in starters and owner else REWORD
-                    yield f"{name.removeprefix('grader/')} holds line {line} of the solution's {path.name}. {cure}"
+            holders = [name for name in texts if code in texts[name]]
+            if holders and not any(code in text for text in on_purpose):
+                cure = HELPER.format(name=owner) if holders[0] in starters and owner else REWORD
+                file = holders[0].removeprefix("grader/")
+                yield f"{file} holds line {line} of the solution's {path.name}. {cure}"
 
 
 def secrets(source: str) -> Iterator[tuple[str, int, str]]:

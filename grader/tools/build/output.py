@@ -1,4 +1,4 @@
-"""Write a build to a folder or a zip. It replaces only what an earlier build wrote and nobody has changed since."""
+"""Write a build to a folder or a zip. It replaces only an earlier build that nobody has changed."""
 
 import argparse
 import io
@@ -56,15 +56,17 @@ def checksum(content: bytes) -> str:
 def write_folder(out: Path, files: dict[str, bytes]) -> None:
     """Write the files, and remove any that the last build wrote and this one lacks."""
     built = built_in(out)
-    found = {name: checksum((out / name).read_bytes()) for name in {*files, *built} if (out / name).exists()}
+    there = [name for name in files | built if (out / name).exists()]
+    found = {name: checksum((out / name).read_bytes()) for name in there}
     wanted = {name: checksum(content) for name, content in sorted(files.items())}
-    if edited := [name for name in files if name in found and found[name] not in (wanted[name], built.get(name))]:
-        raise UsageError(f"{out} holds work that this build would replace: {listed(edited)}. {ADVICE}")
+    edited = [name for name in there if found[name] not in (wanted.get(name), built.get(name))]
+    if lost := [name for name in edited if name in files]:
+        raise UsageError(f"{out} holds work that this build would replace: {listed(lost)}. {ADVICE}")
     for name, content in files.items():
         if found.get(name) != wanted[name]:
             save(out / name, content)
-    for name, digest in built.items():
-        if name not in files and found.get(name) == digest:
+    for name in there:
+        if name not in files and name not in edited:
             (out / name).unlink()
     ours = [name for name in wanted if name in built or name not in found]
     save(out / RECORD, "".join(f"{wanted[name]}  {name}\n" for name in ours))

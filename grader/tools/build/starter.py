@@ -12,8 +12,7 @@ from ...engine.report.pasting import lines_to_paste
 from ...rubric import Case, Part, shapes_in
 from ..handout.points import in_words
 from ..key.solution import own_modules, solution_source, text_in
-from ..key.source import is_filler, is_free_form, parsed
-from ..key.stubs import with_blanks, with_stubs
+from ..key.source import is_filler, is_free_form, parsed, with_blanks, with_stubs
 from .package import built_in, files_of_tests, template
 
 HEADER = "# Name:\n# Section:\n# Date:\n"

@@ -3,10 +3,10 @@
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader
 
 from ...engine.model.errors import UsageError
-from .markdown import FRONT, address_of, files_linked_by, is_page, parse, to_html
+from .markdown import FRONT, Node, address_of, files_linked_by, is_page, parse, to_html
 
 
 class Page:
@@ -25,11 +25,16 @@ class Page:
                     link.attrs["href"] = quote(address_of(target)) + mark + anchor
         titles = [heading.text for heading in tree.all("heading") if heading.tag == "h1"]
         sections = [heading for heading in tree.all("heading") if heading.tag in ("h2", "h3")]
-        functions = {each: code.content.partition("(")[0] for each in sections for code in each.all("code_inline")[:1]}
-        names = functions or {each: each.text for each in sections}
-        self.contents = [(heading.anchor, names[heading]) for heading in names]  # its menu
+        self.contents = menu_of(sections)
         self.title = titles[0] if titles else name.removesuffix(".md")
         self.address, self.body = address_of(name), to_html(tree, name)
+
+
+def menu_of(sections: list[Node]) -> list[tuple[str, str]]:
+    """Return the anchor and the name of each heading that holds code, or else of every heading."""
+    code = [(each.anchor, first.content) for each in sections for first in each.all("code_inline")[:1]]
+    functions = [(anchor, text.partition("(")[0]) for anchor, text in code]
+    return functions or [(each.anchor, each.text) for each in sections]
 
 
 def render(files: dict[str, bytes]) -> dict[str, bytes]:
@@ -37,6 +42,6 @@ def render(files: dict[str, bytes]) -> dict[str, bytes]:
     order = dict.fromkeys([FRONT, *files_linked_by(files[FRONT].decode()), *files])
     menu = [Page(name, files) for name in order if is_page(name) and name in files]
     loader = FileSystemLoader(Path(__file__).parent)
-    template = Environment(loader=loader, autoescape=True, undefined=StrictUndefined).get_template("page.html")
+    template = Environment(loader=loader, autoescape=True).get_template("page.html")
     others = {name: content for name, content in files.items() if not is_page(name)}
     return {page.address: template.render(page=page, menu=menu).encode() for page in menu} | others

@@ -27,7 +27,7 @@ from .generate import generate, generator_error
 from .mistakes import known_mistakes
 from .reference import NoAnswer, Reference, Tried
 from .solution import solution_source, solution_with
-from .stubs import lendable
+from .source import lendable
 
 PROBES = 4  # generated calls a check, beside its written ones, that tell mistakes apart
 

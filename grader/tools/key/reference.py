@@ -38,6 +38,10 @@ SECONDS = 60  # for all the calls of one check
 RETURNED = None  # among kinds of answer, the value that a call returns
 OUTPUT = [Prints(""), Writes("", "")]  # the kinds of answer that have the worker watch all it can
 WORD = re.compile(r"-?\d+(?:[.,]\d+)*%?|\w+")
+UNCLEAR = (
+    "calls with no answers, and it cannot be told what they must show: in {call} "
+    "the solution also prints {word!r}. Have it return (call, shows(...)) pairs."
+)
 Tried = list[tuple[Case, Reply]]  # cases, each with what the solution did
 
 
@@ -67,15 +71,14 @@ class Reference(StudentCode):
 
     def attempt(self, task: Task, cases: list[Case], peers: Tried, seconds: float) -> Tried:
         """Return each case with its reply. If the worker ends, that is only the case that ended it."""
-        kinds = [each for case, _ in peers for each in each_answer(case.expected)]
-        has_effects = not peers or any(isinstance(each, Effect) for each in kinds)
-        watched = Several(OUTPUT) if has_effects else RETURNED
+        effects = asked_by(peers, Effect)
+        watched = Several(OUTPUT) if effects or not peers else RETURNED
         asked = [case if case.is_answered else Case(case.call, watched) for case in cases]
         replies = super().answer(task, asked, Clock(seconds), "all") if cases else []
         tried = []
         for case, reply in zip(cases, replies, strict=False):
             fault = reply.fault.kind if reply.fault else ""
-            may_wait = reply.asked_again and (fault == "more_input" or AsksAgain() in kinds)
+            may_wait = reply.asked_again and (fault == "more_input" or AsksAgain() in effects)
             if may_wait and not case.is_answered:  # see what it has done by then
                 stopped = Case(case.call, Several([*OUTPUT, AsksAgain()]))
                 reply, self.said = super().answer(task, [stopped], Clock(seconds))[0], b""
@@ -112,6 +115,12 @@ def answered(case: Case, reply: Reply, task: Task, written: Tried) -> Case:
     if problem := why_it_cannot_cross(expected):
         raise NoAnswer(f"{case.call}, to which the solution's answer is no use: {problem}.")
     return Case(case.call, expected)
+
+
+def asked_by(peers: Tried, kind: type) -> list[Any]:
+    """Return the answers of one kind that some cases have."""
+    answers = [each for case, _ in peers for each in each_answer(case.expected)]
+    return [each for each in answers if isinstance(each, kind)]
 
 
 def is_excused(fault: Fault, answers: Sequence[Any]) -> bool:
@@ -152,7 +161,7 @@ def answers_of(kind: Any, call: Call, reply: Reply, peers: Tried) -> list[Any]:
     if isinstance(kind, Raises):
         return [kind if kind.seen(call, reply) == kind else Raises(kind.value)]
     if isinstance(kind, Writes):
-        asked = {each.file for case, _ in peers for each in each_answer(case.expected) if isinstance(each, Writes)}
+        asked = {each.file for each in asked_by(peers, Writes)}
         incidental = {name for _, theirs in peers for name in theirs.files or {}} - asked
         names = ({*(reply.files or {})} - incidental) | (asked & call.files.keys())
         return [Writes("", name).seen(call, reply) for name in sorted(names)]
@@ -164,12 +173,10 @@ def answers_of(kind: Any, call: Call, reply: Reply, peers: Tried) -> list[Any]:
 
 def words_not_asked_for(case: Case, reply: Reply) -> set[str]:
     """Return the words that the solution prints around those which a written case `shows`."""
-    pieces = [piece for each in each_answer(case.expected) if isinstance(each, Shows) for piece in each.value]
-    others = set(WORD.findall(reply.screen)) - set(WORD.findall(" ".join(pieces))) if pieces else set()
-    given = set(WORD.findall(repr(case.call)))
-    if varying := sorted(word for word in others if word in given - {case.call.target.module} or word[-1].isdigit()):
-        raise NoAnswer(
-            f"calls with no answers, and it cannot be told what they must show: "
-            f"in {case.call} the solution also prints {varying[0]!r}. Have it return (call, shows(...)) pairs."
-        )
+    asked = " ".join(piece for each in asked_by([(case, reply)], Shows) for piece in each.value)
+    others = set(WORD.findall(reply.screen)) - set(WORD.findall(asked)) if asked else set()
+    given = set(WORD.findall(repr(case.call))) - {case.call.target.module}
+    for word in sorted(others):
+        if word in given or word[-1].isdigit():  # so it would differ from run to run
+            raise NoAnswer(UNCLEAR.format(call=case.call, word=word))
     return others
