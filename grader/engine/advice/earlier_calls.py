@@ -1,10 +1,10 @@
 """Where the student's code remembers one call in the next, find the earlier call that a failure needs."""
 
-from ...answers import agrees, answering
 from ...calls import Call
 from ...rubric import Case, Task
 from ..model.outcome import Outcome
 from ..running.student_code import StudentCode
+from .hints import is_right
 
 MOST_TRIED = 6  # earlier calls that are tried one by one
 
@@ -18,8 +18,7 @@ def calls_behind(outcome: Outcome, cases: list[Case], task: Task, code: StudentC
 
     def fails_after(earlier: list[Case]) -> bool:
         replies = code.answer(task, [*earlier, failed], code.clock(task.part), "all")
-        reply = answering(replies[-1], failed, task)
-        return bool(reply.fault or reply.changed) or not agrees(task, failed.call, reply.value, failed.expected)
+        return not is_right(task, failed, replies[-1])
 
     if fails_after([]):
         return ()

@@ -1,6 +1,6 @@
 """The mistakes that any task can have, and their hints."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...answers import agrees, has_form
 from ...calls import Thing, is_missing, walk
@@ -20,30 +20,33 @@ NO_CHANGE = (
 )
 
 
-def general_mistake(task: Task, pairs: list[tuple[Case, Reply]]) -> tuple[str, str]:
-    """Return the name and the hint of the mistake here that explains some wrong answers, or else two empty texts."""
+class Diagnosis(NamedTuple):
+    """The mistake that explains a task's answers, and its question. Both are empty if none does."""
+
+    name: str = ""
+    hint: str = ""
+
+
+def general_mistake(task: Task, pairs: list[tuple[Case, Reply]]) -> Diagnosis:
+    """Return the mistake here that explains some wrong answers."""
     if task.target.kind == "constructor":
         misnamed = any(is_missing(part) for _, reply in pairs for part in walk(reply.value))
-        return ("a field misnamed", MISNAMED) if misnamed else ("", "")
+        return Diagnosis("a field misnamed", MISNAMED) if misnamed else Diagnosis()
     if any(reply.fault for _, reply in pairs):
-        return ("", "")
+        return Diagnosis()
     own = [(case, reply) for case, reply in pairs if case.call.task == task.id]
-    returning = [
-        (case, reply)
-        for case, reply in own
-        if case.expected is not None and not isinstance(case.expected, Effect | Several)
-    ]
-    if returning and all(reply.value is None for _, reply in returning):
-        return ("returns nothing", NO_RETURN)
+    values = [reply.value for case, reply in own if not isinstance(case.expected, Effect | Several | None)]
+    if values and all(value is None for value in values):
+        return Diagnosis("returns nothing", NO_RETURN)
     printing = [reply.value.value for case, reply in own if isinstance(case.expected, Prints) and not case.call.typed]
     if printing and not any(printing) and task.target.kind != "program":
-        return ("prints nothing", NO_PRINT)
+        return Diagnosis("prints nothing", NO_PRINT)
     changing = [reply for case, reply in own if isinstance(case.expected, Changes)]
     if changing and all(reply.after is None for reply in changing):
-        return ("changes nothing", NO_CHANGE)
+        return Diagnosis("changes nothing", NO_CHANGE)
     if all(fits(task, case, dress(reply.value, case.expected), case.expected) for case, reply in pairs):
-        return ("a list for an object", BARE_NUMBERS)
-    return ("", "")
+        return Diagnosis("a list for an object", BARE_NUMBERS)
+    return Diagnosis()
 
 
 def fits(task: Task, case: Case, value: Any, other: Any) -> bool:

@@ -4,19 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ...answers import answering
+from ...answers import agrees, answering
 from ...rubric import Case, Task
 from ..model.reply import Reply
 from ..running.student_code import StudentCode
-from .general_hints import CHANGES, fits, general_mistake
-
-
-@dataclass
-class Diagnosis:
-    """The name of the mistake that explains a task's answers, and its question. Both are empty if none does."""
-
-    name: str = ""
-    hint: str = ""
+from .general_hints import CHANGES, Diagnosis, fits, general_mistake
 
 
 @dataclass
@@ -60,7 +52,7 @@ class HintTable:
         known = [mistake for mistake in self.mistakes if explains(task, mistake, pairs)]
         if known:
             return Diagnosis(known[0].name, known[0].hint) if len({each.hint for each in known}) == 1 else Diagnosis()
-        return Diagnosis(*general_mistake(task, pairs))
+        return general_mistake(task, pairs)
 
 
 def explains(task: Task, mistake: Symptoms, pairs: list[tuple[Case, Reply]]) -> bool:
@@ -72,3 +64,12 @@ def explains(task: Task, mistake: Symptoms, pairs: list[tuple[Case, Reply]]) -> 
         elif not answer or not fits(task, case, reply.value, answer[0]):
             return False
     return True
+
+
+def is_right(task: Task, case: Case, reply: Reply) -> bool:
+    """Return whether a reply answers a case. A task's own comparison may raise on an odd one."""
+    try:
+        reply = answering(reply, case, task)
+        return not (reply.fault or reply.changed) and agrees(task, case.call, reply.value, case.expected)
+    except Exception:
+        return False

@@ -1,188 +1,152 @@
 """Look for a line where one small edit makes a failing task pass."""
 
 import ast
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import cached_property
 
-from ...answers import agrees, answering
-from ...rubric import Case, Check, Task
-from ..model.fault import Fault
-from ..model.outcome import Outcome
-from ..model.reply import Reply
-from ..model.submission import Source
-from ..worker.tracing import Plan
+from ...answers import answering
+from ...rubric import Case, Check
+from ..running.wire import case_to_wire
+from ..worker.protocol import Request
 from .clues import Pointer
-from .edits import Edit, Editor
-from .names import likely_name, unknown_name
-from .reading import Function, holds, parsed, statements_in
-from .reruns import Reruns
+from .edits import COMMON, QUESTIONS, Edit, edits_of, renamings
+from .hints import is_right
+from .names import unknown_name
+from .reading import lines_in, parsed, size_of, statements_in
+from .reruns import MOST_STEPS, FailingRun
 
-# The effort is counted in steps of the student's code, and not in seconds, so that the same work gets the same pointer.
+# Effort is counted in steps of the student's code, so the same work gets the same line.
 EFFORT = 200_000  # for all of one task's edits
 AN_EDIT = 500  # steps that cost as much as the making of an edit does
 A_RUN = 2000  # and as the running of a check
-MOST_STEPS = 10_000  # for one call of an edited function
+A_CASE = 100
 AT_ONCE = 20  # edits in one request
 
 
-@dataclass
 class Trials:
-    """Tries edits of one file, for one failing check."""
+    """Tries edits for one failing run. A task that has a known mistake's hint gets fewer."""
 
-    check: Check
-    cases: list[Case]  # the failing one after any that it needs, or none if the check can only be run whole
-    source: Source
-    code: Reruns
-    neighbours: list[Check]  # of the other tasks that pass, which an edited helper must not break
-    nearby: Callable[[], list[Case]]  # more cases, which an edit must not break either
-    smaller: list[Case]  # the smaller call that fails too, if there is one
-    steps: int  # that an edit may take on the failing call
-    effort: int
-    mends_smaller: bool = True  # whether the edit that was pointed at does
-
-    def __post_init__(self) -> None:
-        self.task, self.text = self.check.task, "\n".join(self.source.lines())
-        self.data, self.file = self.text.encode(), parsed(self.text)
-        self.functions = [node for node in statements_in(self.file) if isinstance(node, ast.FunctionDef)]
+    def __init__(self, run: FailingRun) -> None:
+        self.run, self.code, self.task = run, run.code, run.check.task
         self.is_program = self.task.target.kind == "program"
+        self.is_whole = run.check.by_laws or run.breaks_law  # a law may need the other cases
+        self.cases = [] if self.is_whole else run.cases
+        self.steps = MOST_STEPS // 4  # that an edit may take on the failing call
+        if self.cases and not (run.outcome.fault and unknown_name(run.outcome.fault)):
+            self.steps = 200 + (1 if run.seen.stopped else 3) * run.seen.used
+        self.limit = self.code.steps_taken + (EFFORT // 4 if run.outcome.hint else EFFORT)
 
-    def pointer(self, ran: set[int], outcome: Outcome) -> Pointer | None:
-        """Return the first line that ran where an edit passes every check, and if any can, the smaller call too.
+    @property
+    def effort_left(self) -> int:
+        """What the edits and their runs have not used yet."""
+        return self.limit - self.code.steps_taken
 
-        Failing that, a wrong answer and a crash may be two mistakes: take a moved boundary that mends the first.
+    def edits(self) -> list[Edit]:
+        """Return the edits to try, the likeliest first."""
+        run = self.run
+        if not (run.fails or self.is_whole) or (run.seen.stopped and not run.is_endless):
+            return []  # it does not fail again, or it is too long to be made many times
+        edits = renamings(run.outcome.fault, self.is_program)
+        if not run.is_unknown_name:
+            kinds = COMMON if run.outcome.hint else QUESTIONS
+            edits += edits_of(self.code.texts, run.seen.lines, kinds, self.is_program)
+        return edits
+
+    def best(self, smaller: list[Case]) -> tuple[Edit | None, bool]:
+        """Return the first edit that passes the task, with the smaller call if any does, and True.
+
+        Failing that, a wrong answer and a crash on other cases may be two mistakes. Then return
+        a moved boundary that mends the first, and False.
         """
-        editors = [Editor(node, self.data) for node in self.functions if any(holds(node, line) for line in ran)]
-        editors += [Editor(self.file, self.data)] if self.is_program else []
-        edits = sorted((edit for editor in editors for edit in editor.edits(ran)), key=lambda edit: edit.rank)
-        edits = [edit for edit in edits if edit.rank <= 0] if outcome.hint else edits
-        passing, boundaries, fault = [], [], outcome.fault
-        for edit in self.promising([*self.renamings(fault), *edits]):
-            if self.passes(edit, dict.fromkeys(self.task.checks)) and not self.breaks_nearby(edit):
-                if self.is_right_on_smaller(edit):
-                    return self.pointing(edit, crashes_remain=False)
-                passing.append(edit)
-            boundaries += [edit] if edit.kind == "comparison" and self.cases and not fault else []
-        uncrashed = self.cases_with_no_crash() if boundaries and not passing else {}
-        edit_found = next(iter(passing or (edit for edit in boundaries if self.passes(edit, uncrashed))), None)
-        if not edit_found:
-            return None
-        self.mends_smaller = self.is_right_on_smaller(edit_found)
-        return self.pointing(edit_found, crashes_remain=not passing)
+        checks = [check for check in self.task.checks if self.cases or check is not self.run.check]
+        cures, boundaries = [], []
+        for edit in self.mending(self.edits()):
+            if not self.passes(edit, checks):
+                boundaries += [edit] if edit.kind == "comparison" else []
+            elif self.is_right_on(edit, self.nearby):
+                if self.is_right_on(edit, smaller):
+                    return edit, True
+                cures.append(edit)
+        if cures:
+            return cures[0], True
+        for edit in boundaries if self.cases and not self.run.outcome.fault else ():
+            if self.is_right_on(edit, self.uncrashed) and self.passes(edit, []):
+                return edit, False
+        return None, False
 
-    def is_right_on_smaller(self, edit: Edit) -> bool:
-        """Return whether an edit mends the smaller call too."""
-        if not self.smaller:
-            return True
-        self.make(edit)
-        return bool(self.right_among(self.smaller))
+    def pointer_to(self, edit: Edit, is_cure: bool) -> Pointer:
+        """Return what the student may be told of an edit."""
+        mended = "all of this task's checks" if is_cure else "every case that does not crash"
+        question = f"One small change there passes {mended}. {QUESTIONS[edit.kind]}"
+        code = self.code.texts[edit.file].split("\n")[edit.line - 1].strip()
+        return Pointer(edit.file, edit.line, code, question, edit.meant)
 
-    def pointing(self, edit: Edit, crashes_remain: bool) -> Pointer | None:
-        """Return what the student may be told of an edit, unless the failure does not come again without it."""
-        self.code.observe(Plan(most=MOST_STEPS))
-        if not self.code.run(self.check, self.cases):
-            return None
-        line = self.source.lines()[edit.line - 1].strip()
-        return Pointer(self.source.name, edit.line, line, edit.kind, crashes_remain)
-
-    def promising(self, edits: list[Edit]) -> Iterator[Edit]:
+    def mending(self, edits: list[Edit]) -> Iterator[Edit]:
         """Yield the edits that mend the failing call, as far as the effort goes."""
         size = AT_ONCE if len(self.cases) == 1 else 1
-        for start in range(0, len(edits), size):
-            for edit in self.mending(edits[start : start + size]) if self.effort > 0 else ():
-                yield from [edit] if self.effort > 0 else []
+        while edits and self.effort_left > 0:
+            batch, edits = edits[:size], edits[size:]
+            if len(self.cases) == 1:
+                yield from (edit for edit in self.right_with(batch) if self.effort_left > 0)
+            else:
+                self.make(batch[0], self.steps)
+                yield from batch if self.decide(self.run.check, self.cases) else ()
 
-    def mending(self, edits: list[Edit]) -> list[Edit]:
-        """Return those of some edits that mend the failing call. One case is judged here, since pytest takes longer."""
-        if len(self.cases) != 1:
-            self.make(edits[0], self.steps)
-            self.effort -= A_RUN
-            return [] if self.code.run(self.check, self.cases) else edits
-        case, sent = self.cases[0], [self.definition(edit) for edit in edits]
-        self.effort -= (
-            AN_EDIT * len(edits) + self.code.observe(Plan(most=self.steps, in_all=self.effort, edits=sent)).used
-        )
-        replies = self.code.edited_answers(self.task, case, len(sent))
-        return [edit for edit, reply in zip(edits, replies, strict=False) if is_right(self.task, case, reply)]
-
-    def passes(self, edit: Edit, checks: dict[Check, list[Case] | None]) -> bool:
-        """Return whether some checks pass with an edit: on some cases or whole, and for a helper, its neighbours."""
-        is_own = any(node.name == self.task.name and holds(node, edit.line) for node in self.functions)
-        self.make(edit)
-        for check, cases in (checks if is_own else checks | dict.fromkeys(self.neighbours)).items():
-            self.effort -= A_RUN + 100 * len(check.cases)
-            if self.code.run(check, cases):
-                return False
-        return True
-
-    def breaks_nearby(self, edit: Edit) -> bool:
-        """Return whether an edit only fits the task's few cases: it spoils a nearby call that was right without it."""
-        if not (cases := self.nearby()):
-            return False
-        self.code.observe(Plan(most=MOST_STEPS, in_all=2 * MOST_STEPS))
-        right = self.right_among(cases)
-        self.make(edit)
-        self.effort -= 100 * (len(cases) + len(right))
-        return len(self.right_among(right)) < len(right) if right else False
-
-    def right_among(self, cases: list[Case]) -> list[Case]:
-        """Return those of some cases that the code gets right."""
-        pairs = zip(cases, self.code.make_calls(self.check, cases), strict=False)
-        return [case for case, reply in pairs if is_right(self.task, case, reply)]
-
-    def cases_with_no_crash(self) -> dict[Check, list[Case] | None]:
-        """Return the cases of each check on which the code, as it is, raises nothing."""
-        self.code.observe(Plan(most=MOST_STEPS, in_all=4 * MOST_STEPS))
-        checks: dict[Check, list[Case] | None] = {}
-        for check in self.task.checks:
-            cases = [*check.cases, *self.code.generated(check)]
-            pairs = zip(cases, self.code.make_calls(check, cases), strict=False)
-            checks[check] = [case for case, reply in pairs if not answering(reply, case, self.task).fault]
-        return {check: cases for check, cases in checks.items() if cases or not check.cases}
-
-    def meant(self, fault: Fault | None) -> str:
-        """Return the name that an unknown one looks like, if with that in its place the call gets past the line."""
-        edit = next(self.renamings(fault), None)
-        if not (fault and edit and (name := likely_name(fault))):
-            return ""
-        self.make(edit)
-        failure = self.code.run(self.check, self.cases)
-        after = failure.fault if failure else None
-        is_past = not after or (after.frames[-1:] != fault.frames[-1:] and unknown_name(after) != name)
-        return name if is_past else ""
-
-    def renamings(self, fault: Fault | None) -> Iterator[Edit]:
-        """Yield the edits that put another name wherever the function has the unknown one; the likeliest first."""
-        if fault and (unknown := unknown_name(fault)) and fault.frames[-1].file == self.source.name:
-            line = fault.frames[-1].line
-            editor = Editor(Function.at(self.text, line).node, self.data)
-            for name in dict.fromkeys(filter(None, [likely_name(fault), *editor.names])):
-                yield from editor.renamed(unknown, name, line)
+    def right_with(self, edits: list[Edit]) -> list[Edit]:
+        """Put the failing case once with each of some edits, and return those that mend it."""
+        code, case = self.code, self.cases[0]
+        sent = [(edit.file, edit.code, self.is_program) for edit in edits]
+        code.observe(most=self.steps, in_all=self.effort_left, edits=sent)
+        code.steps_taken += AN_EDIT * len(edits)
+        if not self.is_program:
+            code.load(self.task.part)
+        request = Request(action="edited_calls", mode="all", forgets=True)
+        request |= Request(calls=[case_to_wire(case)], target=self.task.target[:])
+        pairs = zip(edits, code.ask(request, len(edits), code.time_left), strict=False)
+        return [edit for edit, reply in pairs if is_right(self.task, case, reply)]
 
     def make(self, edit: Edit, steps: int = MOST_STEPS) -> None:
         """Have the calls that follow made with an edit, and stopped after some steps."""
-        self.effort -= (
-            AN_EDIT
-            + self.code.observe(Plan(most=steps, in_all=max(self.effort, steps), edit=self.definition(edit))).used
-        )
+        sent = edit.file, edit.code, self.is_program
+        self.code.observe(most=steps, in_all=max(self.effort_left, steps), edit=sent)
+        self.code.steps_taken += AN_EDIT
 
-    def definition(self, edit: Edit) -> tuple[str, str, int, str]:
-        """Return an edit as the worker takes it: a function on its own lines and in its class, or a whole program."""
-        edited = edit.applied(self.data).decode(errors="replace")
-        function = next((node for node in self.functions if holds(node, edit.line)), None)
-        if self.is_program or not function:
-            return self.source.name, "", 0, edited
-        added = edited.count("\n") - self.text.count("\n")
-        own = edited.split("\n")[function.lineno - 1 : (function.end_lineno or 0) + added]
-        owners = [node.name for node in self.file.body if isinstance(node, ast.ClassDef) and holds(node, edit.line)]
-        head = f"class {owners[0] if owners else 'Outer'}:" if function.col_offset else ""
-        first_line = min([function.lineno, *(node.lineno for node in function.decorator_list)])
-        return self.source.name, function.name, first_line, head + "\n" * (function.lineno - 1) + "\n".join(own)
+    def decide(self, check: Check, cases: list[Case]) -> bool:
+        """Return whether a check passes, on some cases or else on its own."""
+        self.code.steps_taken += A_RUN + A_CASE * len(cases or check.cases)
+        return not self.code.run(check, cases)
 
+    def passes(self, edit: Edit, checks: list[Check]) -> bool:
+        """Return whether some checks pass with an edit. A helper's must break no other task."""
+        functions = statements_in(parsed(self.code.texts[edit.file]), ast.FunctionDef)
+        if self.task.name not in [node.name for node in functions if edit.line in lines_in(node)]:
+            neighbours = [task for task in self.code.passed if task.part is self.task.part]
+            checks = checks + [check for task in neighbours for check in task.checks]
+        self.make(edit)
+        return all(self.decide(check, []) for check in checks)
 
-def is_right(task: Task, case: Case, reply: Reply) -> bool:
-    """Return whether a reply answers a case. A task's own comparison may raise on what no student has given."""
-    try:
-        reply = answering(reply, case, task)
-        return not (reply.fault or reply.changed) and agrees(task, case.call, reply.value, case.expected)
-    except Exception:
-        return False
+    def is_right_on(self, edit: Edit, cases: list[Case]) -> bool:
+        """Return whether an edit gives the right answer to each of some cases."""
+        if cases:
+            self.make(edit)
+        self.code.steps_taken += A_CASE * len(cases)
+        return len(self.code.right_among(cases)) == len(cases)
+
+    @cached_property
+    def nearby(self) -> list[Case]:
+        """Calls near a check's few cases that the code gets right. An edit must not break those."""
+        check, key = self.run.check, self.code.key
+        if check.by_laws or key.generated(check):
+            return []
+        largest = sorted(check.cases, key=lambda case: size_of(case.call))[-2:]
+        self.code.observe()
+        return self.code.right_among([near for case in largest for near in key.smaller(check, case)])
+
+    @cached_property
+    def uncrashed(self) -> list[Case]:
+        """The task's cases on which the code, as it is, raises nothing."""
+        self.code.observe(in_all=4 * MOST_STEPS)
+        replies = []
+        for check in self.task.checks:
+            replies += self.code.replies_to([*check.cases, *self.code.key.generated(check)])
+        return [case for case, reply in replies if not answering(reply, case, self.task).fault]

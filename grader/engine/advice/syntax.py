@@ -25,6 +25,7 @@ VALUE = rf"(?!(?:{KEYWORD})\b)"
 # A pattern for Python's message, and the sentence. The first that fits is taken.
 BY_MESSAGE = {
     r"inconsistent use of tabs": "This line and those above it mix tabs and spaces. Indent them all with spaces.",
+    r"character '[“”‘’]": "This line has curly quotes. Python needs straight ones: \" or '.",
     r"invalid (non-printable )?character": (
         "This line holds a character that is no part of Python, as pasted text often does. Type the line again."
     ),
@@ -33,6 +34,8 @@ BY_MESSAGE = {
         "A quote opens a text on this line, and none closes it. A text ends with the kind of quote that starts it."
     ),
     r"^f-string": "Something is wrong between the curly brackets of this f-string. Each { needs a value, and then a }.",
+    r"unmatched '": "That bracket closes nothing. Is it one too many, or is its partner missing?",
+    r"does not match opening": "The bracket that was opened last must be closed first, by its own kind.",
 }
 # The same, for when no small edit mends the line.
 LAST_RESORTS = {
@@ -142,8 +145,6 @@ class Reading:
 
     def sentences(self) -> Iterator[str]:
         """Yield each sentence whose premise holds, the surest first."""
-        if re.search("character '[“”‘’]", self.error.msg):
-            yield "This line has curly quotes, as a word processor makes them. Python needs straight ones: \" or '."
         yield from (words for pattern, words in BY_MESSAGE.items() if re.search(pattern, self.error.msg))
         yield from self.on_brackets()
         yield from self.on_indentation()
@@ -165,21 +166,11 @@ class Reading:
         return error is None or (not wholly and (error.lineno or 0) > self.index + 1)
 
     def on_brackets(self) -> Iterator[str]:
-        """Say which bracket has no partner, if there is one as far as the line."""
+        """Say which bracket is never closed, if there is one as far as the line."""
         opened: list[tuple[str, int]] = []
         for number, line in enumerate(self.blanked, self.piece.start + 1):
             for sign in re.findall(r"[][(){}]", line):
-                if sign in PARTNERS:
-                    opened.append((sign, number))
-                elif not opened or PARTNERS[opened[-1][0]] != sign:
-                    if opened and number <= self.index + 1:
-                        opener, place = opened[-1]
-                        yield f"The {opener} on line {place} needs a {PARTNERS[opener]} before this {sign}."
-                    elif number <= self.index + 1:
-                        yield f"A {sign} on this line closes nothing. Is it one too many, or is its partner missing?"
-                    return
-                else:
-                    opened.pop()
+                opened = [*opened, (sign, number)] if sign in PARTNERS else opened[:-1]
         for sign, number in opened:
             if number <= self.index + 1:
                 yield f"A {sign} on line {number} is never closed. It needs a {PARTNERS[sign]}."

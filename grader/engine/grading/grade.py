@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...rubric import Check, Task
+from ..advice.blanks import mark_blanks
 from ..advice.earlier_calls import calls_behind
 from ..model.outcome import OwnMistake
 from ..model.report import Report
@@ -25,22 +26,26 @@ def grade(
     for task in failed:
         runs.find_suspects(task)
     standings = {task: runs.standings[task] for task in chosen if task in runs.standings}
-    for task, standing in standings.items():
-        if not standing.suspects:  # now, since a refund ends the worker that holds the student's own code
-            explain(task, runs)
+    advise([task for task in standings if not standings[task].suspects], runs)  # while their worker is there
     if key.course.refunds and not key.public and not code.in_process:
         for task in failed:
             refund(task, runs)
-    for task, standing in standings.items():
-        if standing.suspects:
-            explain(task, runs)
+    advise([task for task in standings if standings[task].suspects], runs)
     passed = [task for task, standing in standings.items() if not standing.failing and not standing.refunded_with]
-    doubts = key.doubts(code, passed)
-    if wrong := {task: standing.outcomes for task, standing in standings.items() if standing.own_failures}:
+    mark_blanks({task: standing.outcomes for task, standing in standings.items()}, code.submission)
+    return report_of(code, key, standings, tasks, checks, key.doubts(code, passed))
+
+
+def advise(tasks: list[Task], runs: Runs) -> None:
+    """Give each of some tasks that has gone wrong its hint, and then its clues."""
+    wrong = {task: runs.standings[task].outcomes for task in tasks if runs.standings[task].own_failures}
+    for task in wrong:
+        explain(task, runs)
+    if wrong:
         from ..advice.search import add_clues
 
-        add_clues(wrong, [task for task, each in runs.standings.items() if not each.failing], code, key, run_check)
-    return report_of(code, key, standings, tasks, checks, doubts)
+        passing = [task for task, standing in runs.standings.items() if not standing.failing]
+        add_clues(wrong, passing, runs.code, runs.key, runs.run_check)
 
 
 def explain(task: Task, runs: Runs) -> None:
@@ -48,9 +53,8 @@ def explain(task: Task, runs: Runs) -> None:
     standing, code, key = runs.standings[task], runs.code, runs.key
     tried = [check for check in standing.own_failures if not isinstance(standing.outcomes[check].cause, OwnMistake)]
     # One that has been refunded is not at fault. Of two whose cases each call the other, neither is put first.
-    suspects = [
-        each for each in standing.suspects if runs.standings[each].failing and task not in runs.standings[each].suspects
-    ]
+    suspects = [each for each in standing.suspects if runs.standings[each].failing]
+    suspects = [each for each in suspects if task not in runs.standings[each].suspects]
     suspect, hint = suspects[0].id if suspects else "", ""
     wanted = key.course.show_hints or key.diagnoses
     if wanted and tried and standing.calls and not (suspect or standing.costly or code.in_process):

@@ -10,7 +10,8 @@ from ...answers import has_form
 from ...calls import Call, Opaque, Thing, is_missing, show
 from ...cases import Changes, Effect, each_answer
 from ...compare import alike, other_type
-from ..advice.slips import explain_answer, explain_slip
+from ..advice.answers import explain_answer
+from ..advice.slips import explain_slip
 from ..model.fault import Fault
 from ..model.outcome import (
     Changed,
@@ -77,7 +78,7 @@ def clues_for(check: CheckReport) -> str:
     lines = []
     if pointer := clues.pointer:
         lines += [harmless_line(f"Look at {pointer.file}, line {pointer.line}: {pointer.code}", 300), pointer.question]
-    return "\n".join([*lines, *smaller_lines(check), *map(harmless_line, clues.facts())])
+    return "\n".join([*lines, *smaller_lines(check), *map(harmless_line, clues.facts)])
 
 
 def smaller_lines(check: CheckReport) -> list[str]:

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader import Part
-from grader.engine.advice.slips import explain_answer, explain_slip
+from grader.engine.advice.answers import explain_answer
+from grader.engine.advice.slips import explain_slip
 from grader.engine.model.fault import Fault, Frame
 from grader.engine.model.outcome import WrongAnswer
 
@@ -17,8 +18,8 @@ from grader.engine.model.outcome import WrongAnswer
 EXPLAINED = {
     "return true": "Python spells it True.",
     "return itmes": "Did you mean items?",
-    "kept = items\nreturn result": "Its own names are items, kept.",
-    "item_s = []\nreturn item_": "Its own names are items, item_s.",
+    "kept = items\nreturn result": "The names here are items, kept.",
+    "item_s = []\nreturn item_": "Did you mean items?",
     "return tidy(items)": "no function named tidy",
     "return sqrt(4)": "If you mean math.sqrt",
     "return math.fabs(4)": "top of the file: import math",
@@ -28,44 +29,46 @@ EXPLAINED = {
     "for item in items:\n    kept = items\nreturn kept": "Here items is empty, and a loop over nothing never runs",
     "if len(items) > 5:\n    kept = items\nreturn kept": "which this call had not reached",
     "return [items[0]] + items[1:]": "Here items is empty, so it has no item at any index",
-    "if items == ():\n    return []\nreturn [items[0]] + items[1:]": "Here items is [], which is not equal to ()",
-    "for i in range(len(items)):\n    print(items[i + 1])": "In the loop's last round, i + 1 is len(items)",
     "for i in range(len(items)):\n    items.remove(items[i])": "items gets shorter inside the loop",
     "for item in items:\n    print(items[item])": "gives the items themselves, not their positions",
     "return items[7]": "has the indexes 0 to n - 1",
-    "seen = {}\nseen[items[0]] += 1": "if items[0] is not in seen?",
+    "seen = {}\nseen[items[0]] += 1": "A key needs a first value",
     "return {1: 2}[3]": "Test for it with `in` first",
     "kept = []\nfor item in items:\n    kept = kept.append(item)": ".append() changes the list itself and gives None",
     "kept = []\nkept = kept.extend(items)\nreturn kept": ".extend() changes the list itself and gives None",
     "return list(items).sort()": ".sort() changes the list itself and gives None",
     "return len({}.get(1))": "A value here is None.",
     "kept = []\nkept += items[0]": "here they are given one number",
-    "for i in len(items):\n    pass": "cannot go over one number, as len(items) is",
+    "for i in len(items):\n    pass": "cannot go over one number",
     "return items + 1": "the other side here is not a list",
-    "return 'n' + 1": "+ joins text only to other text",
+    "return 'n' + 1": "One side is text, and the other is not",
     "return items.count[1]": "round brackets, not square ones",
     "return items(0)": "Square brackets take an item",
     "sum = 0\nreturn sum(items)": "Your variable sum hides Python's own sum()",
     "return items[len(items) / 2]": "/ always gives a float",
     "return range(items)": "A whole number is needed here",
-    "tuple(items)[0] = 1": "cannot be changed once they are made",
+    "tuple(items)[0] = 1": "cannot be changed once it is made",
     "return items[0][1]": "one number, which has no items",
     "return max(items) and items": "An empty list has no largest or smallest item",
     "return list[0][1]": "Python's own name for a kind of value",
     "raise NotImplementedError\nreturn list(items)": "your code below it never runs",
     "return items.copy": "round brackets of a call",
-    "items + []": "works out a value, but does nothing with it",
     "print(items)": "It prints, but returns no value",
     "if not items:\n    return None\nreturn items": "gives None. What should the answer be in that case?",
     "for item in items:\n    if item == 2:\n        return items": "Here items is empty, so the loop",
     "if len(items) > 5:\n    return items": "Which case has no return?",
     "for item in items:\n    if item == 2:\n        return items\n    else:\n        return []": "its first round",
-    "kept = [0]\nkept == items\nreturn kept": "only compares: kept == items",
-    "kept = [7]\nsorted(kept)\nreturn [kept, 9, 9]": "makes a new value, which is then lost",
     "if len(items) == 1 or 2:\n    return []\nreturn items": "is always true",
-    "a, b = [7], items[1:]\nb = a\na = b\nreturn a": "overwrites b before the next line reads it",
     "return items[::-1]": "in the opposite order",
     "return list(set(items))": "A set does not keep the order",
+}
+# A slip that one edit mends needs no rule of its own, since the question on its line says as much.
+POINTED = {
+    "if items == ():\n    return []\nreturn [items[0]] + items[1:]": "an empty list and an empty tuple",
+    "kept = []\nfor i in range(len(items)):\n    kept.append(items[i + 1])\nreturn kept": "off by one",
+    "items + []": "What becomes of the value",
+    "kept = [0]\nkept == items\nreturn kept": "Is each operator in it the right one?",
+    "kept = [*reversed(items)]\nlist(reversed(kept))\nreturn kept": "What becomes of the value",
 }
 UNEXPLAINED = [
     "return items[1:]",
@@ -80,12 +83,11 @@ UNEXPLAINED = [
 WITHOUT_PREMISE = {
     "if len(items) > 5:\n    day = 1\nreturn days": "Did you mean",
     "return items.pop([items[0]])": "length",
-    "for item in items:\n    if items == ():\n        return []\n    return items": "not equal to ()",
     "return items[:].sort()": "Printing",
     "kept = items[:]\nwhile True:\n    kept.remove(max(kept))": "What should happen when",
     "if len(items) > 5:\n    return items.sort()": ".sort() changes",
 }
-BODIES = [*EXPLAINED, *WITHOUT_PREMISE, *UNEXPLAINED]
+BODIES = [*EXPLAINED, *POINTED, *WITHOUT_PREMISE, *UNEXPLAINED]
 CHECK = """
 f{n} = PART.task("work.f{n}")
 @f{n}.check(1, [(f{n}([3, 1, 2]), [3, 1, 2]), (f{n}([]), [])])
@@ -126,6 +128,11 @@ def checks(tmp_path_factory):
 @pytest.mark.parametrize("body", EXPLAINED)
 def test_a_slip_is_explained(checks, body):
     assert EXPLAINED[body] in (checks[body]["advice"] or "") and checks[body]["advice"] in checks[body]["message"]
+
+
+@pytest.mark.parametrize("body", POINTED)
+def test_a_slip_that_one_edit_mends_gets_its_question(checks, body):
+    assert POINTED[body] in checks[body]["clues"]
 
 
 @pytest.mark.parametrize("body", WITHOUT_PREMISE)

@@ -34,7 +34,7 @@ SLIPS = {
     "y = (x + 1  # )\nreturn y": "is never closed. It needs a )",
     "if (x > 1) and (y < 2:\n    pass": "is never closed. It needs a )",
     "y = f(x))": "closes nothing",
-    "y = f(x]": "needs a ) before this ]",
+    "y = f(x]": "must be closed first, by its own kind",
     "my total = 3": "A name is one word",
     "class = 3": "'class' is one of Python's own words",
     "retrun x": "Did you mean return?",

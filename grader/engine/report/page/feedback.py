@@ -167,7 +167,7 @@ def clues_of(check: CheckReport) -> str:
         parts += [f"<p>{place}: <code>{escape(harmless_line(pointer.code))}</code></p>", f"<p>{pointer.question}</p>"]
     if smaller := smaller_lines(check):
         parts += [f"<p>{smaller[0]}</p>", in_lines(smaller[1])]
-    parts += [f"<p>{escape(harmless_line(fact))}</p>" for fact in clues.facts()]
+    parts += [f"<p>{escape(harmless_line(fact))}</p>" for fact in clues.facts]
     return f'<div class="clue whole">{"".join(parts)}</div>' if parts else ""
 
 
