@@ -4,8 +4,6 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-import msgspec
-
 from ...engine.front.cli import save
 from ...engine.model.errors import UsageError
 from ..key.vetting import vet
@@ -21,16 +19,14 @@ from .lms.matching import match
 from .lms.platforms import read_gradebook
 from .lms.sheets import number
 from .marks.grade_tables import blank_marks
-from .marks.history import HISTORY, VERSION
 from .marks.lateness import doubt_the_due_date
 from .marks.ledger import Ledger, records_of
-from .marks.older import older_origin
-from .marks.origin import Origin, check_origin, command_line, origin_of
+from .marks.older import last_origin
+from .marks.origin import check_origin, command_line, origin_of
 from .marks.records import key_of
 from .marks.table import filled_cells, marks_sheet
 from .marks.whose_marks import Marks
 from .results.folder import LINKS, MARKS, check_folder
-from .results.store import recalled
 
 
 class Inputs:
@@ -58,7 +54,8 @@ class Inputs:
             scheme = replace(scheme, due="", percent_per_day=0)
         else:
             require_zone(self.course)
-        records = records_of(self.download.students, self.match(self.book) if self.book else {}, self.book)
+        matches = self.match(self.book) if self.book else {}
+        records = records_of(self.download.students, matches, self.book)
         doubt_the_due_date(records, scheme)
         self.marks = Marks(Ledger(scheme, origin, records, self.concerns))
         self.marks.take([marks_sheet(path) for path in self.files_of_marks])
@@ -138,13 +135,3 @@ class Inputs:
             lines.append(f"To mark beside the code: {command}")
             lines.append(f"Or fill in the blank file {file}, and grade again with --marks {file}")
         return lines
-
-
-def last_origin(out: Path, now: Origin, scheme: Scheme) -> Origin | None:
-    """Return what made the results in a folder, whichever version of the kit left them."""
-    stored = recalled(out, HISTORY).get(HISTORY, {})
-    if stored.get("version", 1) > VERSION:
-        raise UsageError(f"'{out}' was made by a later version of the kit. Use that, or another --out.")
-    if stored.get("version") == VERSION:
-        return msgspec.convert(stored["origin"], Origin)
-    return older_origin(out, stored, now, scheme)

@@ -4,8 +4,7 @@ import argparse
 import signal
 import sys
 from datetime import datetime
-
-import msgspec
+from pathlib import Path
 
 from ...engine.player.command import UNCONFINED
 from ...engine.report.harmless import harmless_line
@@ -14,9 +13,9 @@ from .inputs import Inputs
 from .lms.sheets import csv_text
 from .lms.words import MOST_NAMED, named, who
 from .marks.grade_tables import changes_between, grades_csv, grades_in
-from .marks.history import HISTORY, VERSION, History
+from .marks.history import HISTORY, History
 from .marks.ledger import LEDGER
-from .marks.older import older_history
+from .marks.older import last_history
 from .marks.posting import Poster
 from .marks.settling import settle
 from .pages.overview import Cause, causes_in, headline, postings_in
@@ -53,10 +52,12 @@ def run(options: argparse.Namespace) -> int:
         print(UNCONFINED, file=sys.stderr)
     causes = causes_in(ledger.in_order, ledger.concerns)
     is_held = any(cause.concern.blocking for cause in causes)
-    heading = "To hand back what is ready, in this order:" if is_held else "To hand back, in this order:"
     steps = [f"  {number}. {step}" for number, step in enumerate(pages.steps, 1)]
-    blocks = [*what_was_done(pages, options), needs_a_person(causes), pages.warnings, steps and [heading, *steps]]
-    print("\n\n".join("\n".join(harmless_line(line, 5000) for line in block) for block in blocks if block))
+    if steps:
+        steps.insert(0, f"To hand back{' what is ready' if is_held else ''}, in this order:")
+    blocks = [*what_was_done(pages, options.out), needs_a_person(causes), pages.warnings, steps]
+    texts = ("\n".join(harmless_line(line, 5000) for line in block) for block in blocks if block)
+    print(*texts, sep="\n\n")
     return int(is_held)
 
 
@@ -65,9 +66,7 @@ def settle_all(inputs: Inputs, folder: ResultsFolder) -> History:
     marks, book, records = inputs.marks, inputs.book, inputs.marks.ledger.records
     for error in marks.errors_of_groups():
         raise error
-    stored = folder.store.get(HISTORY) or {}
-    is_todays = stored.get("version") == VERSION
-    history = msgspec.convert(stored, History) if is_todays else older_history(folder, stored, records, book)
+    history = last_history(folder, records, book)
     history.recall(marks, book)
     marks.ledger.made_for = history.made_for
     for record in records:
@@ -95,10 +94,10 @@ def late_warnings(inputs: Inputs) -> list[str]:
     return []
 
 
-def what_was_done(pages: Pages, options: argparse.Namespace) -> tuple[list[str], list[str]]:
+def what_was_done(pages: Pages, out: Path) -> tuple[list[str], list[str]]:
     """Return lines on where the results are, and lines on the gradebook's grades that give way."""
-    out, postings = options.out, postings_in(pages.everyone)
-    done = [headline(pages.marks.ledger), f"Class page: {out / PAGE}", f"Grades:     {out / GRADES}"]
+    postings = postings_in(pages.everyone)
+    done = [headline(pages.ledger), f"Class page: {out / PAGE}", f"Grades:     {out / GRADES}"]
     if pages.book:
         filled = sum(each.is_uploaded for some in postings.values() for each in some)
         done.append(f"Gradebook:  {out / GRADEBOOK}, with {filled:,} rows filled in '{pages.book.heading}'")

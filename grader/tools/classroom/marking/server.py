@@ -11,6 +11,7 @@ import webbrowser
 import zlib
 from collections import Counter
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
@@ -91,13 +92,16 @@ def application(changes: Changes, share: tuple[int, int], host: str, secret: str
     def feedback(place: str) -> Reply:
         """Return the page that a student will get."""
         record = MarkingPages(changes, share).subject(f"{place}.html")
-        return with_grade(changes.desk.documents.get(place), record) if isinstance(record, Record) else abort(404)
+        if not isinstance(record, Record):
+            abort(404)
+        return with_grade(changes.desk.documents.get(place), record)
 
     @app.get(f"/{secret}/comments")
     def comments() -> Reply:
         """Return each line of every marker's comments, the commonest first, to be offered again."""
-        texts = [row.cells.get("comment", "") for rows in changes.desk.marks.typed.values() for row in rows]
-        lines = Counter(line.strip() for text in texts for line in text_in(text).splitlines())
+        rows = chain(*changes.desk.marks.typed.values())
+        texts = [text_in(row.cells.get("comment", "")) for row in rows]
+        lines = Counter(line.strip() for text in texts for line in text.splitlines())
         return [line for line, _ in lines.most_common() if line]
 
     return app

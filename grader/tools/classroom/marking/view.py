@@ -104,8 +104,10 @@ class MarkingPages(Pages):
         if not record.student or not is_in_doubt:
             return []
         works = [self.marks.older_work(row, record) for row in self.marks.rows_of(*record.shares)]
-        older = next(filter(None, works + [share.handed.work for share in record.shares if share.handed]))
-        then, now = (self.desk.kept.get(f"code/{record.student.folder}/{work}", {}) for work in (older, record.work))
+        works += [share.handed.work for share in record.shares if share.handed]
+        kept, place = self.desk.kept, f"code/{record.student.folder}"
+        then = kept.get(f"{place}/{next(filter(None, works))}", {})
+        now = kept.get(f"{place}/{record.work}", {})
         lines: list[str] = []
         for name in sorted({*then, *now}):
             before, after = lines_in(then.get(name, "")), lines_in(now.get(name, ""))

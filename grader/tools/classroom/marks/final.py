@@ -54,7 +54,8 @@ def _add_up(final: Final, summary: Summary, scheme: Scheme) -> None:
     by_people = sum(final.by_hand.values()) + final.adjust + final.bonus
     total = Decimal(str(summary.score)) + by_people - final.penalty
     tasks = zip(summary.scores, scheme.tasks, strict=True)
-    highest = final.maximum + final.bonus + sum(Decimal(str(score)) for score, task in tasks if task.bonus)
+    earned = sum(Decimal(str(score)) for score, task in tasks if task.bonus)
+    highest = final.maximum + final.bonus + earned
     kept = min(max(total, ZERO), highest)
     if kept != total:
         final.lines.append((f"A grade stays between 0 and {shown(highest)}", f"{(kept - total).normalize():+f}"))

@@ -30,7 +30,8 @@ class Input:
 
     def is_among(self, others: "list[Input]") -> bool:
         """Return whether another run has this option, or this file however edited."""
-        return any(self.words == each.words or (self.beside and self.beside == each.beside) for each in others)
+        places = {each.beside for each in others if each.beside}
+        return self.beside in places or self.words in {each.words for each in others}
 
 
 @dataclass

@@ -73,7 +73,5 @@ def _people_in(record: Record) -> list[Person]:
     if not student or not student.is_team:
         return [Person(record.key, names, [*record.ids, student.folder] if student else record.ids)]
     team = Person(record.key, names, [student.id, *student.known_as, student.name, student.folder])
-    return [
-        team,
-        *(Person(each.keys[-1], [each.name, record.name], each.row.ids) for each in record.shares if each.row),
-    ]
+    members = [(share, share.row.ids) for share in record.shares if share.row]
+    return [team, *(Person(share.keys[-1], [share.name, record.name], ids) for share, ids in members)]

@@ -21,6 +21,7 @@ from .records import LineComment
 FIELDS = ("adjust", "override", "due", "comment", "bonus")  # what a marker types, beside hand marks
 GIVEN = ("id", "name", "work")  # the columns that the kit fills in, and that decide nothing
 COLUMNS = (*GIVEN, *FIELDS, "accept", "file", "line")
+FINGERPRINT = re.compile(r"'?(w[\da-f]{7}|none|)", re.IGNORECASE)
 
 
 @dataclass
@@ -94,9 +95,11 @@ class MarkRow:
             mark.adjust = self.number("adjust", -scheme.maximum, scheme.maximum)
         if "bonus" in cells:
             mark.bonus = self.number("bonus", 0, scheme.maximum)
-        if "override" in cells:
-            highest = scheme.maximum + sum(Decimal(str(task.points)) for task in scheme.tasks if task.bonus)
-            mark.override = "EX" if tidy(cells["override"]) == "ex" else self.number("override", 0, highest)
+        if tidy(cells.get("override", "")) == "ex":
+            mark.override = "EX"
+        elif "override" in cells:
+            extra = sum(Decimal(str(task.points)) for task in scheme.tasks if task.bonus)
+            mark.override = self.number("override", 0, scheme.maximum + extra)
         if "due" in cells:
             try:
                 mark.due = read_time(cells["due"].removeprefix("'"))
@@ -105,8 +108,7 @@ class MarkRow:
         mark.accepted = set(re.findall(r"[^\s,;]+", tidy(cells.get("accept", ""))))
         if mark.accepted and mark.accepted - set(ACCEPTED_AS.values()):
             raise self.must_be("accept", "the word that a flag gives, such as lower")
-        work = tidy(cells.get("work", "")).removeprefix("'")
-        if not re.fullmatch(r"w[\da-f]{7}|none|", work):
+        if not (work := FINGERPRINT.fullmatch(cells.get("work", ""))):
             raise self.must_be("work", "a fingerprint such as w3fa2c1d, or none")
         comment, file = (text_in(cells.get(column, "")) for column in ("comment", "file"))
         if file or "line" in cells:
@@ -116,7 +118,7 @@ class MarkRow:
             mark.line_comments = [LineComment(file, int(line), comment)] if comment else []
         elif comment:
             mark.comments = [comment]
-        self.work, self.mark = work, mark
+        self.work, self.mark = work[1].lower(), mark
 
     def number(self, column: str, least: Decimal | int, most: Decimal) -> Decimal:
         """Read a number, with any sign, that must lie in a range."""
@@ -170,8 +172,12 @@ def rows_in(sheet: Sheet) -> Iterator[MarkRow]:
 
 def filled_cells(path: Path) -> list[str]:
     """Return the id and the column of each cell that a person has filled in, whatever the config."""
-    rows = [(link_key(bare_id(row.id)), row.cells) for row in rows_in(marks_sheet(path))]
-    return [f"{id}/{column}" for id, cells in rows for column in cells if column not in GIVEN]
+    filled = []
+    for row in rows_in(marks_sheet(path)):
+        is_hand_mark = not FINGERPRINT.fullmatch(row.cells.get("work", ""))  # one may be called work
+        columns = row.cells.keys() - ({"id", "name"} if is_hand_mark else GIVEN)
+        filled += [f"{link_key(bare_id(row.id))}/{column}" for column in sorted(columns)]
+    return filled
 
 
 def faulty_headings(sheet: Sheet, scheme: Scheme) -> Iterator[RowError]:
@@ -180,8 +186,9 @@ def faulty_headings(sheet: Sheet, scheme: Scheme) -> Iterator[RowError]:
     header = MarkRow(sheet.name, sheet.lines[sheet.top], {})
     for heading in dict.fromkeys(each for each in sheet.header if each and not each.startswith("#")):
         if heading not in known:
-            near = get_close_matches(heading[:100], known, 1)
-            advice = f"Did you mean {near[0]!r}?" if near else "A hand mark must be under [by_hand] in the config."
+            advice = "A hand mark must be under [by_hand] in the config."
+            if near := get_close_matches(heading[:100], known, 1):
+                advice = f"Did you mean {near[0]!r}?"
             columns = f"The columns are {', '.join(known)}, and any of your own that start with #."
             yield RowError(header, f"unknown column {heading[:100]!r}. {advice} {columns}", heading)
         elif sheet.header.count(heading) > 1:

@@ -49,7 +49,8 @@ def stamp_of_run(course: Course) -> str:
     """Return a digest of the kit, the assignment, the config and Python with its packages."""
     own = course.assignment
     files = {path.name: digest_of(path) for path in own.folder.glob("*.py")}
-    for number, top in enumerate([GRADER, own.checks, own.staff, own.solution, own.handout]):
+    tops = [GRADER, own.checks, own.staff, own.solution, own.handout, own.content / "starter"]
+    for number, top in enumerate(tops):
         for place, folders, names in os.walk(top, followlinks=True):
             folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
             paths = [Path(place, name) for name in names if not name.startswith(".")]
@@ -76,8 +77,8 @@ def as_json(value: Any) -> Any:
     """Return something that JSON can hold, and that differs whenever this value does."""
     if isinstance(value, bytes):
         return hashlib.sha256(value).hexdigest()
-    if isinstance(value, Path) or callable(value):  # a file counts by its bytes, and a function by its file
-        return None
+    if isinstance(value, Path) or callable(value):
+        return None  # a file counts by its bytes, and a function by its file
     if isinstance(value, set | frozenset):
         return sorted(value, key=repr)
     if is_dataclass(value):

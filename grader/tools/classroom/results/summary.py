@@ -16,7 +16,7 @@ from ..lms.concerns import Concern, concern
 from .wrong_answers import group_ids, name_of
 
 NOT_PYTHON = (b"%PDF", b"PK\3\4", b"{\\rtf", b"<!DOCTYPE")  # how documents begin, however named
-NOT_WORK = ("main", "__init__")  # modules that come with the starter, and are not graded
+NOT_WORK = ("main", "__init__")  # modules that come with the starter, unless a part has the name
 STARTERS: dict[Path, set[str]] = {}  # by the assignment's folder; a judge serves one course
 
 
@@ -93,7 +93,8 @@ def own_lines(report: Report) -> list[str]:
 
     labels = tuple(map(squeezed, HEADER.splitlines()))  # such as "#Name:", which everyone fills in
     starter, modules = starter_lines(report.course), report.submission.modules
-    files = {modules[name].data: modules[name] for name in sorted(modules) if name not in NOT_WORK}
+    names = [name for name in modules if name in report.course.modules or name not in NOT_WORK]
+    files = {modules[name].data: modules[name] for name in sorted(names)}
     lines = [squeezed(line) for source in files.values() for line in source.lines()]
     return [line for line in lines if line and line not in starter and not line.startswith(labels)]
 

@@ -60,7 +60,7 @@ def id_of(form: Any) -> str:
 
 
 def name_of(task: TaskReport) -> str:
-    """Return the name of the known mistake that explains a task, or else a few words on its first failure."""
+    """Return the name of a task's known mistake, or else a few words on its first failure."""
     _, cause = failure_in(task.worst.outcome)
     if task.mistake:
         return task.mistake
@@ -134,7 +134,7 @@ def record_of(value: Any) -> tuple[str, dict[str, Any]] | None:
 
 
 def crash(fault: Fault) -> list[str]:
-    """Return what tells one crash from another: its kind, its type and its message, and a syntax error's line."""
+    """Return what tells one crash from another. For a syntax error, that includes its line."""
     if fault.status == "timeout":  # where it was stopped is chance
         return ["timeout"]
     message = "" if fault.kind == "more_input" else PLACE.sub("", harmless_line(fault.message))

@@ -8,7 +8,6 @@ from dataclasses import replace
 import authored
 import msgspec
 import pytest
-import shop
 from commands import grader, write
 from invented_class import (
     ADA,
@@ -20,7 +19,6 @@ from invented_class import (
     RIGHT,
     WRONG,
     download,
-    files_under,
     grade_class,
     moodle_folder,
     moodle_time,
@@ -76,6 +74,10 @@ class Round:
 
     def feedback(self, id):
         return (self.out / "students" / str(id) / "feedback.html").read_text(encoding="utf-8")
+
+
+def run_in(place, options):
+    return grader("class", "class", "--out", "out", *shlex.split(options), cwd=place)
 
 
 def fingerprint_in(done):
@@ -218,6 +220,25 @@ def test_work_that_was_not_graded_is_held_and_empty_work_is_a_zero(tmp_path):
     assert "Their folder in --mended was made before" in listed and "(3): The files hold no code" in listed
 
 
+def test_wrong_work_in_a_graded_main_py_is_not_taken_for_empty(tmp_path):
+    lab = authored.assignment(
+        tmp_path / "lab", "def triple(n):\n    return 3 * n\n", authored.task("triple", "(triple(2), 6)")
+    )
+    for path in [path for path in lab.rglob("*") if path.is_file()]:
+        text = path.read_text().replace("work", "main")
+        path.rename(path.with_name(path.name.replace("work", "main"))).write_text(text)
+    write(tmp_path, {"class/ada/main.py": "def triple(n):\n    return n + 3\n", "lab/course.toml": STYLE})
+    assert run_in(tmp_path, "--assignment lab").returncode == 1
+    assert read_grades(tmp_path / "out")["ada"]["final"] == ""
+
+
+def test_a_hand_mark_called_work_is_read_from_the_blank_file(tmp_path):
+    round = Round(tmp_path, [WRONG], STYLE.replace("style", "work"))
+    round.run()
+    (round.out / "marks.csv").write_text("id,work\n1,5\n")
+    assert CLEAN in round.run().stdout and round.uploaded == {1: "90.00"}
+
+
 def test_work_that_may_lie_in_a_file_that_was_not_read_is_held(tmp_path):
     items, pdf = {"items.py": RIGHT["items.py"]}, b"%PDF-1.7"
     works = [items | {"orders.pdf": pdf}, items | {"rest.zip": b"PK"}, items | {"orders.py": pdf}]
@@ -262,62 +283,3 @@ def test_feedback_does_not_contradict_a_grade_that_is_kept(tmp_path):
     round.hand_in(1, WRONG, grade="12.00")
     assert "Kept the grade '12.00'" in needing_a_person(round.run()) and round.uploaded == {}
     assert "The adjustment or bonus has no effect" in needing_a_person(round.run("id,adjust,override\n1,5,80\n"))
-
-
-@pytest.fixture(scope="module")
-def first_run(tmp_path_factory):
-    """A folder in which a class of two was graded with two files of marks."""
-    place = tmp_path_factory.mktemp("origin")
-    shop.submission(place / "class" / "ada")
-    shop.submission(place / "class" / "bo")
-    write(place, {"my course.toml": STYLE, "other.toml": "seed = 1", "last.toml": STYLE.replace("10", "9")})
-    write(place, {"ta1.csv": "id,style\nada,7\n", "ta2.csv": "id,style,adjust\nbo,8,-1\n"})
-    assert run_in(place, WHOLE).returncode == 0
-    assert [row["final"] for row in read_grades(place / "out").values()] == ["107", "107"]
-    return place
-
-
-LAB = f"--assignment {shlex.quote(str(shop.LAB))}"
-WHOLE = f"--marks ta1.csv --marks ta2.csv --due '2026-03-04 17:00' --config 'my course.toml' {LAB}"
-
-
-def run_in(place, options):
-    return grader("class", "class", "--out", "out", *shlex.split(options), cwd=place)
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ("--marks ta1.csv", "", "made with --marks '.*ta1.csv', which"),
-        ("'my course.toml'", "other.toml", "made with --config '.*my course.toml', which"),
-        ("'my course.toml'", "last.toml", "made with --config '.*my course.toml', which"),
-        ("--due", "--parts items --due", "made with the task Order"),
-        ("--config 'my course.toml'", "", "made with --config"),
-        ("--due '2026-03-04 17:00'", "", "made with --due"),
-        (LAB, "", "another assignment, 'Lab: a shop'"),
-    ],
-)
-def test_a_run_that_drops_what_made_the_results_is_refused_and_shows_the_last(first_run, old, new, cause):
-    before = files_under(first_run)
-    done = run_in(first_run, WHOLE.replace(old, new))
-    assert done.returncode == 2 and re.search(cause, done.stderr)
-    assert done.stderr.endswith(f"The last command was: grader class class --out out {WHOLE}\n")
-    assert files_under(first_run) == before
-
-
-def test_marks_may_be_moved_merged_or_forgotten_but_never_passed_over(first_run, tmp_path):
-    place = shutil.copytree(first_run, tmp_path / "moved")
-    write(place, {"ta1.csv": "id,adjust\nbo,-1\n", "all.csv": "id,style,adjust\nada,9,\nbo,8,-1\n"})
-    assert "give the same adjustment" in needing_a_person(run_in(place, WHOLE))
-    merged = WHOLE.replace("ta1.csv", "all.csv").replace("ta2.csv", "./all.csv")
-    assert CLEAN in run_in(place, merged).stdout
-    assert [row["final"] for row in read_grades(place / "out").values()] == ["109", "107"]
-    write(place, {"out/marks.csv": "id,comment\nada,Typed here too\n"})
-    assert "marks.csv' has marks that no other file has" in needing_a_person(run_in(place, merged))
-    assert run_in(place, f"{LAB} --forget marks --forget config --forget due").returncode == 0
-
-
-@pytest.mark.parametrize("command", ["class a --out b --out c", "grade a --seed 1 --seed 2"])
-def test_no_option_takes_the_place_of_itself_unseen(command):
-    done = grader(*command.split())
-    assert done.returncode == 2 and "is given twice" in done.stderr

@@ -112,6 +112,8 @@ def test_a_change_to_the_assignment_grades_everyone(place, lab):
     replace(lab / "checks" / "test_items.py", "@cost.check(4,", "@cost.check(14,")
     assert reused(grade(place, lab=lab)) == 0
     assert scores(place)["bo"] == "104"
+    write(lab, {"starter/items.py": "# Write it all.\n"})  # what counts as a student's own work depends on it
+    assert reused(grade(place, lab=lab)) == 0
 
 
 @pytest.mark.slow
