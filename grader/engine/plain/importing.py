@@ -91,7 +91,6 @@ class Importer:
         """Put this finder and its modules in the place of any that have their names, or else put those back."""
         claimed = {*self.own, *self.packages, *self.made, *modules_in(self.folder)}
         claimed |= {f"{package}.{own}" for package in self.packages for own in self.own}
-        claimed |= {GRADESCOPE, *(f"{GRADESCOPE}.autograder_utils{each}" for each in ("", ".decorators", ".files"))}
         aside = {name: sys.modules.pop(name) for name in claimed if name in sys.modules}
         sys.modules.update(self.aside)
         self.aside = aside

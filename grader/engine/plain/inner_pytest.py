@@ -85,7 +85,7 @@ class InnerPytest:
 
 
 def copied(value: Any) -> Any:
-    """Return a copy of some dicts and lists, with the same things in them."""
+    """Return a copy of some dicts, lists and sets, with the same things in them."""
     if type(value) is dict:
         return {key: copied(each) for key, each in value.items()}
-    return list(value) if type(value) is list else value
+    return value.copy() if type(value) in (list, set) else value

@@ -107,6 +107,8 @@ class Side:
             return value if abs(value) < SMALL else self.whole(value, 0)
         if type(cls) is type and cls in ATOMS:
             return value
+        if cls is tuple:  # as every message has several
+            return ["builtins.tuple", 0, *map(self.encode, value)]
         if id(value) in self.numbers:
             return ["known", self.numbers[id(value)]]
         kind = KINDS.get(kind_name(cls))
@@ -146,6 +148,8 @@ class Side:
         if type(wire) not in (list, dict):
             return wire
         match wire:
+            case ["builtins.tuple", _, *parts]:
+                return tuple(map(self.decode, parts))
             case ["known", number]:
                 return self.known(number)
             case ["named", module, name]:
