@@ -64,10 +64,10 @@ class Mark:
 
 @dataclass
 class MarkRow:
-    """One row of a file. Two are equal if their file and their cells are."""
+    """One row of a file. Two are equal if their place and their cells are."""
 
     file: str
-    line: int = field(compare=False)
+    line: int
     cells: dict[str, str]  # those that are filled in, by their tidied headings
     flaw: str = ""  # why its cells may be out of place
     work: str = field(default="", compare=False)  # the fingerprint that it names, if any

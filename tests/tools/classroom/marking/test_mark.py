@@ -113,6 +113,9 @@ def test_nothing_of_anybodys_is_lost_or_overwritten(graded, tmp_path):
     with Marker(graded / "out", file) as marker:
         notices = marker.page("index.html").select_one("#notices").text
         assert all(words in notices for words in ["'gone'", "'notes'", "'99'"])
+        file.write_text("\n" + own)  # every row moves down
+        assert "Line 4 of" in marker.page("index.html").select("#notices p")[1].text
+        file.write_text(own)
         for column, cell in [("style", "11"), ("style", "=1"), ("bonus", "-1"), ("due", "3/4/2026"), ("adjust", "x")]:
             assert marker.set("aquill", column, cell) == 422
         assert file.read_text() == own
