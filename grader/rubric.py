@@ -61,7 +61,7 @@ class Task:
     target: Target
     uses: Sequence[str] = ()  # the tasks of its part that it may call
     same: Same = compare.same  # says when two answers agree
-    drawing: Callable[..., Any] | None = None  # makes the picture of a wrong answer
+    drawing: Callable[..., Any] | None = None  # of a call, its wrong answer and the right one, as markup
     _: KW_ONLY
     may_change: bool = False  # a call may change what it is given
     exact_types: bool = False  # a list is no tuple, and 2.0 is not 2

@@ -6,16 +6,23 @@ Points and velocities are complex numbers here, x + yj.
 from typing import Any
 
 from ..calls import Call, Thing
-from ..engine.report.drawing import Arrow, Drawing
 
 NAMES = {"before": "before", "expected": "expected", "gave": "yours"}
 SIZE, MARGIN, HEAD = 320, 14, 9  # pixels
 MOST_DIGITS = 12
 LONGEST = 2.5  # times the longest right arrow: past this the student's is cut, so that the balls stay in sight
+FIGURE = (
+    '<figure><svg viewBox="0 0 {width} {height}" width="{width}" role="img" aria-label="The case, drawn to scale">'
+    '{shapes}</svg><figcaption>{legend}<p class="faint">{caption}</p></figcaption></figure>'
+)
+ARROW = '<g class="{}"><path class="shaft" d="{}"/><path d="{}"/></g>'
+LEGEND_LINE = """<div>
+<svg width="44" height="12" class="{kind}" aria-hidden="true"><path class="shaft" d="M2 6H42"/></svg>
+{text}</div>"""
 
 
-def balls_to_scale(call: Call, gave: Any, expected: Any) -> Drawing:
-    """Return the drawing of a case that holds two balls, or a ball and a box."""
+def balls_to_scale(call: Call, gave: Any, expected: Any) -> str:
+    """Return the markup that draws a case of two balls, or of a ball and a box."""
     arguments = call.arguments
     balls = [each for each in arguments if isinstance(each, Thing)]
     corner = complex(*arguments[1:]) if len(balls) == 1 else None
@@ -39,25 +46,24 @@ def balls_to_scale(call: Call, gave: Any, expected: Any) -> Drawing:
         x, y = (point - low).real, size.imag - (point - low).imag
         return complex(round(MARGIN + x * scale, 1), round(MARGIN + y * scale, 1))
 
-    box = None
+    shapes = []
     caption = "To scale. The shaded ball is the first in the call."
     if corner:
         top_left = pixel(corner.imag * 1j)
-        box = top_left.real, top_left.imag, round(corner.real * scale, 1), round(corner.imag * scale, 1)
+        sides = f'width="{corner.real * scale:.1f}" height="{corner.imag * scale:.1f}"'
+        shapes.append(f'<rect class="box" x="{top_left.real}" y="{top_left.imag}" {sides}/>')
         caption = f"To scale: the box is {corner.real:g} wide and {corner.imag:g} high."
     if lines:
         caption += f" An arrow is the distance travelled in a time of {time:g}."
     if cut:
         caption += " Yours is too long to fit, and is cut short."
-    return Drawing(
-        round(size.real * scale) + 2 * MARGIN,
-        round(size.imag * scale) + 2 * MARGIN,
-        box,
-        [(pixel(centre).real, pixel(centre).imag, round(radius * scale, 1)) for centre, radius in discs],
-        [arrow(kind, pixel(start), pixel(end)) for kind, start, end in lines],
-        legend(velocities),
-        caption,
-    )
+    for kind, (centre, radius) in zip(("first", "second"), discs, strict=False):
+        place = f'cx="{pixel(centre).real}" cy="{pixel(centre).imag}"'
+        shapes.append(f'<circle class="{kind}" {place} r="{radius * scale:.1f}"/>')
+    shapes += [arrow(kind, pixel(start), pixel(end)) for kind, start, end in lines]
+    width, height = (round(side * scale) + 2 * MARGIN for side in (size.real, size.imag))
+    key = "".join(LEGEND_LINE.format(kind=kind, text=text) for kind, text in legend(velocities))
+    return FIGURE.format(width=width, height=height, shapes="".join(shapes), legend=key, caption=caption)
 
 
 def velocities_in(balls: list[Thing], expected: Any, gave: Any) -> list[tuple[str, int, complex]]:
@@ -78,16 +84,16 @@ def extent(points: list[complex]) -> tuple[complex, complex]:
     return complex(min(xs), min(ys)), complex(max(xs) - min(xs), max(ys) - min(ys))
 
 
-def arrow(kind: str, start: complex, end: complex) -> Arrow:
+def arrow(kind: str, start: complex, end: complex) -> str:
     """Return an arrow between two pixels. A ball at rest gets a ring."""
 
     def path(*points: complex) -> str:
         return "M" + "L".join(f"{point.real:.1f} {point.imag:.1f}" for point in points)
 
     if start == end:
-        return Arrow(kind, "", f"{path(start - 4)}a4 4 0 1 0 8 0a4 4 0 1 0 -8 0")
+        return ARROW.format(kind, "", f"{path(start - 4)}a4 4 0 1 0 8 0a4 4 0 1 0 -8 0")
     back = (start - end) / abs(start - end) * HEAD * (1.4 if kind == "expected" else 1)
-    return Arrow(kind, path(start, end), path(end + back * (0.9 + 0.45j), end, end + back * (0.9 - 0.45j)))
+    return ARROW.format(kind, path(start, end), path(end + back * (0.9 + 0.45j), end, end + back * (0.9 - 0.45j)))
 
 
 def legend(velocities: list[tuple[str, int, complex]]) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from ..answers import Answer, Answers
 from ..calls import Call, Shape, Thing
 from ..compare import TOLERANCE, close
 from ..engine.model.target import Target
-from ..engine.report.outcome_words import shown
+from ..engine.report.answer_words import shown
 
 Particle = Shape("Particle", "events", "mass position velocity radius")
 Vector = tuple[float, ...]

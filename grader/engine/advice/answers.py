@@ -5,7 +5,7 @@ import ast
 from ...calls import Call, Opaque
 from ..model.outcome import WrongAnswer
 from .clues import Clues
-from .reading import Function, called_name, code_of, head_of, lines_in
+from .reading import Function, called_name, code_of, head_of, lines_in, statements_in
 from .slips import NO_BRACKETS, NO_RETURN, none_among
 
 FUNCTIONS = ("method object", "function object", "builtin_function_or_method object")
@@ -21,7 +21,7 @@ def explain_answer(answer: WrongAnswer, call: Call | None = None, clues: Clues |
     function = Function.named(answer.source, answer.task.name)
     if gave is None and expected is not None:
         return explain_none(function, call, clues) if function else NO_RETURN
-    for node in function.all(ast.stmt) if function else ():
+    for node in statements_in(function.node, ast.stmt) if function else ():
         if (said := slip_in(node)) and (not clues or clues.may_blame(node)):
             return said
     if type(gave) is list and type(expected) is list and gave != expected:

@@ -126,7 +126,8 @@ class Editor:
 
     def edits(self, ran: set[int]) -> Iterator[Edit]:
         """Yield the edits of the statements on some lines."""
-        for statement in inside(self.scope, ast.stmt):
+        statements = list(inside(self.scope, ast.stmt))
+        for statement in statements:
             head = head_of(statement)
             lines = {statement.lineno}.union(*map(lines_in, head))
             if isinstance(statement, ast.FunctionDef | ast.ClassDef) or ran.isdisjoint(lines):
@@ -138,7 +139,7 @@ class Editor:
             for node in [statement, *(node for part in head for node in ast.walk(part))]:
                 for kind, old, new in self.other_forms(node):
                     yield self.edit(kind, *self.span(old), new)
-        for holder in [self.scope, *inside(self.scope, ast.stmt)]:
+        for holder in [self.scope, *statements]:
             for block in (getattr(holder, "body", []), getattr(holder, "orelse", [])):
                 yield from (edit for edit in self.moves(block) if {block[0].lineno, edit.line} & ran)
 

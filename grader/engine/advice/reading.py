@@ -41,18 +41,13 @@ def statements_in(node: ast.AST, kind: type[Node]) -> Iterator[Node]:
             yield from statements_in(child, kind)
 
 
-def inside(node: ast.AST, kind: type[Node]) -> list[Node]:
-    """Return the nodes of one kind below a node, less those of the functions and classes in it."""
-    return [each for each in nodes_below(node) if isinstance(each, kind)]
-
-
-@lru_cache(maxsize=32)
-def nodes_below(node: ast.AST) -> list[ast.AST]:
-    """Return the nodes below one in the order written, but none inside a function or a class."""
-    nodes: list[ast.AST] = []
+def inside(node: ast.AST, kind: type[Node]) -> Iterator[Node]:
+    """Yield the nodes of one kind below a node, less those of the functions and classes in it."""
     for child in ast.iter_child_nodes(node):
-        nodes += [child] if isinstance(child, SCOPES) else [child, *nodes_below.__wrapped__(child)]
-    return nodes
+        if isinstance(child, kind):
+            yield child
+        if not isinstance(child, SCOPES):
+            yield from inside(child, kind)
 
 
 def head_of(statement: ast.stmt) -> list[ast.expr]:
@@ -117,6 +112,7 @@ class Function:
         return cls(around[-1], file, around[-1].name) if around else cls(file, file)
 
     @classmethod
+    @lru_cache(maxsize=16)
     def named(cls, source: str, name: str) -> "Function | None":
         """Return the function of a name, if a file has just one and no decorator has altered it."""
         file = parsed(source)
@@ -125,7 +121,7 @@ class Function:
 
     def all(self, kind: type[Node]) -> list[Node]:
         """Return its nodes of one kind, in the order written."""
-        return inside(self.node, kind)
+        return list(inside(self.node, kind))
 
     def on_line(self, line: int) -> list[ast.expr]:
         """Return its expressions that take in a line."""

@@ -16,7 +16,7 @@ from .reruns import IF_ENDLESS, MOST_STEPS, FailingRun, Reruns
 FIRST, LAST = 40, 30  # steps that are kept of a longer run
 MOST_CONDITIONS = 2  # that are said to be never true
 # A trace of code that holds one of these is made twice, and the two are compared.
-MAY_VARY = re.compile(r"time|uuid|\b(os|id|hash|tempfile|threading)\b")
+MAY_VARY = re.compile(r"import.*time|from \w*time|uuid|\b(os|id|hash|tempfile|threading)\b")
 # A test for something empty or nought.
 EDGE = re.compile(r"not \w+$|len\(\w+\) (==|<=?) [012]$|(==|<=?|is) (0|\[\]|\(\)|\{\}|''|None)(?![\w.])")
 MOST_NAMED = 4  # variables in one sentence

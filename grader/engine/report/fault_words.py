@@ -1,9 +1,5 @@
 """Put into words why student code gave no answer."""
 
-from typing import Any
-
-from ...calls import Call
-from ..advice.slips import explain_slip
 from ..model.fault import Fault, Frame
 from .harmless import harmless_line
 from .notes import misspelt, sentence_of
@@ -56,12 +52,9 @@ def fault_sentence(fault: Fault) -> str:
     return SENTENCES[fault.kind].format(fault=fault, **facts)
 
 
-def fault_lines(fault: Fault, call: Call | None = None, clues: Any = None) -> list[str]:
+def fault_lines(fault: Fault, advice: str) -> list[str]:
     """Return the student's lines that led to a fault, then what happened, then any likely cause."""
-    lines = [*map(frame_line, fault.frames), fault_sentence(fault)]
-    if advice := explain_slip(fault, call, clues):
-        lines.append(advice)
-    return [harmless_line(line) for line in lines]
+    return [*map(frame_line, fault.frames), harmless_line(fault_sentence(fault)), harmless_line(advice)]
 
 
 def frame_line(frame: Frame) -> str:
@@ -69,7 +62,7 @@ def frame_line(frame: Frame) -> str:
     place = place_of(frame)
     if frame.function != "<module>":
         place += f", in {frame.function}"
-    return f"{place}: {frame.code}" if frame.code else place
+    return harmless_line(f"{place}: {frame.code}" if frame.code else place)
 
 
 def place_of(frame: Frame) -> str:

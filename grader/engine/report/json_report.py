@@ -6,9 +6,10 @@ from typing import Any
 from ..model.report import CheckReport, Report, TaskReport
 from ..model.target import Target
 from ..running.wire import to_wire
+from .answer_words import compared
 from .harmless import harmless_line
 from .notes import attention_of, notes_of
-from .outcome_words import advice_on, clues_for, compared, message_for
+from .outcome_words import advice_on, clues_for, message_for
 
 VERSION = 1
 

@@ -4,11 +4,12 @@ It goes by indentation and never parses, so a file with a syntax error, or one m
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from ..model.fault import Frame
+from ..advice.syntax import slip_of
+from ..model.fault import Fault, Frame
 from ..model.outcome import Forbidden
 from ..model.report import Report, TaskReport
 from ..model.submission import Source
@@ -31,10 +32,6 @@ class Block:
     first: int
     last: int
 
-    def holds(self, line: int) -> bool:
-        """Return whether a line is one of its own."""
-        return self.first <= line <= self.last
-
 
 @dataclass
 class Listing:
@@ -43,7 +40,7 @@ class Listing:
     source: Source
     first: int
     last: int
-    marked: set[int]  # the lines that led to the failure
+    marked: set[int] = field(default_factory=set)  # the lines that led to the failure
     why: str = "error"  # or: stub
     suspect: int = 0  # the line where a small edit mends the task
 
@@ -121,48 +118,45 @@ def failing_lines(task: TaskReport, report: Report) -> list[Frame]:
 
 def is_within(frame: Frame, task: TaskReport, report: Report) -> bool:
     """Return whether a line is part of a task's own function."""
-    own = function_of(task, report)
-    return bool(own and frame.file == report.submission.modules[task.module].name and own.holds(frame.line))
+    own, source = function_of(task, report), report.submission.modules.get(task.module)
+    return bool(own and source and frame.file == source.name and own.first <= frame.line <= own.last)
 
 
 def listings_for(task: TaskReport, report: Report) -> list[Listing]:
     """Return a task's function, and any other code that its failing call went through or that it names."""
-    listings = []
-    if own := function_of(task, report):
-        listings.append(Listing(report.submission.modules[task.module], own.first, own.last, set()))
-    elif task.task.target.kind == "program" and (program := report.submission.modules.get(task.module)):
-        listings.append(Listing(program, 1, len(lines_of(program)), set()))
-    clues = task.worst.outcome.clues
-    if clues and clues.pointer and (source := source_named(clues.pointer.file, report)):
-        listing_around(source, clues.pointer.line, listings).suspect = clues.pointer.line
-    for frame in failing_lines(task, report):
-        if source := source_named(frame.file, report):
-            listing_around(source, frame.line, listings).marked.add(frame.line)
-    show_unreadable_lines(task, listings)
-    if own and (fault := task.worst.outcome.fault) and fault.kind == "unwritten":
-        raises = {number for number, text in listings[0].lines() if text.lstrip().startswith("raise ")}
-        listings[0].marked, listings[0].why = raises, "stub"
-    for step in trace_of(task):
-        if source := source_named(step.file, report):
-            listing_around(source, step.line, listings)
-    if own and not trace_of(task):
+    outcome, listings = task.worst.outcome, []
+    source, own = report.submission.modules.get(task.module), function_of(task, report)
+    if source and own:
+        listings.append(Listing(source, own.first, own.last))
+    elif source and task.task.target.kind == "program":
+        listings.append(Listing(source, 1, len(lines_of(source))))
+    if listings and outcome.fault:
+        mark_own_fault(listings[0], outcome.fault)
+    pointers = [outcome.clues.pointer] if outcome.clues and outcome.clues.pointer else []
+    for place in [*pointers, *failing_lines(task, report), *trace_of(task)]:
+        if file := source_named(place.file, report):
+            listing = listing_around(file, place.line, listings)
+            if isinstance(place, Frame):
+                listing.marked.add(place.line)
+            elif place in pointers:
+                listing.suspect = place.line
+    if source and own and not trace_of(task):
         called = {name for _, text in listings[0].lines() for name in CALLED.findall(text)}
         helpers = called - {each.name for each in report.course.uses}
-        for block in [block for block in functions_in(listings[0].source) if block.name in helpers][:MOST_FUNCTIONS]:
-            listing_around(listings[0].source, block.first, listings)
+        for block in [block for block in functions_in(source) if block.name in helpers][:MOST_FUNCTIONS]:
+            listing_around(source, block.first, listings)
     return listings[:MOST_FUNCTIONS]
 
 
-def show_unreadable_lines(task: TaskReport, listings: list[Listing]) -> None:
-    """Let the listing of a function that Python cannot read hold all its lines, wherever they start."""
-    fault = task.worst.outcome.fault
-    if fault and fault.kind == "syntax" and fault.frames and listings:
-        from ..advice.syntax import slip_of
-
-        slip, first = slip_of(fault), listings[0]
-        if first.source.name == fault.frames[-1].file and first.first in slip.lines:
-            first.last, first.marked = max(first.last, slip.lines[-1]), set(slip.faulty)
-            del listings[1:]
+def mark_own_fault(listing: Listing, fault: Fault) -> None:
+    """Mark a stub's `raise`, or else the lines that Python cannot read, wherever those start."""
+    if fault.kind == "unwritten":
+        listing.marked = {number for number, text in listing.lines() if text.lstrip().startswith("raise ")}
+        listing.why = "stub"
+    elif fault.kind == "syntax":
+        slip = slip_of(fault)
+        if listing.first in slip.lines and listing.source.name == fault.frames[-1].file:
+            listing.last, listing.marked = max(listing.last, slip.lines[-1]), set(slip.faulty)
 
 
 def trace_of(task: TaskReport) -> list[Any]:
@@ -176,7 +170,7 @@ def listing_around(source: Source, line: int, listings: list[Listing]) -> Listin
     for listing in listings:
         if listing.source is source and listing.first <= line <= listing.last:
             return listing
-    block = next((block for block in functions_in(source) if block.holds(line)), None)
+    block = next((block for block in functions_in(source) if block.first <= line <= block.last), None)
     first, last = (block.first, block.last) if block else (max(1, line - 2), min(line + 2, len(lines_of(source))))
-    listings.append(Listing(source, first, last, set()))
+    listings.append(Listing(source, first, last))
     return listings[-1]

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..model.fault import Fault
-from ..model.outcome import Outcome, Unloadable, Waits
+from ..model.fault import Fault, Frame
+from ..model.outcome import Unloadable, Waits
 from ..model.report import Report, TaskReport
 from .fault_words import place_of
 from .harmless import harmless_line
 from .listing import failing_lines, is_within
 from .notes import is_flagged, sentence_of
-from .outcome_words import message_of
+from .outcome_words import call_lines, cause_lines
 
 WORDS = {"todo": "to do"}
 # The kinds of note on a line that keeps a file from running. What needs that line fails through no fault of its own.
@@ -62,10 +62,7 @@ def caveat_of(report: Report) -> str:
 
 def why_blocked(task: TaskReport) -> str:
     """Return the few words on a blocked task that its row of the table has."""
-    outcome = task.worst.outcome
-    return message_of(
-        Outcome(outcome.status, Waits(outcome.cause.awaited)) if isinstance(outcome.cause, Waits) else outcome
-    )
+    return "".join(cause_lines(task.worst.outcome)[:1])
 
 
 def needs_words(task: TaskReport) -> bool:
@@ -91,21 +88,19 @@ def subject_of(task: TaskReport) -> str:
 
 
 def repeated_error(task: TaskReport, report: Report) -> str:
-    """Return a short message for a task that only meets the error which another task's message shows."""
-
-    def error_of(each: TaskReport) -> object:
-        fault = each.worst.outcome.cause
-        return (
-            isinstance(fault, Fault) and fault.kind == "raised" and fault.frames and (fault.exception, fault.frames[-1])
-        )
-
-    outcome = task.worst.outcome
-    alike = [each for each in report.tasks if error_of(task) and error_of(each) == error_of(task)]
+    """Return a short message for a task that only meets the error which another task shows."""
+    alike = [each for each in report.tasks if error_of(each) == error_of(task)] if error_of(task) else []
     first = min(alike, key=lambda each: bool(each.worst.outcome.suspect), default=task)
-    if first is task:
-        return ""
-    call = message_of(replace(outcome, cause=None, printed="", suspect=""))
-    return f"{call}\nIt meets the same error as {first.id}. Fix that first.".lstrip()
+    said = f"It meets the same error as {first.id}. Fix that first."
+    return "" if first is task else "\n".join([*call_lines(task.worst.outcome), said])
+
+
+def error_of(task: TaskReport) -> tuple[str, Frame] | None:
+    """Return the exception that a task's own code has raised, and where."""
+    fault = task.worst.outcome.cause
+    if isinstance(fault, Fault) and fault.kind == "raised" and fault.frames:
+        return fault.exception, fault.frames[-1]
+    return None
 
 
 def first_to_fix(report: Report) -> TaskReport | None:
@@ -135,9 +130,8 @@ def first_step(report: Report, where: str) -> Step | None:
     if check.hint:
         return Step(task.id, check.hint, task)
     if pointer := check.outcome.clues and check.outcome.clues.pointer:
-        return Step(
-            task.id, f"look at {harmless_line(pointer.file)}, line {pointer.line}. The message is {where}.", task
-        )
+        place = f"{harmless_line(pointer.file)}, line {pointer.line}"
+        return Step(task.id, f"look at {place}. The message is {where}.", task)
     if frames := failing_lines(task, report):
         place = harmless_line(place_of(frames[-1]))
         if isinstance(cause, Unloadable) or not is_within(frames[-1], task, report):

@@ -15,12 +15,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...model.report import CheckReport, Report, TaskReport
-from ..drawing import figure_of
+from ..answer_words import compared
 from ..harmless import harmless_line
 from ..listing import Listing, listings_for, trace_of
 from ..notes import attention_of
-from ..outcome_words import advice_on, compared, message_for, smaller_lines
+from ..outcome_words import advice_on, message_for, smaller_lines
 from ..summary import WORDS, caveat_of, first_step, other_notes, repeated_error, subject_of, total_of, why_blocked
+from .stepper import stepper
 
 HERE = Path(__file__).parent
 GRADE_PLACE = "<!-- the student's name and final grade -->"  # `grader class` fills it in
@@ -65,9 +66,8 @@ def to_html(report: Report, rules: Mapping[str, Rule] | None = None, home: str =
     if step := first_step(report, "below"):
         link = code(step.subject) if step.by_note else f'<a href="#{escape(step.task.id)}">{code(step.subject)}</a>'
         body.append(f'<p class="first-step">Start with {link}: {prose(step.advice)}</p>')
-    body += [
-        f'<p class="note">{prose(note)}</p>' for note in (left_out, *other_notes(report), caveat_of(report)) if note
-    ]
+    for note in filter(None, [left_out, *other_notes(report), caveat_of(report)]):
+        body.append(f'<p class="note">{prose(note)}</p>')
     body += [home, table(report)]
     for task in report.tasks:
         if task.status != "passed":
@@ -139,12 +139,7 @@ def section(task: TaskReport, report: Report, rule: Rule | None) -> str:
     parts = [f'<section id="{escape(task.id)}">', on_one_sheet(opening), "" if repeated else clues_of(worst)]
     listings = "\n".join(map(quotation, listings_for(task, report)))
     if trace_of(task):
-        from .stepper import stepper
-
-        which = (
-            "the smaller call" if worst.outcome.clues.smaller else "that call" if worst.outcome.call else "that test"
-        )
-        parts += [f"<h3>Your code, step by step on {which}</h3>", stepper(worst.outcome.clues, listings, report)]
+        parts.append(stepper(worst.outcome, listings, report))
     elif listings:
         parts.append(on_one_sheet(["<h3>Your code</h3>", listings]))
     if rule:
@@ -165,8 +160,9 @@ def clues_of(check: CheckReport) -> str:
     if pointer := clues.pointer:
         place = f"<strong>Look at line {pointer.line}</strong> of {code(harmless_line(pointer.file))}"
         parts += [f"<p>{place}: <code>{escape(harmless_line(pointer.code))}</code></p>", f"<p>{pointer.question}</p>"]
-    if smaller := smaller_lines(check):
-        parts += [f"<p>{smaller[0]}</p>", in_lines(smaller[1])]
+    if clues.smaller:
+        heading, *lines = smaller_lines(clues.smaller)
+        parts += [f"<p>{heading}</p>", in_lines("\n".join(lines))]
     parts += [f"<p>{escape(harmless_line(fact))}</p>" for fact in clues.facts]
     return f'<div class="clue whole">{"".join(parts)}</div>' if parts else ""
 
@@ -212,7 +208,7 @@ def check_line(check: CheckReport) -> str:
 def check_in_full(check: CheckReport, task: TaskReport) -> str:
     """Return a check's line, its message and any drawing."""
     draw, answers, call = task.task.drawing, compared(check.outcome), check.outcome.call
-    figure = figure_of(draw(call, *answers)) if draw and answers and call else ""
+    figure = draw(call, *answers) if draw and answers and call else ""
     return f'<div class="failure">{check_line(check)}\n{message(check)}{figure}</div>'
 
 

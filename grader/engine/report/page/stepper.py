@@ -2,13 +2,15 @@
 
 from html import escape
 
-from ...advice.clues import Clues, Step
+from ...advice.clues import Step
+from ...model.outcome import Outcome
 from ...model.report import Report
 from ..harmless import harmless_line
 from ..listing import lines_of, source_named
 
 WAYS = {"true": "The condition is true.", "false": "The condition is false.", "ended": "There are no more items."}
-FRAME = """<div class="trace">
+FRAME = """<h3>Your code, step by step on {which}</h3>
+<div class="trace">
 <div class="beside">
 <div>{listings}</div>
 <div class="stepper" role="group" aria-label="Step through your code">
@@ -26,10 +28,12 @@ FRAME = """<div class="trace">
 </div>"""
 
 
-def stepper(clues: Clues, listings: str, report: Report) -> str:
+def stepper(outcome: Outcome, listings: str, report: Report) -> str:
     """Return some listings, and the steps that a call took through them."""
+    clues, first = outcome.clues, "that call" if outcome.call else "that test"
+    which = "the smaller call" if clues.smaller else first
     rows = [row(step, report, is_cut=clues.stopped and step is clues.trace[-1]) for step in clues.trace]
-    return FRAME.format(listings=listings, last=len(rows) - 1, rows="\n".join(rows))
+    return FRAME.format(which=which, listings=listings, last=len(rows) - 1, rows="\n".join(rows))
 
 
 def row(step: Step, report: Report, is_cut: bool) -> str:
