@@ -22,7 +22,9 @@ SIGN = r"(operand type|not supported between|multiply sequence by).*"
 # A pattern for Python's message and, after a line break, the student's line. The first that fits is taken.
 BY_MESSAGE = {
     r"^KeyError.*\n.*\] *[-+*]=": "A key needs a first value before it can be updated. Is it in the dict yet?",
-    r"^KeyError.*\n.*[\w\])}]\[": "The dict has no such key here. Test for it with `in` first, or use .get().",
+    r"^KeyError.*\n.*[\w\])}]\[": (
+        "The dict has no such key when this line runs. Test for it with `in` first, or use .get()."
+    ),
     r"^IndexError.*(out of range|empty)": (
         "The index is past the end. A list of n items has the indexes 0 to n - 1, "
         "and an empty one has none. How long is it when this line runs?"
