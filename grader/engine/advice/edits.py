@@ -3,6 +3,7 @@
 import ast
 import builtins
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
@@ -43,7 +44,7 @@ QUESTIONS = COMMON | {
 MIXED_UP = {
     "comparison": "< <=, > >=",
     "nothing": "None 0 False [] ()",
-    "condition": "< > == !=, <= >= == !=, < >=, > <=, and or, is ==, if elif",
+    "condition": "< > == !=, <= >= == !=, < >=, > <=, and or, is ==",
     "operator": "+ - *, * / **, / // %, ^ **, = +=, += -= *=, *= /= //=",
     "constant": "True False",
     "method": "min max, any all, int float round, sin cos, floor ceil, append extend, pop remove, "
@@ -60,23 +61,27 @@ class Edit(NamedTuple):
     kind: str
     file: str
     line: int  # the one to point at
-    code: str  # the function alone, on its own lines and in its class; or else a whole program
+    data: bytes  # the function alone, on its own lines and in its class; or else a whole program
+    start: int
+    end: int
+    new: str
     meant: str = ""  # the name that it puts in, if that looks like the unknown one
+
+    @property
+    def code(self) -> str:
+        """The changed text."""
+        return self.data[: self.start].decode() + self.new + self.data[self.end :].decode()
 
 
 def edits_of(texts: dict[str, str], ran: dict[str, list[int]], kinds: Collection[str], is_program: bool) -> list[Edit]:
-    """Return the different edits of the lines that ran in some files, in the order of `kinds`."""
+    """Return the edits of the lines that ran in some files, in the order of `kinds`."""
     edits: list[Edit] = []
     for file in [file for file in texts if file in ran]:
         tree, lines = parsed(texts[file]), set(ran[file])
         functions = [node for node in statements_in(tree, ast.FunctionDef) if lines & {*lines_in(node)}]
         for scope in [*functions, tree] if is_program else functions:
-            edits += Editor(file, texts[file], scope, is_program).edits(lines)
-    firsts: dict[str, Edit] = {}
-    for kind in kinds:
-        for edit in [edit for edit in edits if edit.kind == kind]:
-            firsts.setdefault(edit.code, edit)
-    return list(firsts.values())
+            edits += dict.fromkeys(Editor(file, texts[file], scope, is_program).edits(lines))
+    return [edit for kind in kinds for edit in edits if edit.kind == kind]
 
 
 def renamings(fault: Fault | None, is_program: bool) -> list[Edit]:
@@ -93,7 +98,8 @@ def renamings(fault: Fault | None, is_program: bool) -> list[Edit]:
     edits = []
     for name in [name for name in dict.fromkeys([*alike, *editor.names]) if name != unknown]:
         code = re.sub(rf"(?<![\w.]){unknown}\b", name, editor.data.decode())
-        edits.append(Edit("unknown", file, line, code, meant=name if name in alike else ""))
+        edit = editor.edit("unknown", 0, len(editor.data), code)
+        edits.append(edit._replace(line=line, meant=name if name in alike else ""))
     return edits
 
 
@@ -121,8 +127,7 @@ class Editor:
 
     def edit(self, kind: str, start: int, end: int, new: str) -> Edit:
         """Return the edit that puts some text in place of a span."""
-        before, after = self.data[:start].decode(), self.data[end:].decode()
-        return Edit(kind, self.file, before.count("\n") + 1, before + new + after)
+        return Edit(kind, self.file, bisect(self.starts, start) - 1, self.data, start, end, new)
 
     def edits(self, ran: set[int]) -> Iterator[Edit]:
         """Yield the edits of the statements on some lines."""
@@ -179,6 +184,8 @@ class Editor:
                 yield "result", node, f"return {text(value)}"
                 for name in dict.fromkeys(part.id for part in inside(node, ast.Name)):
                     yield "result", node, f"{name} = {text(value)}"
+            case ast.If(orelse=[ast.If() as other]) if text(other).startswith("elif"):
+                yield "condition", other, text(other).removeprefix("el")
             case ast.For(iter=ast.Name(name) as items):
                 yield "copy", items, f"list({name})"
             case ast.Subscript(_, ast.Slice(lower, upper)):

@@ -29,6 +29,10 @@ POINTED = {
         work(evens="kept = numbers[:]\nfor n in kept:\n    if n % 2:\n        kept.remove(n)\nreturn kept"),
         *("work.evens", "work.py", 3, "very list"),
     ),
+    "elif": (
+        work(evens=LOOP.replace("    if", "    if numbers:\n        n += 0\n    elif")),
+        *("work.evens", "work.py", 6, "condition"),
+    ),
     "helper": (
         work(evens="def even(n):\n    return n % 3 == 0\nreturn [n for n in numbers if even(n)]"),
         *("work.evens", "work.py", 3, "fixed value"),
@@ -103,7 +107,7 @@ def test_the_line_is_pointed_at_and_the_run_is_traced(reports, name):
     _, task, file, line, words = POINTED[name]
     check = failing(reports[name])[task]
     assert check["suspect"] == {"file": file, "line": line} and words in check["clues"]
-    assert line in [step["line"] for step in check["trace"]] or name == "helper"
+    assert line in [step["line"] for step in check["trace"]] or name in ("helper", "elif")
 
 
 def test_right_work_has_no_clues_and_two_mistakes_have_no_pointer(reports):
