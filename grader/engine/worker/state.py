@@ -7,6 +7,8 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from operator import is_not
 from typing import Any
 
+from .importing.rescue import GUARD
+
 MOST_OBJECTS = 20_000
 UNCHANGING = {int, float, complex, bool, str, bytes, type(None), range, types.ModuleType, types.CodeType}
 UNCHANGING |= {types.BuiltinFunctionType, types.GetSetDescriptorType, types.MemberDescriptorType}
@@ -14,6 +16,7 @@ UNCHANGING |= {types.WrapperDescriptorType, types.MethodDescriptorType, types.Ge
 # All that these hold is other objects, which the garbage collector can list.
 HOLDERS: set[type] = {list, tuple, set, frozenset, dict, Counter, OrderedDict, defaultdict, deque}
 HOLDERS |= {property, staticmethod, classmethod, types.CellType, types.MethodType}
+NOT_THEIRS = "__builtins__", "__loader__", "__spec__", GUARD  # among a module's names
 OF_THE_LANGUAGE = {"typing", "dataclasses", "__future__", "abc", "_abc", "_collections", "collections", "re"}
 
 
@@ -26,7 +29,7 @@ class Memory:
         self.holders: list[Any] = [modules]
         self.is_open = False  # they hold something that can change unseen, such as an iterator or an open file
         waiting = [vars(module) for module in modules.values()]
-        seen = {id(names.get(name)) for names in waiting for name in ("__builtins__", "__loader__", "__spec__")}
+        seen = {id(names.get(name)) for names in waiting for name in NOT_THEIRS}
         while waiting and not self.is_open:
             value = waiting.pop()
             if type(value) not in UNCHANGING and id(value) not in seen and self.is_holder(value):

@@ -196,6 +196,18 @@ def test_an_error_that_cannot_be_pinned_is_reported_once_by_the_files_name(tmp_p
     assert "Start with shop/items.py, line 4" in shop.grader("grade", work).stdout
 
 
+def test_a_rescued_file_is_imported_again_only_if_a_check_has_changed_it(tmp_path):
+    orders = f"import sys\nsys.runs = getattr(sys, 'runs', 0) + 1\nprint(oops)\nseen = []\n{ORDERS}"
+    takings = "return sum(order.item.cost() + order.postage for order in orders)"
+    counts = {"orders.takings": f"assert sys.runs <= 2\n{takings}"}  # the import that fails, and the rescue
+    changes = {
+        "Order.total": "seen.append(1)\nreturn self.item.cost() + self.postage",
+        "orders.takings": f"assert not seen\n{takings}",
+    }
+    work = [submission(tmp_path / "a", counts, orders=orders), submission(tmp_path / "b", changes, orders=orders)]
+    assert [report["score"] for report in graded_together(work, public=True)] == [100, 100]
+
+
 def test_one_file_that_is_both_modules_is_rescued_and_refunded(tmp_path):
     text = changed("items", "cost(self) -> float:", "cost(self)") + changed("orders", "from .items import Item", "")
     swapped = text.replace("cost(self)", "cost(self):").replace("self.name = name", "self.title = name")

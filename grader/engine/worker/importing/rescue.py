@@ -44,7 +44,7 @@ class Rescue:
         tree = ast.parse(self.text)
         tree.body = list(self.guarded(tree.body, in_class=False))
         names[GUARD] = self
-        exec(compiled(ast.fix_missing_locations(tree), self.filename), names)
+        exec(compiled(tree, self.filename), names)
 
     def sound_part(self, text: str, task_names: list[str]) -> str:
         """Return the file's text, less the pieces that have syntax errors."""
@@ -75,7 +75,7 @@ class Rescue:
                 case _ if line in self.skipped:
                     raised = Raised(kind="skipped", frames=[(self.filename, line, "<module>")], skipped=True)
                     self.leave_out("statement", line, names, raised)
-                    yield ast.Pass()
+                    yield beside(node, "pass")
                 case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) if line not in self.stand_ins:
                     yield in_guard(node, "function", [name])
                     yield beside(node, f"{name} = {GUARD}.stand_ins.get({line}) or {name}")
@@ -134,12 +134,15 @@ def with_quoted_annotations(node: ast.stmt) -> ast.stmt | None:
     """Return a copy of a `def` or an assignment with its annotations as text, or None if it has none."""
     if not isinstance(node, Function | ast.AnnAssign):
         return None
-    plain = deepcopy(node)
-    parameters = ast.walk(plain.args) if isinstance(plain, Function) else []
+    plain, parameters = copy(node), []
+    if isinstance(plain, Function):
+        plain.args = deepcopy(plain.args)
+        parameters = list(ast.walk(plain.args))
     places = [(plain, "returns"), *((part, "annotation") for part in [plain, *parameters])]
     annotated = [(part, name) for part, name in places if getattr(part, name, None)]
     for part, name in annotated:
-        setattr(part, name, ast.Constant(ast.unparse(getattr(part, name))))
+        text = ast.Constant(ast.unparse(getattr(part, name)))
+        setattr(part, name, ast.copy_location(text, node))
     return plain if annotated else None
 
 
