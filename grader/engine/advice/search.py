@@ -27,13 +27,14 @@ def add_clues(tasks: Failing, passed: list[Task], code: StudentCode, key: Key, r
     for task, outcomes in tasks.items():
         checks = [check for check, each in outcomes.items() if has_run(each) and not each.suspect]
         checks.sort(key=lambda check: URGENCY.index(outcomes[check].status))
-        if checks and not is_blank(task, code.submission):
+        if not checks or task.part.name not in code.submission.modules or is_blank(task, code.submission):
+            continue
+        outcomes |= {check: replace(outcomes[check], clues=Clues()) for check in checks}
+        with suppress(Exception):  # a worker can forge its replies, and no clue may cost a grade
             reruns = Reruns(code, task, passed, key, run)
             reruns.take_worker(last)
             last = reruns
-            outcomes |= {check: replace(outcomes[check], clues=Clues()) for check in checks}
-            with suppress(Exception):  # a worker can forge its replies, and no clue may cost a grade
-                fill_in(*(FailingRun(reruns, check, outcomes[check]) for check in checks))
+            fill_in(*(FailingRun(reruns, check, outcomes[check]) for check in checks))
     if last is not code:
         code.launcher.stop_worker()
 
