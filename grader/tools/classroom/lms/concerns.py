@@ -82,7 +82,7 @@ HOLDING = [
     _kinds(
         "A decision was made for older work",
         "Look at the work as it is now. Change the marks if need be, and put its fingerprint under work. "
-        "Remove a folder in --mended, or mend the new work in it.",
+        "If they have a folder in --mended, remove it, or mend the new work in it.",
         older_work="The {columns}{whose} on {place} was not given for this work, which is {work}.",
         older_mending="Their folder in --mended was made before they handed in this work.",
     ),
