@@ -138,6 +138,19 @@ def test_attempts_whose_dates_cannot_be_read_are_left_to_a_person(scratch):
     assert "which attempt is the latest" in students["1"].concerns[0].detail
 
 
+@pytest.mark.parametrize(
+    ("front", "name"),
+    [
+        ("Ada Quill - 4 mars 2026 13 h 20", "Ada Quill"),
+        ("Ada Quill - Mar 4, 2026 1_20_05 PM", "Ada Quill"),
+        ("A001_Ada_Quill_2026年3月4日 1320", "Ada Quill"),
+        ("Team_1- Mar 4, 2026 120 PM", "Team_1"),
+    ],
+)
+def test_a_brightspace_folder_is_known_however_its_time_is_written(scratch, front, name):
+    assert read(scratch, f"7301-5520 - {front}/items.py")["7301"].name == name
+
+
 def test_a_broken_gradescope_record_costs_only_its_own_name(scratch):
     metadata = (
         "submission_1:\n  :submitters:\n  - :name: [unclosed\n"

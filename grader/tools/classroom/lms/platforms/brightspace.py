@@ -12,9 +12,11 @@ from ..entries import Entry, Student
 from ..gradebook import Column, Gradebook
 from .plain import ByPattern, Roster
 
-PIECE = r"(?: (?!\ -\ ) [^_] )*?"  # any text but what parts the pieces of a name
+PIECE = r"(?: (?!\ -\ ) . )*?"  # any text but what parts the pieces of a name
+WORDS = r"(?: (?!-\ ) [^_] )*?"  # likewise, where underscores part them
+TIME = rf"(?(dash) {PIECE} \b20\d\d\b {PIECE} \d\d | {WORDS} 20\d\d {WORDS} \ \d\d?:?\d\d )"
 NAME = rf"""(?P<attempt> (?P<whose>\d+) -\d+ \ -\  (?P<name>.+?) (?: (?P<dash>\ ?-\ ) | _ )
-    (?P<time> {PIECE} (?<!\d) 20\d\d \b {PIECE} \d\D?\d\d (?: \s?[AaPp]\.?[Mm]\.? )? ) )
+    (?P<time> {TIME} (?: \s?[AaPp]\.?[Mm]\.? )? ) )
     (?: (?(dash) \ -\  | _ ) (?P<file>.+) )?"""
 
 
