@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from ....engine.front.cli import save
+from ....engine.model.errors import UsageError
 from .entries import Student
-from .sheets import Sheet, as_text, bare_id, id_key, read_sheet
+from .sheets import Sheet, as_text, bare_id, id_key, read_bytes, read_sheet
+from .workbooks import is_workbook
 
 COLUMNS = ["download_id", "gradebook_id"]
 # By link_key of the download's id: each gradebook_id, with any gradebook_name that confirms it.
@@ -55,5 +57,7 @@ def _link_sheet(path: Path, may_be_new: bool = False) -> Sheet:
 
 
 def _save_with(path: Path, sheet: Sheet, more: list[dict[str, str]]) -> None:
+    if path.exists() and is_workbook(read_bytes(path)):
+        raise UsageError(f"'{path}' is a workbook, which saving would spoil. Add the link there yourself.")
     sheet.rows += [[as_text(cells.get(heading, "")) for heading in sheet.header] for cells in more]
     save(path, sheet.content())

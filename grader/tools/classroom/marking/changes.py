@@ -78,7 +78,8 @@ class Changes:
         for row in sheet.body:
             if marks.key_of(row[ids].strip()) == cell.key and cell.is_in(sheet.cells(row)):
                 return row
-        row = [""] * max(map(len, sheet.rows[sheet.top :]))
+        # Rows that are all too long pass for ending in a comma, so a lone long one is not imitated.
+        row = [""] * (min(map(len, sheet.body)) if sheet.body[1:] else len(sheet.header))
         sheet.rows, sheet.lines = [*sheet.rows, row], [*sheet.lines, sheet.lines[-1] + 1]
         cells = {"id": cell.key, "file": cell.file, "line": cell.line}
         if person := marks.people.by_key.get(cell.key):

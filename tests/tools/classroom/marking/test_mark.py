@@ -4,6 +4,7 @@ import shutil
 import sys
 from dataclasses import replace
 
+import openpyxl
 import pytest
 from bs4 import BeautifulSoup
 from commands import KIT, environment, grader, write
@@ -229,3 +230,21 @@ def test_what_cannot_be_marked_is_refused_and_nothing_is_written(graded, marker,
         done = grader("mark", *words, "--no-browser")
         assert done.returncode == 2 and cause in done.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_link_is_not_saved_over_a_workbook(place):
+    book, links = openpyxl.Workbook(), place / "ids.xlsx"
+    book.active.append(["download_id", "gradebook_id"])
+    book.save(links)
+    before = links.read_bytes()
+    run_class(place, "--ids", links)
+    with Marker(place / "out", place / "ta.csv") as marker:
+        _, reply = marker.do("lmarsh", "link", to="lou2")
+    assert links.read_bytes() == before and "is a workbook" in reply
+
+
+def test_a_new_row_does_not_hide_that_the_only_other_has_a_cell_too_many(place):
+    (place / "ta.csv").write_text("id,style,adjust\naquill,7,5,\n")
+    with Marker(place / "out", place / "ta.csv") as marker:
+        assert marker.set("mroe", "style", "5") == 200
+    assert "more cells than the header" in run_class(place, "--marks", place / "ta.csv").stderr
