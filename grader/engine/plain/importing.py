@@ -260,5 +260,8 @@ def names_defined_by(node: ast.stmt) -> list[str]:
     """Return the names that a `def`, a `class` or an assignment defines."""
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return [node.name]
-    names = ast.walk(node) if isinstance(node, ast.Assign | ast.AnnAssign) else []
+    if not isinstance(node, ast.Assign | ast.AnnAssign):
+        return []
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target]  # and not a comprehension's
+    names = [each for target in targets for each in ast.walk(target)]
     return [each.id for each in names if isinstance(each, ast.Name) and type(each.ctx) is ast.Store]

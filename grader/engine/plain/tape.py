@@ -20,8 +20,9 @@ from ..worker.protocol import Mode, Request
 
 CPU_A_CALL, WAIT_A_CALL = 1e-4, 1e-3  # seconds that a message itself costs
 LONGEST = 10**6  # characters of a tape that is kept
-CLOCKS = r"time|timeit|\w*timeout\w*|threading|concurrent|asyncio|signal|resource"  # modules
-TIMES = re.compile(rf"(import|from) .*\b({CLOCKS})\b|\.(now|time|perf_counter)\(")
+CLOCKS = r"time|timeit|\w*timeout\w*|_?thread(ing)?|multiprocessing|concurrent|asyncio|signal|resource|cProfile"
+# An import of one of those modules, a use of `time` that came by `import *`, or another module's clock.
+TIMES = re.compile(rf"(import|from)[ _].*\b({CLOCKS})\b|\btime\.\w|\.(now|utcnow|today|times?|perf_counter)\b")
 Moment = tuple[Check, bytes]  # with a digest of all that its test can know by then
 NEXT: dict[Moment, Request] = {}
 ENDINGS: dict[Moment, Outcome | None] = {}  # None is a pass

@@ -146,8 +146,10 @@ def defined_by(node: ast.stmt) -> set[str]:
     match node:
         case ast.FunctionDef(name):
             return {name}
-        case ast.Assign([target, *_]) | ast.AnnAssign(target):
-            return {part.id for part in ast.walk(target) if isinstance(part, ast.Name)}
+        case ast.Assign(targets):
+            return {part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name)}
+        case ast.AnnAssign(ast.Name(name)):
+            return {name}
     return set()
 
 

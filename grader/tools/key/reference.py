@@ -53,13 +53,15 @@ class NoAnswer(Exception):
 class Reference(StudentCode):
     """The solution in a worker. The replies that answer a check's cases also serve for its proof."""
 
-    kept: dict[tuple[Call, ...], tuple[list[Reply], bytes]] = field(default_factory=dict)
+    # By the ids of some cases, since two checks may ask different things of the very same calls.
+    kept: dict[tuple[int, ...], tuple[Tried, bytes]] = field(default_factory=dict)
 
     def solve(self, task: Task, cases: list[Case], peers: Tried) -> Tried:
         """Return some cases with answers of the kinds that their peers have, or raise NoAnswer."""
         tried = self.attempt(task, cases, peers, SECONDS)
-        self.kept[tuple(case.call for case, _ in tried)] = [reply for _, reply in tried], self.said
-        return [(answered(case, reply, task, peers), reply) for case, reply in tried]
+        solved = [(answered(case, reply, task, peers), reply) for case, reply in tried]
+        self.kept[tuple(id(case) for case, _ in solved)] = solved, self.said
+        return solved
 
     def solve_some(self, task: Task, calls: list[Call], peers: Tried, seconds: float = SECONDS) -> Tried:
         """Return those of some calls that the solution has an answer to, as cases."""
@@ -87,10 +89,11 @@ class Reference(StudentCode):
         return tried
 
     def answer(self, task: Task, cases: Sequence[Case], clock: Clock, mode: Mode = "judge") -> list[Reply]:
-        calls = tuple(case.call for case in cases)
-        if calls not in self.kept:
+        ids = tuple(map(id, cases))
+        if ids not in self.kept:
             return super().answer(task, cases, clock, mode)
-        replies, self.said = self.kept.pop(calls)
+        solved, self.said = self.kept.pop(ids)
+        replies = [reply for _, reply in solved]
         # Copies, since these values are also the expected ones, and a check may change them.
         for index, reply in enumerate(replies):
             if isinstance(reply.value, list | dict | set | tuple):

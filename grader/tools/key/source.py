@@ -95,7 +95,9 @@ def lendable(part: Part, allowed: frozenset[Task]) -> str:
     """Return a module of the solution with only these tasks, and the constants that they may need."""
     others = [task for task in part.tasks if task not in allowed or task.target.kind == "program"]
     labels = {task: task.id for task in others if task.target.kind != "value"}
-    return with_stubs(part, solution_source(part.assignment, part.name), labels)
+    source = solution_source(part.assignment, part.name)
+    # A line that names a task may fill a table that another needs. With no stub, it can run.
+    return with_stubs(part, source, labels) if labels else source
 
 
 def with_stubs(part: Part, source: str, labels: dict[Task, str], asked: Collection[str] = ()) -> str:

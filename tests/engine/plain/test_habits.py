@@ -4,6 +4,7 @@ import json
 
 import pytest
 from commands import graded_together, grader, write
+from plain_lab import assignment
 
 SOLUTION = """
 RATE = 2
@@ -116,6 +117,18 @@ def test_a_file_of_tests_about_two_modules_is_shared_between_them(tmp_path):
     grader("new", tmp_path / "lab", "--solution", tmp_path, "--tests", tmp_path / "test_all.py")
     [report] = graded_together([tmp_path / "lab" / "solution"], assignment=tmp_path / "lab")
     assert {task["id"]: task["score"] for task in report["tasks"]} == {"a.one": 1, "b.two": 1}
+
+
+def test_a_list_that_cannot_be_made_costs_only_the_tests_that_use_it(tmp_path):
+    solution = "def half(x): return x / 2\ndef point(x): return complex(x, 1)\n"
+    tests = """import lab
+HALVES = [lab.half(real) for real in range(3)]
+def test_half(): assert HALVES[2] == 1
+def test_point(): assert lab.point(3).real == 3
+"""
+    work = write(tmp_path / "work", {"lab.py": solution.replace("x / 2", "x / 0")})
+    [report] = graded_together([work], assignment=assignment(tmp_path, solution, tests))
+    assert (report["score"], report["max_score"]) == (1, 2)
 
 
 def test_a_doctest_may_show_one_object_after_another(tmp_path):

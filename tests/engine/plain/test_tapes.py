@@ -70,16 +70,29 @@ def test_an_endless_loop_is_waited_for_once(tmp_path, monkeypatch):
     assert (report["score"], faults) == (2, ["timeout"])
 
 
-@pytest.mark.parametrize("now", ["time.monotonic()", "datetime.datetime.now().timestamp()"])
-def test_right_replies_that_come_too_late_fail_a_test_that_times_them(tmp_path, now):
-    tests = f"""import {now.partition(".")[0]}
+TIMED = "{0}\nimport lab\ndef test_half():\n    began = {1}\n    assert lab.half(2) == 1 and {1} < began + 1\n"
+IN_A_POOL = """from multiprocessing.pool import ThreadPool
 import lab
 def test_half():
-    began = {now}
-    assert lab.half(2) == 1 and {now} < began + 1
+    with ThreadPool(1) as pool: assert pool.apply_async(lab.half, [2]).get(1) == 1
 """
-    slow = SOLUTION.replace("x / 2", "__import__('time').sleep(1) or x / 2")
-    [report] = graded_together(
-        [write(tmp_path / "slow", {"lab.py": slow})], assignment=assignment(tmp_path, SOLUTION, tests)
-    )
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        TIMED.format("import time", "time.monotonic()"),
+        TIMED.format("from datetime import datetime", "datetime.now().timestamp()"),
+        TIMED.format("from datetime import datetime", "datetime.today().timestamp()"),
+        TIMED.format("from lab import *", "time.monotonic()"),
+        TIMED.format("from helper import clock", "clock()"),
+        IN_A_POOL,
+    ],
+    ids=["time", "now", "today", "star", "helper", "pool"],
+)
+def test_right_replies_that_come_too_late_fail_a_test_that_times_them(tmp_path, tests):
+    solution = f"import time\n{SOLUTION}"
+    lab = write(assignment(tmp_path, solution, tests), {"checks/helper.py": "from time import monotonic as clock"})
+    slow = write(tmp_path / "slow", {"lab.py": solution.replace("x / 2", "time.sleep(1.1) or x / 2")})
+    [report] = graded_together([slow], assignment=lab)
     assert report["tasks"][0]["checks"][0]["status"] == "failed"

@@ -57,3 +57,9 @@ def test_a_table_of_the_written_answers_is_flagged_and_other_work_is_not(tmp_pat
     assert {report["score"] for report in reports.values()} == {4}
     flagged = {name: [note.split()[0] for note in report["attention"]] for name, report in reports.items()}
     assert flagged == {name: [f"work.{function}"] if held else [] for name, (function, _, held) in SUSPECTS.items()}
+
+
+def test_a_table_is_found_under_its_second_name(tmp_path):
+    lab = assignment(tmp_path / "lab", TABLES, task("total", "(total([3, 4]), 7), (total([4, 5, 6]), 15)"))
+    text = "SUMS = KNOWN = {2: 7, 3: 15}\ndef total(numbers): return KNOWN[len(numbers)]"
+    assert reports_on(lab, {"table": text})["table"]["attention"]
