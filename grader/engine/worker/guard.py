@@ -40,6 +40,7 @@ WATCHED = {"open", *FILE_EVENTS, *ENTRY_EVENTS, *REFUSALS}
 # The commonest of the events that cannot change a file or the working folder, or start anything.
 HARMLESS = {"builtins.id", "compile", "exec", "marshal.loads", "object.__getattr__", "object.__setattr__"}
 HARMLESS |= {"gc.get_referents", "sys._current_frames", "sys._getframe", "sys.setprofile", "sys.settrace"}
+HARMLESS |= {"os.scandir"}  # or the worker's own look at the folder would call for another
 WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
 DEVICES = [os.devnull, "/dev/stdin", "/dev/stdout", "/dev/stderr"]
 SYSTEM_FILES = ["/dev/urandom", "/usr/share/zoneinfo"]
@@ -51,9 +52,8 @@ def stand_guard(terms: Terms, folder: Folder) -> "Guard":
     guard, folder.is_guarded = Guard(terms, folder.top), True
 
     def hear(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in HARMLESS:
-            return
-        guard.has_heard, folder.is_untouched = True, False
+        if event not in HARMLESS:
+            guard.has_heard, folder.is_untouched = True, False
         if event in WATCHED:
             guard.hear(event, arguments)
 
