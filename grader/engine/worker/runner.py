@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -83,7 +83,8 @@ class Runner:
         if self.conversation and request["action"] not in ("talk", "end_talk"):
             self.conversation.end()
         self.lookout = Lookout(request["forbid"], request["require"], self.package) if "forbid" in request else None
-        with self.tracer.edited(self.tracer.plan.get("edit")):
+        edit = self.tracer.plan.get("edit")
+        with self.tracer.edited(edit) if edit else nullcontext():
             response = Response(attempts=self.actions[request["action"]](request))
         if self.lookout and self.lookout.found:
             response["used"] = list(self.lookout.found)

@@ -73,9 +73,9 @@ class Tracer:
         return seen
 
     @contextmanager
-    def edited(self, edit: Edit | None) -> Iterator[None]:
+    def edited(self, edit: Edit) -> Iterator[None]:
         """Have an edit made meanwhile. A function's needs no import, so the file's trials never meet it."""
-        file, text, is_program = edit or ("", "", False)
+        file, text, is_program = edit
         setup = self.package.setup
         sources, codes = setup["sources"], {}
         if is_program:
