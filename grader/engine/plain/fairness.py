@@ -4,6 +4,7 @@ Whatever the solution does in a test is a liberty that student code may take the
 """
 
 import re
+from copy import copy
 from typing import TYPE_CHECKING, Any
 
 from ..model.fault import Fault
@@ -59,5 +60,6 @@ def operate(link: "Link", instance: Any, name: str, arguments: tuple[Any, ...], 
 def equals_anything(link: "Link", instance: Any, other: Any) -> bool:
     """Return whether an object that equals some value also claims to equal a plain one that is unlike it."""
     decoy = 2 * abs(other) + 12345 if type(other) in (int, float) else DECOYS.get(type(other), "\0?")
+    decoy = copy(decoy)  # since student code may change it
     verb, claim = link.converse(("operate", instance, "__eq__", (decoy,), ()), is_target=False)
     return verb == "return" and claim is not NotImplemented and bool(claim)

@@ -41,7 +41,7 @@ class Lost:
             raise AttributeError(name)
         return self()
 
-    __mro_entries__ = __iter__ = __bool__ = __eq__ = __ne__ = _stop
+    __mro_entries__ = __iter__ = __len__ = __bool__ = __eq__ = __ne__ = _stop
 
 
 class StudentsModule(ModuleType):

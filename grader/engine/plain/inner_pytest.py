@@ -1,6 +1,7 @@
 """A second pytest, for plain tests. A test's file is imported again for each run, so it is collected again too."""
 
 import os
+from collections.abc import Generator
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +14,7 @@ from ..worker.handles.stand_ins import is_stand_in
 
 UNUSED_PLUGINS = """cacheprovider debugging doctest faulthandler junitxml pastebin setuponly setupplan
     stepwise terminal threadexception unraisableexception warnings"""
+OPTIONS = ("argnames", "argvalues", "indirect", "ids", "scope")  # of `parametrize`, in order
 
 
 @cache  # so there is only one
@@ -48,7 +50,7 @@ class InnerPytest:
 
     def items_of(self, node: Any) -> list[pytest.Function]:
         if isinstance(node, pytest.Function):
-            return [node] if node.originalname in self.wanted or not self.wanted else []
+            return [node] if self.wanted[-1:] in ([], [node.originalname]) else []
         return [item for child in node.collect() for item in self.items_of(child)]
 
     def run(self, item: pytest.Function, folder: Path) -> list[BaseException]:
@@ -64,14 +66,32 @@ class InnerPytest:
         return self.errors
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_pycollect_makeitem(self, name: str) -> list[pytest.Item] | None:
-        return [] if self.wanted and name not in self.wanted else None
+    def pytest_pycollect_makeitem(self, collector: Any, name: str) -> list[pytest.Item] | None:
+        """Pass over all but what is wanted. A function and a method may have one name."""
+        names = [*collector.nodeid.split("::")[1:], name]
+        return [] if self.wanted and names != self.wanted[: len(names)] else None
 
-    @pytest.hookimpl(trylast=True)
-    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+    @pytest.hookimpl(wrapper=True)
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> Generator[None, None, None]:
+        """Make only the wanted case, so that what student code gives for another cannot spoil it."""
+        if self.wanted and "request" not in metafunc.fixturenames:  # by which a test may read its id
+            for node in metafunc.definition.listchain():
+                narrowed = map(self.with_one_row, reversed(node.own_markers))  # the last varies fastest
+                node.own_markers[:] = reversed(list(narrowed))
+        yield
         if self.wanted and metafunc._calls:
             assert self.position < len(metafunc._calls), "With your code, this test is not made."
             metafunc._calls = [metafunc._calls[self.position]]
+
+    def with_one_row(self, mark: pytest.Mark) -> pytest.Mark:
+        """Return a `parametrize` with only the wanted case's row, and take that out of the position."""
+        if mark.name != "parametrize":
+            return mark
+        options = dict(zip(OPTIONS, mark.args, strict=False), **mark.kwargs)
+        if rows := list(options["argvalues"]):
+            self.position, index = divmod(self.position, len(rows))
+            options.update(argvalues=[rows[index]], ids=["case"])
+        return pytest.mark.parametrize(**options).mark
 
     def pytest_runtest_makereport(self, item: pytest.Item, call: Any) -> pytest.TestReport:
         """Keep what a test has raised. pytest's own report would spend milliseconds on a traceback."""

@@ -81,7 +81,7 @@ class Run:
         self.path = self.assignment.folder / (test.file or "checks/examples")
         self.was_skipped = False
         self.names: set[str] = set()  # the names in the test's own code
-        self.screen = io.StringIO()
+        self.streams = {name: io.StringIO() for name in ("stdin", "stdout", "stderr")}
 
     def failure(self) -> Failure | None:
         """Run the test, and return how it fails."""
@@ -110,7 +110,8 @@ class Run:
         parameters = item.callspec.params.values() if hasattr(item, "callspec") else []
         self.importer.require([*map(vars(module).get, sorted(self.names)), *parameters])
         self.link.transcript.start()
-        self.screen.truncate(self.screen.seek(0))  # a test that reads it wants only its own prints
+        for stream in (self.streams["stdout"], self.streams["stderr"]):  # a test reads only its own prints
+            stream.truncate(stream.seek(0))
         return InnerPytest().run(item, Path(self.link.fence.folder))
 
     def module(self) -> ModuleType:
@@ -159,9 +160,9 @@ class Run:
         patch.setattr(tempfile, "tempdir", folder)
         patch.setattr(sys, "path", list(sys.path))
         patch.setattr(sys, "argv", ["main.py"])
-        for name in ("stdin", "stdout", "stderr"):
-            patch.setattr(sys, name, self.screen if name == "stdout" else io.StringIO())
-            patch.setattr(sys, f"__{name}__", getattr(sys, name))  # which a test may put back
+        for name, stream in self.streams.items():
+            patch.setattr(sys, name, stream)
+            patch.setattr(sys, f"__{name}__", stream)  # which a test may put back
         patch.setattr("threading.excepthook", lambda error: None)
         patch.setattr("unittest.main", lambda *given, **named: None)  # a file may call it with no guard
         patch.setattr(pytest.mark, "_config", None)  # so that a test may have any mark

@@ -90,6 +90,8 @@ class Transcript(reprlib.Repr):
             step.line = FORMS.get(name, f"{{0}}.{name}({{1}})").format(self.repr(holder), ", ".join(arguments))
             name = "__init__" if holder is class_of(holder) else name
             step.origin = definition_of(holder, name) or self.origins.get(id(holder))
+            if step.origin:  # before any that its callbacks use
+                self.used[step.origin] = self.used.pop(step.origin, None)
         is_incidental = step.line.startswith(("<", "iter(")) or step.line.endswith(("__name__", "__dict__", "__mro__"))
         if step.line and is_shown and not is_incidental:
             self.steps.append(step)
@@ -98,7 +100,7 @@ class Transcript(reprlib.Repr):
     def end(self, step: Step, value: Any) -> None:
         """Add what a step gave. To look up a function or an object is no step, and only names it."""
         step.value, is_lookup = value, step.function == "getattr"
-        if step.origin and (step.function == "operate" or (is_lookup and step.origin[0] and not callable(value))):
+        if is_lookup and step.origin and step.origin[0] and not callable(value):
             self.used[step.origin] = self.used.pop(step.origin, None)
         if not is_stand_in(value):
             return

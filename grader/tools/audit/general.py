@@ -14,7 +14,6 @@ from ..key.mistakes import Mistake
 # While the slip runs the right function is back in its place, so a recursion slips only once.
 WRAPPER = """
 def _wrong(*arguments, _right={name}, **named):
-    import contextlib, copy, io
     {declare}
     {name} = _right
     try:
@@ -30,14 +29,16 @@ if isinstance(answer, set):
     return set(sorted(answer, key=repr)[:{keep}])
 return answer[:{keep}] if isinstance(answer, (list, tuple, str)) else answer"""
 RETURNS_ERROR = f"try:\n    {CALL}except Exception as error:\n    return str(error)\nreturn answer"
-RETURNS_TEXT = f"""with contextlib.redirect_stdout(io.StringIO()) as text:
+RETURNS_TEXT = f"""import contextlib, io
+with contextlib.redirect_stdout(io.StringIO()) as text:
     {CALL}return text.getvalue() if answer is None else answer"""
-APPENDS = """answer = copy.copy(answer)
+APPENDS = """import copy
+answer = copy.copy(answer)
 if arguments and type(arguments[0]) is list:
     arguments[0].append(None)
 return answer"""
 WITHOUT_EFFECT = {
-    "changes": ("changes a copy", "return _right(*copy.deepcopy(arguments), **named)"),
+    "changes": ("changes a copy", "import copy\nreturn _right(*copy.deepcopy(arguments), **named)"),
     "prints": ("returns what it should print", RETURNS_TEXT),
     "raises": ("returns its error", RETURNS_ERROR),
 }

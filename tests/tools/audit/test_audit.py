@@ -6,6 +6,7 @@ import shutil
 from textwrap import dedent, indent
 
 import pytest
+from authored import assignment, task
 from builds import copy_of_kit, edit
 from commands import KIT, environment, failing, graded, grader, write
 from shop import LAB
@@ -157,3 +158,10 @@ def test_a_drawing_that_fails_is_found_before_a_student_meets_it(tmp_path):
     assert re.search(
         r"'the discount itself' breaks the feedback page.*: AttributeError.*test_items.py, line 12", printed
     )
+
+
+def test_a_task_may_have_the_name_of_a_module_that_a_general_mistake_uses(tmp_path):
+    checks = task("copy", "(copy([1]), [1, 0]), (copy([2]), [2, 0])")
+    lab = assignment(tmp_path / "lab", "def copy(items): return [*items, 0]\n", checks)
+    printed, _ = audit(tmp_path, f"--assignment={lab}", "--no-mutants", *QUICK)
+    assert printed.endswith("The audit passed.\n"), printed
