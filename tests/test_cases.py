@@ -166,7 +166,7 @@ WRONG = {
     ),
     "asks too often": ("ask_age", "while True:\n    try: input()\n    except Exception: pass", "typed     'x', '20'"),
     "a tuple": ("top", "return (9, 9)", "has the type tuple, where list is expected"),
-    "a float": ("top", "return [9, 9.0]", "9.0 has the type float, where int is expected"),
+    "a float": ("top", "return [9, 9.0]", "Inside your answer, 9.0 has the type float, where int is expected"),
     "a built-in": (
         "top",
         "return sorted(numbers)[::-1][:k]",

@@ -59,7 +59,8 @@ def wrong_form(answer: WrongAnswer) -> str:
         return said
     if is_exact and (pair := other_type(gave, expected)):
         got, wanted = (type(each).__name__ for each in pair)
-        return f"{shown(pair[0])} has the type {got}, where {wanted} is expected."
+        where = "" if pair[0] is gave else "Inside your answer, "
+        return f"{where}{shown(pair[0])} has the type {got}, where {wanted} is expected."
     return ""
 
 
