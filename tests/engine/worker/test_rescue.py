@@ -54,6 +54,10 @@ SLIPS = {
     "open docstring": ({"items": changed("items", 'pieces cost."""', 'pieces cost.""')}, {"Item.cost": "error"}),
     "default that raises": ({"items": changed("items", "factor: int)", "factor=ONE)")}, {"Item.times": "error"}),
     "annotation": ({"items": changed("items", '-> "Item"', "-> Item")}, {}),
+    "annotation, below an Exception of its own": (
+        {"items": "class Exception(Exception): pass\n" + changed("items", '-> "Item"', "-> Item")},
+        {},
+    ),
     "two slips": (
         {"items": changed("items", "* factor)", "* factor").replace("percent / 100)", "percent / 100))")},
         {"Item.times": "error", "items.discounted": "error"},
@@ -93,7 +97,7 @@ SLIPS = {
 if sys.version_info >= (3, 12):
     del SLIPS["newer syntax"]
 if sys.version_info >= (3, 14):
-    del SLIPS["annotation"]
+    del SLIPS["annotation"], SLIPS["annotation, below an Exception of its own"]
 
 
 def with_statement(code):

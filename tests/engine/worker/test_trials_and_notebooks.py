@@ -25,6 +25,12 @@ TRIALS = {
     "one that is passed on": (f"{RIGHT}def letters(text): return [*map(str, text)]\nstr = 'a'", [], ["str"]),
     "one that nothing needs": (f"{RIGHT}sum = 3", [], []),
     "one that is only an annotation": (f"{RIGHT}def unused(items: set): pass\nset = 3", [], []),
+    "one that is also in annotations": (f"{RIGHT}def f(a: [list], b: list[int]): pass\nlist = [1]", [], ["list"]),
+    "an object with a property that raises": (
+        f"{RIGHT}class Row:\n    floor = property(lambda self: [][0])\nlen = Row()",
+        [],
+        ["len"],
+    ),
     "one that is a class to test for": (f"{RIGHT}def f(x): return isinstance(x, (set, dict))\nset = 3", [], ["set"]),
     "a constant of such a name": (f"{RIGHT}def count(text): return min(len(text), max)\nmax = 9", [], []),
     "wrong work": (f"{RIGHT}def count(text): return 1\ncount = count('a')", ["work.count"], ["count"]),

@@ -27,6 +27,8 @@ Import = ast.Import | ast.ImportFrom
 class Rescue:
     """One file, run statement by statement."""
 
+    RETRIED = Exception, Skipped  # kept here, since the file may have an `Exception` of its own
+
     filename: str
     describe: Callable[[Any], Raised]
     announce: Announce  # says which statement runs, in case the worker ends
@@ -116,7 +118,8 @@ def in_guard(node: ast.stmt, what: str, names: list[str]) -> ast.stmt:
     guard: ast.With = beside(node, f"with {GUARD}.guard({what!r}, {node.lineno}, {names!r}): pass")
     guard.body = [node]
     if plain := with_quoted_annotations(node):
-        retry = beside(node, f"try: pass\nexcept Exception: {GUARD}.leave_out_annotation({node.lineno})")
+        handler = f"except {GUARD}.RETRIED: {GUARD}.leave_out_annotation({node.lineno})"
+        retry = beside(node, f"try: pass\n{handler}")
         retry.body, guard.body = [node], [retry]
         retry.handlers[0].body.insert(0, plain)
     return guard

@@ -66,24 +66,24 @@ def uses_of(name: str, value: Any, body: list[ast.stmt]) -> Iterator[bool]:
     methods = [each for node in body if isinstance(node, ast.ClassDef) for each in node.body]
     for function in [node for node in body + methods if isinstance(node, Function)]:
         nodes = [each for part in [function.args, *function.body] for each in ast.walk(part)]
-        hints = [getattr(node, "annotation", None) for node in nodes if isinstance(node, ast.arg)]
+        hints = {each for node in nodes if isinstance(node, ast.arg) for each in ast.walk(node)}
         uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == name and node not in hints]
         is_parameter = any(isinstance(node, ast.arg) and node.arg == name for node in nodes)
         is_local = is_parameter or any(isinstance(use.ctx, ast.Store) for use in uses)
         if is_local and not any(isinstance(node, ast.Global) and name in node.names for node in nodes):
             continue
-        unfit = {part for node in nodes for part in parts_that_need_more(node, value)}
+        unfit = {part for node in nodes for part in parts_that_need_more(node, uses, value)}
         yield from (use in unfit for use in uses)
 
 
-def parts_that_need_more(node: ast.AST, value: Any) -> list[ast.AST]:
+def parts_that_need_more(node: ast.AST, uses: list[ast.Name], value: Any) -> list[ast.AST]:
     """Return the parts of an expression that must be a function, a class or a module, and not this value."""
     match node:
         case ast.Call(called, arguments):
             place = TAKES_A_FUNCTION.get(ast.unparse(called).rpartition(".")[2], len(arguments))
             passed = arguments[place : place + 1]
             return [called, *(each for argument in passed for each in getattr(argument, "elts", [argument]))]
-        case ast.Attribute(holder, attribute) if not hasattr(value, attribute):
+        case ast.Attribute(holder, attribute) if holder in uses and not hasattr(value, attribute):
             return [holder]
         case ast.Compare(ast.Call(ast.Name("type"))):
             return [each for other in node.comparators for each in getattr(other, "elts", [other])]
