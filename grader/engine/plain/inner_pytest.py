@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Generator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -36,13 +37,14 @@ class InnerPytest:
         self.config.hook.pytest_sessionstart(session=self.session)
         self.fixtures = copied(vars(self.session._fixturemanager))
         self.wanted: list[str] = []
-        self.position = 0
+        self.position, self.case_id = 0, ""
         self.errors: list[BaseException] = []
 
-    def collect(self, module: ModuleType, path: Path, wanted: list[str], position: int = 0) -> list[Any]:
-        """Return a module's tests. If a function is `wanted`, after any classes, return its case at a position."""
+    def collect(self, module: ModuleType, path: Path, name: str = "", position: int = 0) -> list[Any]:
+        """Return a module's tests, or only the one of a name, which has a position among its function's cases."""
         vars(self.session._fixturemanager).update(copied(self.fixtures))  # or they would pile up
-        self.wanted, self.position = wanted, position
+        function, _, self.case_id = name.removesuffix("]").partition("[")
+        self.wanted, self.position = function.split("::") if name else [], position
         node = pytest.Module.from_parent(self.session, path=path, nodeid=path.name)
         node.obj = ModuleType(module.__name__)  # less the student's things, which pytest would examine
         vars(node.obj).update({key: each for key, each in vars(module).items() if not is_stand_in(each)})
@@ -74,14 +76,15 @@ class InnerPytest:
     @pytest.hookimpl(wrapper=True)
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> Generator[None, None, None]:
         """Make only the wanted case, so that what student code gives for another cannot spoil it."""
-        if self.wanted and "request" not in metafunc.fixturenames:  # by which a test may read its id
+        if self.wanted:
             for node in metafunc.definition.listchain():
                 narrowed = map(self.with_one_row, reversed(node.own_markers))  # the last varies fastest
                 node.own_markers[:] = reversed(list(narrowed))
         yield
         if self.wanted and metafunc._calls:
             assert self.position < len(metafunc._calls), "With your code, this test is not made."
-            metafunc._calls = [metafunc._calls[self.position]]
+            case = metafunc._calls[self.position]
+            metafunc._calls = [replace(case, _idlist=[self.case_id])]  # a test may read its id
 
     def with_one_row(self, mark: pytest.Mark) -> pytest.Mark:
         """Return a `parametrize` with only the wanted case's row, and take that out of the position."""

@@ -105,7 +105,7 @@ class Run:
             return []
         module, wanted = self.module(), self.test.name.partition("[")[0].split("::")
         self.importer.require([getattr(module, wanted[0])])
-        item = InnerPytest().collect(module, self.path, wanted, self.test.position)[0]
+        item = InnerPytest().collect(module, self.path, self.test.name, self.test.position)[0]
         self.names = names_in(inspect.unwrap(item.function).__code__)
         parameters = item.callspec.params.values() if hasattr(item, "callspec") else []
         self.importer.require([*map(vars(module).get, sorted(self.names)), *parameters])

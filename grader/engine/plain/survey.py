@@ -109,7 +109,7 @@ class Survey:
         run, found = Run(test, self.task, self.code, "judge", is_survey=True), []
         with run.surroundings():
             try:
-                items = InnerPytest().collect(run.module(), path, wanted=[])
+                items = InnerPytest().collect(run.module(), path)
                 for _, cases in groupby(items, key=lambda item: item.nodeid.partition("[")[0]):
                     found += [described(item, position, file) for position, item in enumerate(cases)]
             except BaseException as error:

@@ -32,23 +32,25 @@ def test_a_student_who_empties_what_an_object_is_compared_with_harms_no_other(tm
     assert [each["Stack.__eq__/empty"] for each in found] == ["failed", "passed"]
 
 
+@pytest.mark.parametrize("fixture", ["", ", tmp_path"])
 @pytest.mark.parametrize(("first", "status"), [("", "todo"), ("A = 1, 2, 3", "failed")])
-def test_a_row_that_student_code_spoils_costs_only_its_own_case(tmp_path, first, status):
+def test_a_row_that_student_code_spoils_costs_only_its_own_case(tmp_path, first, status, fixture):
     solution = "A = 1, 2\nB = 2, 4\ndef double(x): return 2 * x\n"
-    tests = """import pytest
+    tests = f"""import pytest
 from lab import A, B, double
 @pytest.mark.parametrize("x, y", [A, B, (3, 6)])
-def test_double(x, y): assert double(x) == y
+def test_double(x, y{fixture}): assert double(x) == y
 """
     [found] = statuses(tmp_path, solution, tests, solution.replace("A = 1, 2", first))
     assert list(found.values()) == [status, "passed", "passed"]
 
 
-def test_no_object_is_asked_for_the_id_of_its_case(tmp_path):
+@pytest.mark.parametrize("fixture", ["", ", request"])
+def test_no_object_is_asked_for_the_id_of_its_case(tmp_path, fixture):
     solution = "class Record:\n    def size(self): return 1\n"
-    tests = """import lab, pytest
+    tests = f"""import lab, pytest
 @pytest.mark.parametrize("record", [lab.Record()])
-def test_size(record): assert record.size() == 1
+def test_size(record{fixture}): assert record.size() == 1
 """
     [found] = statuses(tmp_path, solution, tests, f"{solution}    def __getattr__(self, name): raise KeyError(name)\n")
     assert list(found.values()) == ["passed"]
