@@ -22,6 +22,7 @@ COMMON = {
     "empty": "Does its test fit an empty list and an empty tuple alike?",
     "nothing": "Is each fixed value in it right?",
     "condition": "Does its condition test what you mean?",
+    "elif": "Should it be tested only when the test above it is false?",
     "one_too_many": "Is a position, a count or a bound in it off by one?",
     "operator": "Is each operator in it the right one?",
     "constant": "Is each fixed value in it right?",
@@ -185,7 +186,7 @@ class Editor:
                 for name in dict.fromkeys(part.id for part in inside(node, ast.Name)):
                     yield "result", node, f"{name} = {text(value)}"
             case ast.If(orelse=[ast.If() as other]) if text(other).startswith("elif"):
-                yield "condition", other, text(other).removeprefix("el")
+                yield "elif", other, text(other).removeprefix("el")
             case ast.For(iter=ast.Name(name) as items):
                 yield "copy", items, f"list({name})"
             case ast.Subscript(_, ast.Slice(lower, upper)):

@@ -31,7 +31,7 @@ POINTED = {
     ),
     "elif": (
         work(evens=LOOP.replace("    if", "    if numbers:\n        n += 0\n    elif")),
-        *("work.evens", "work.py", 6, "condition"),
+        *("work.evens", "work.py", 6, "the test above it"),
     ),
     "helper": (
         work(evens="def even(n):\n    return n % 3 == 0\nreturn [n for n in numbers if even(n)]"),
