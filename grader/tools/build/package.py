@@ -105,7 +105,9 @@ def with_data(code: dict[str, Path]) -> dict[str, bytes]:
     """Return some modules, and the data files that those of the assignment name."""
     files = {}
     for name, path in code.items():
-        for data in [] if name.startswith("grader/tools/") else data_named_by(path):
+        if name.startswith("grader/tools/"):
+            continue
+        for data in data_named_by(path):
             files[(Path(name).parent / data.relative_to(path.parent)).as_posix()] = data.read_bytes()
     return files | {name: text_of(path) for name, path in code.items()}
 

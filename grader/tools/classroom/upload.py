@@ -128,8 +128,9 @@ def comment_cell(old: str, comments: list[str], ours: list[str], is_stripped: bo
     Return None to leave it alone, if the export has stripped that of its links, lists and pictures.
     """
     theirs = old
-    for comment in sorted(ours if comments else [], key=len, reverse=True):
-        theirs = without(theirs, comment if is_stripped else paragraph(comment))
+    if comments:
+        for comment in sorted(ours, key=len, reverse=True):
+            theirs = without(theirs, comment if is_stripped else paragraph(comment))
     if is_stripped and old and (theirs == old or theirs.strip()):
         return None
     return "\n".join(filter(None, [theirs.strip(), *map(paragraph, comments)]))

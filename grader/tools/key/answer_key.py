@@ -167,7 +167,8 @@ class AnswerKey(Key):
         """Return a file of the solution, whose classes also answer to the student's letter case."""
         text = solution_source(self.course.assignment, module)
         ours = {name.lower(): name for name, shape in self.course.shapes.items() if shape.module == module}
-        for name in sorted(Candidate(module, theirs.data).classes) if theirs else []:
+        their_classes = sorted(Candidate(module, theirs.data).classes) if theirs else []
+        for name in their_classes:
             if name.lower() in ours:
                 text += f"\n{name} = {ours[name.lower()]}"
         return Source(f"<reference {module}>", text.encode())

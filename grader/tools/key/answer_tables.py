@@ -85,7 +85,9 @@ def tested_calls(task: Task, solution: Reference) -> Iterator[Call]:
         run.failure()
         if task.target.kind == "program":
             yield task(*(line.replace("\n", "") for line in run.link.transcript.typed))
-        for step in run.link.transcript.steps if task.target.kind == "function" else []:
+        if task.target.kind != "function":
+            continue
+        for step in run.link.transcript.steps:
             with suppress(SyntaxError, ValueError, TypeError):
                 match ast.parse(step.line, mode="eval").body:
                     case ast.Call(ast.Name(task.name), given, named):

@@ -52,10 +52,13 @@ class Ledger:
         groups: dict[str, Group] = {}
         nested = []  # the id of a known mistake, with that of one set of answers to which it leads
         for record in self.records:
-            for task, name, *ids in record.summary.mistakes if record.summary else []:
+            if not record.summary:
+                continue
+            for task, name, *ids in record.summary.mistakes:
                 for id in ids:
                     groups.setdefault(id, Group(id, task, name)).members.append(record)
-                nested += [ids] if len(ids) > 1 else []
+                if len(ids) > 1:
+                    nested.append(ids)
         for known, answers in nested:
             is_wider = len(groups[known].members) > len(groups[answers].members)
             groups[answers if is_wider else known].is_shown = False
